@@ -1,0 +1,74 @@
+/* Morphing and skinning, on any arrays. Each is prepared once from rest data, which it copies; it is then read-only,
+ * so any number of instances and threads may apply it at once. Applying allocates nothing. */
+#ifndef LIMBER_DEFORM_H
+#define LIMBER_DEFORM_H
+
+#include <limber/mesh.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** Floats in the caller's memory, separate or interleaved: 3 for a position or normal, 4 for a tangent. NULL leaves
+ *  that attribute out. Strides are in bytes, multiples of 4; 0 means packed. Bytes between values are not touched. */
+typedef struct lmb_vertex_streams {
+    float *positions, *normals, *tangents;
+    uint32_t position_stride, normal_stride, tangent_stride;
+} lmb_vertex_streams;
+
+typedef struct lmb_morpher lmb_morpher;
+
+typedef struct lmb_morpher_desc {
+    const lmb_context *context;
+    const lmb_mesh *mesh; /**< If set, it supplies all the fields below. */
+    uint32_t vertex_count;
+    lmb_array positions, normals, tangents; /**< The rest shape. Positions are required. */
+    lmb_morph_set morphs;
+} lmb_morpher_desc;
+
+LMB_API lmb_morpher *lmb_morpher_create(const lmb_morpher_desc *desc, lmb_error *error);
+LMB_API void lmb_morpher_destroy(lmb_morpher *morpher);
+/** Writes rest + Σ weight × difference, given one weight per target. Targets of weight 0 cost nothing. Normals and
+ *  tangents that a target moved are made unit; the rest keep their bits. */
+LMB_API bool lmb_morpher_apply(const lmb_morpher *morpher, const float *weights, uint32_t weight_count,
+                               const lmb_vertex_streams *out, lmb_error *error);
+
+typedef struct lmb_skinner lmb_skinner;
+
+typedef struct lmb_skinner_desc {
+    const lmb_context *context;
+    const lmb_mesh *mesh; /**< If set, it supplies all the fields below. */
+    uint32_t vertex_count;
+    lmb_array positions, normals, tangents; /**< The bind pose. Positions are required. */
+    /** Any number of influences. Weights are scaled to sum to 1; a vertex with none follows its first joint. */
+    lmb_array bone_indices, bone_weights;
+} lmb_skinner_desc;
+
+typedef struct lmb_skin_job {
+    const lmb_mat4 *joints; /**< Each joint's transform × its inverse bind matrix. The last row is not read. */
+    uint32_t joint_count;   /**< At least `lmb_skinner_joint_count`. */
+    /** If its positions are set, these are skinned in place of the bind pose: a morpher's output, say. They are only
+     *  read, and may be the same streams as `out`. */
+    lmb_vertex_streams source;
+    lmb_vertex_streams out;
+    bool unit_normals; /**< Rescale normals and tangents, which blending shortens. Most shaders do so anyway. */
+} lmb_skin_job;
+
+LMB_API lmb_skinner *lmb_skinner_create(const lmb_skinner_desc *desc, lmb_error *error);
+LMB_API void lmb_skinner_destroy(lmb_skinner *skinner);
+/** One more than the highest joint that moves a vertex. */
+LMB_API uint32_t lmb_skinner_joint_count(const lmb_skinner *skinner);
+/** Linear blend skinning, in the input's vertex order. */
+LMB_API bool lmb_skinner_apply(const lmb_skinner *skinner, const lmb_skin_job *job, lmb_error *error);
+
+/** Keeps each vertex's `keep` largest influences and scales them to sum to 1, for a renderer with a fixed number.
+ *  `out_indices` and `out_weights` take `keep` values a vertex. `*worst_dropped`, unless NULL, gets the largest share
+ *  of weight that any vertex lost: no vertex moves by more than that share of the gap between its joints' results. */
+LMB_API bool lmb_reduce_influences(const lmb_array *bone_indices, const lmb_array *bone_weights, uint32_t vertex_count,
+                                   uint32_t keep, uint32_t *out_indices, float *out_weights, float *worst_dropped,
+                                   lmb_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,70 @@
+/* limber-io: model files and scene files in, pictures and geometry out. Paths are UTF-8. Every error and warning names
+ * the file, the place in it and the cause. */
+#ifndef LIMBER_IO_H
+#define LIMBER_IO_H
+
+#include <limber/stage.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct lmb_load_desc {
+    const lmb_context *context;
+    /** Files named inside a model are looked for in its folder and below, and also in this one and below. */
+    const char *asset_root;
+    bool skip_pixels; /**< Keep images encoded, for a caller that will not draw them. */
+} lmb_load_desc;
+
+/** Loads glTF, GLB or OBJ, chosen by the extension in any letter case. `desc` may be NULL. A texture that is missing or
+ *  unreadable is a warning. Drop the result with `lmb_model_unref`. */
+LMB_API lmb_model *lmb_model_load(const char *path, const lmb_load_desc *desc, lmb_error *error);
+
+/** A scene file as descs, which own their models. Edit them freely before making a stage. */
+typedef struct lmb_scene_file {
+    lmb_stage_desc stage;
+    lmb_collider_desc *colliders;
+    uint32_t collider_count;
+    lmb_actor_desc *objects;
+    uint32_t object_count;
+} lmb_scene_file;
+
+/** Reads a scene file and loads its models, each once. */
+LMB_API lmb_scene_file *lmb_scene_file_load(const char *path, const lmb_load_desc *desc, lmb_error *error);
+LMB_API void lmb_scene_file_destroy(lmb_scene_file *file);
+/** A new stage with the colliders and an actor per object, in order. It does not need the file afterwards. */
+LMB_API lmb_stage *lmb_scene_file_stage(const lmb_scene_file *file, lmb_error *error);
+
+/* Whatever is written replaces the file at its path only once it is complete. */
+
+typedef struct lmb_obj_desc {
+    const lmb_context *context;
+    double scale;        /**< Multiplies every coordinate. 0 means 1. */
+    bool group_by_actor; /**< One `o` per actor, not one per mesh node. */
+} lmb_obj_desc;
+
+/** Writes the stage's visible geometry in world space. `desc` may be NULL. */
+LMB_API bool lmb_stage_write_obj(const lmb_stage *stage, const char *path, const lmb_obj_desc *desc, lmb_error *error);
+
+/** Writes frames as a PNG still, or as a looping GIF or WebP, chosen by the path's extension. */
+typedef struct lmb_picture_writer lmb_picture_writer;
+
+typedef struct lmb_picture_desc {
+    const lmb_context *context;
+    const char *path;
+    uint32_t width, height;
+    double frames_per_second; /**< 0 means 30. */
+} lmb_picture_desc;
+
+LMB_API lmb_picture_writer *lmb_picture_begin(const lmb_picture_desc *desc, lmb_error *error);
+/** Adds a frame of opaque sRGB pixels, 4 bytes each, top row first. A PNG takes exactly one. */
+LMB_API bool lmb_picture_add(lmb_picture_writer *writer, const uint8_t *pixels, lmb_error *error);
+/** Puts the file in place. Frees the writer whether or not it succeeds. */
+LMB_API bool lmb_picture_finish(lmb_picture_writer *writer, lmb_error *error);
+/** Frees the writer and leaves no file. */
+LMB_API void lmb_picture_abandon(lmb_picture_writer *writer);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

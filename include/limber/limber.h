@@ -1,0 +1,20 @@
+/* The whole core library. File formats are in <limber/io.h> and drawing is in <limber/gl.h>.
+ *
+ * Units are metres, kilograms, seconds and radians. Space is right-handed with y up, as in glTF.
+ *
+ * A `..._desc` struct is filled by naming the fields you care about; the rest stay zero and take their defaults.
+ * Nothing it points to has to outlive the call, except the context. A call that takes an `lmb_error` returns false or
+ * NULL on failure and leaves things as they were; the error may be NULL. */
+#ifndef LIMBER_LIMBER_H
+#define LIMBER_LIMBER_H
+
+#include <limber/anim.h>
+#include <limber/base.h>
+#include <limber/deform.h>
+#include <limber/math.h>
+#include <limber/mesh.h>
+#include <limber/scene.h>
+#include <limber/soft.h>
+#include <limber/stage.h>
+
+#endif

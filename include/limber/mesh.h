@@ -1,0 +1,153 @@
+/* Meshes: typed vertex arrays, the faces over them, and morph targets. */
+#ifndef LIMBER_MESH_H
+#define LIMBER_MESH_H
+
+#include <limber/math.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** How one number is stored. `NORM` types read as -1..1 (signed) or 0..1, as in glTF. */
+typedef enum lmb_scalar {
+    LMB_F32,
+    LMB_I8,
+    LMB_U8,
+    LMB_I16,
+    LMB_U16,
+    LMB_U32,
+    LMB_I8_NORM,
+    LMB_U8_NORM,
+    LMB_I16_NORM,
+    LMB_U16_NORM
+} lmb_scalar;
+
+/** A view of one value per vertex, in anyone's memory and at any alignment. `{.data = floats}` is enough for packed
+ *  floats with the usual number of components. */
+typedef struct lmb_array {
+    const void *data;    /**< NULL if there is no such array. */
+    uint32_t stride;     /**< Bytes from one value to the next. 0 means packed. */
+    uint32_t components; /**< 0 means the usual number for what it holds. */
+    lmb_scalar type;
+} lmb_array;
+
+LMB_API uint32_t lmb_scalar_size(lmb_scalar type);
+/** Decodes values `first` to `first + count - 1` into packed floats, `components` each. Components that the array
+ *  lacks read as 0, except that a missing fourth reads as 1. If `array->components` is 0 it is taken as `components`.
+ */
+LMB_API void lmb_array_read(const lmb_array *array, uint32_t first, uint32_t count, uint32_t components, float *out);
+
+#define LMB_UV_SETS 8
+
+typedef enum lmb_attribute {
+    LMB_POSITION,     /**< 3 components. */
+    LMB_NORMAL,       /**< 3. */
+    LMB_TANGENT,      /**< 4, the last being the bitangent's sign; or 3. */
+    LMB_BITANGENT,    /**< 3. */
+    LMB_COLOR,        /**< 4, linear RGBA; or 3. */
+    LMB_BONE_WEIGHTS, /**< 4, or any number of influences. */
+    LMB_BONE_INDICES, /**< As many as the weights. They index the skin's joints. */
+    LMB_UV0,          /**< 2, with v = 0 at the image's top row; or 3. Set n is `LMB_UV0 + n`. */
+    LMB_ATTRIBUTE_COUNT = LMB_UV0 + LMB_UV_SETS
+} lmb_attribute;
+
+typedef enum lmb_topology {
+    LMB_TRIANGLES,
+    LMB_TRIANGLE_STRIP,
+    LMB_TRIANGLE_FAN,
+    LMB_LINES,
+    LMB_LINE_STRIP,
+    LMB_LINE_LOOP,
+    LMB_POINTS
+} lmb_topology;
+
+/** One shape that a mesh can blend towards. Each array has 3 components, and any may be absent. */
+typedef struct lmb_morph_target {
+    const char *name;
+    lmb_array positions, normals, tangents;
+    /** If set, the target is sparse: the arrays hold `sparse_count` values, for these vertices, in ascending order. */
+    const uint32_t *sparse_indices;
+    uint32_t sparse_count;
+    bool absolute; /**< The values are the shape itself, not its difference from the rest shape. */
+    /** For quantized shapes: a position is its stored value × scale + offset. A scale of all zeros means 1. */
+    lmb_vec3 position_scale, position_offset;
+} lmb_morph_target;
+
+typedef struct lmb_morph_set {
+    const lmb_morph_target *targets;
+    uint32_t target_count;
+    /** If set, vertex v reads the targets' value `vertex_map[v]`, so vertices split at a seam store one value. */
+    const uint32_t *vertex_map;
+    uint32_t mapped_count; /**< With a map, how many values it indexes. */
+} lmb_morph_set;
+
+/** Reference-counted and shared. Any number of threads may read one, but none while another edits it. */
+typedef struct lmb_mesh lmb_mesh;
+
+typedef struct lmb_mesh_desc {
+    const lmb_context *context;
+    const char *name;
+    uint32_t vertex_count;
+    lmb_array attributes[LMB_ATTRIBUTE_COUNT]; /**< Copied, keeping their types. Positions are required. */
+    bool separate; /**< Store each attribute in its own block. By default they are interleaved in one. */
+    lmb_topology topology;
+    lmb_array indices; /**< `LMB_U8`, `LMB_U16` or `LMB_U32`, which the default type also means. Absent: 0, 1, 2... */
+    uint32_t index_count;
+    lmb_morph_set morphs;
+} lmb_mesh_desc;
+
+/** Copies the desc, refusing indices out of range and numbers that are not finite. The caller holds one reference. */
+LMB_API lmb_mesh *lmb_mesh_create(const lmb_mesh_desc *desc, lmb_error *error);
+/** Takes another reference, and returns the mesh. */
+LMB_API lmb_mesh *lmb_mesh_ref(const lmb_mesh *mesh);
+/** Drops a reference; the last one frees the mesh. */
+LMB_API void lmb_mesh_unref(const lmb_mesh *mesh);
+
+LMB_API const char *lmb_mesh_name(const lmb_mesh *mesh);
+LMB_API lmb_topology lmb_mesh_topology(const lmb_mesh *mesh);
+LMB_API uint32_t lmb_mesh_vertex_count(const lmb_mesh *mesh);
+/** 0 for a mesh without indices. */
+LMB_API uint32_t lmb_mesh_index_count(const lmb_mesh *mesh);
+/** Triangles, line segments or points, by the topology. */
+LMB_API uint32_t lmb_mesh_face_count(const lmb_mesh *mesh);
+/** Of the rest positions. */
+LMB_API lmb_bounds lmb_mesh_bounds(const lmb_mesh *mesh);
+LMB_API bool lmb_mesh_is_interleaved(const lmb_mesh *mesh);
+
+/** The mesh's own storage, with stride and components filled in; all zeros if it has no such attribute. */
+LMB_API lmb_array lmb_mesh_array(const lmb_mesh *mesh, lmb_attribute attribute);
+/** Packed `LMB_U16` or `LMB_U32`; all zeros if the mesh has none. */
+LMB_API lmb_array lmb_mesh_indices(const lmb_mesh *mesh);
+/** Never NULL. */
+LMB_API const lmb_morph_set *lmb_mesh_morphs(const lmb_mesh *mesh);
+
+/** Writes the face's vertices and returns how many it has: 3, 2 or 1; 0 past the last face. All triangles of a strip
+ *  or fan wind the same way. */
+LMB_API uint32_t lmb_mesh_face_vertices(const lmb_mesh *mesh, uint32_t face, uint32_t vertices[3]);
+
+/** Overwrites `count` values of an attribute from packed floats with the array's own number of components, rounding
+ *  them to its type, and raises its revision. */
+LMB_API bool lmb_mesh_write(lmb_mesh *mesh, lmb_attribute attribute, uint32_t first, uint32_t count,
+                            const float *values, lmb_error *error);
+/** Starts at 1 and rises with each edit, so whatever was derived from the array can tell that it is stale. */
+LMB_API uint64_t lmb_mesh_revision(const lmb_mesh *mesh, lmb_attribute attribute);
+
+/** Where an array's content is to live once it is drawn. An interleaved block takes the flags of all its arrays. */
+typedef enum lmb_array_flags {
+    LMB_ARRAY_RETAIN = 1,   /**< Keep the CPU copy after an upload. */
+    LMB_ARRAY_NO_BUFFER = 2 /**< Keep it off the GPU. */
+} lmb_array_flags;
+
+LMB_API void lmb_mesh_set_flags(lmb_mesh *mesh, lmb_attribute attribute, uint32_t flags);
+LMB_API uint32_t lmb_mesh_flags(const lmb_mesh *mesh, lmb_attribute attribute);
+
+/** Finds the vertices that share a place, as those on either side of a UV seam or hard edge do. `place_of[v]` gets a
+ *  number below `*place_count`, in order of first appearance. Vertices within `tolerance` of a place's first vertex
+ *  join it. The positions must be finite. */
+LMB_API bool lmb_weld(const lmb_context *context, const lmb_vec3 *positions, uint32_t count, float tolerance,
+                      uint32_t *place_of, uint32_t *place_count, lmb_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,145 @@
+/* Images, materials, and the editable graph of nodes that places meshes and bones. */
+#ifndef LIMBER_SCENE_H
+#define LIMBER_SCENE_H
+
+#include <limber/mesh.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** Reference-counted and read-only. */
+typedef struct lmb_image lmb_image;
+
+typedef struct lmb_image_desc {
+    const lmb_context *context;
+    const char *name;
+    uint32_t width, height;
+    const uint8_t *pixels; /**< RGBA, top row first, alpha not premultiplied. NULL if it was not decoded. */
+    const void *encoded;   /**< The file it came from, kept so that it can be written back. May be NULL. */
+    size_t encoded_size;
+    const char *mime_type; /**< Of `encoded`. */
+} lmb_image_desc;
+
+LMB_API lmb_image *lmb_image_create(const lmb_image_desc *desc, lmb_error *error);
+LMB_API lmb_image *lmb_image_ref(const lmb_image *image);
+LMB_API void lmb_image_unref(const lmb_image *image);
+/** The image's own copy of its desc. Its strings are never NULL. */
+LMB_API const lmb_image_desc *lmb_image_data(const lmb_image *image);
+
+typedef enum lmb_wrap { LMB_WRAP_REPEAT, LMB_WRAP_CLAMP, LMB_WRAP_MIRROR } lmb_wrap;
+
+typedef struct lmb_texture {
+    const lmb_image *image; /**< NULL for none. */
+    uint32_t uv_set;
+    lmb_wrap wrap_u, wrap_v;
+    bool nearest; /**< Magnify without smoothing. */
+    /** Applied to the UVs in this order, as in KHR_texture_transform. A scale of 0, 0 means 1, 1. */
+    float uv_scale[2], uv_rotation, uv_offset[2];
+} lmb_texture;
+
+typedef enum lmb_texture_role {
+    LMB_TEXTURE_COLOR,              /**< sRGB, with alpha. */
+    LMB_TEXTURE_NORMAL,             /**< Tangent space, green up. */
+    LMB_TEXTURE_METALLIC_ROUGHNESS, /**< Roughness in green, metal in blue. */
+    LMB_TEXTURE_OCCLUSION,          /**< In red. */
+    LMB_TEXTURE_EMISSIVE,           /**< sRGB. */
+    LMB_TEXTURE_ROLE_COUNT
+} lmb_texture_role;
+
+typedef enum lmb_alpha_mode { LMB_ALPHA_OPAQUE, LMB_ALPHA_MASK, LMB_ALPHA_BLEND } lmb_alpha_mode;
+
+/** glTF's metal-roughness material. Every value means itself, so start from `lmb_material_default`. */
+typedef struct lmb_material {
+    lmb_vec4 color; /**< Linear RGBA. */
+    lmb_vec3 emissive;
+    float metallic, roughness, normal_scale, occlusion_strength, alpha_cutoff;
+    lmb_alpha_mode alpha_mode;
+    bool double_sided, unlit;
+    lmb_texture textures[LMB_TEXTURE_ROLE_COUNT];
+} lmb_material;
+
+/** Opaque, light grey, not metal, half rough, untextured. */
+LMB_API lmb_material lmb_material_default(void);
+
+/** Owns a forest of nodes. Use each graph from one thread at a time. */
+typedef struct lmb_graph lmb_graph;
+
+/** Names a node in the graph that made it. All zeros is "no node"; a removed node's id goes stale. Given either, a
+ *  getter returns zero, NULL, "" or the identity, and a setter fails. */
+typedef struct lmb_node_id {
+    uint32_t index, generation;
+} lmb_node_id;
+
+typedef struct lmb_node_desc {
+    const char *name;
+    lmb_node_id parent; /**< None makes a root. */
+    lmb_vec3 position;
+    lmb_quat rotation;
+    lmb_vec3 scale;               /**< All zeros means 1. */
+    const lmb_mesh *mesh;         /**< Makes it a mesh node. The mesh is shared, not copied. */
+    const lmb_material *material; /**< Copied. NULL means the default. */
+} lmb_node_desc;
+
+LMB_API lmb_graph *lmb_graph_create(const lmb_context *context, lmb_error *error);
+LMB_API void lmb_graph_destroy(lmb_graph *graph);
+/** Adds a node as its parent's last child. */
+LMB_API bool lmb_graph_add(lmb_graph *graph, const lmb_node_desc *desc, lmb_node_id *id, lmb_error *error);
+/** Removes the node and all beneath it. */
+LMB_API void lmb_graph_remove(lmb_graph *graph, lmb_node_id node);
+/** Brings every node's world matrix up to date. */
+LMB_API void lmb_graph_update(lmb_graph *graph);
+
+LMB_API bool lmb_node_exists(const lmb_graph *graph, lmb_node_id node);
+LMB_API const char *lmb_node_name(const lmb_graph *graph, lmb_node_id node);
+LMB_API lmb_node_id lmb_node_parent(const lmb_graph *graph, lmb_node_id node);
+/** For "no node", the first root. */
+LMB_API lmb_node_id lmb_node_first_child(const lmb_graph *graph, lmb_node_id node);
+LMB_API lmb_node_id lmb_node_next_sibling(const lmb_graph *graph, lmb_node_id node);
+/** The first node of that name in the subtree, parents first. A `root` of "no node" searches the whole graph. */
+LMB_API lmb_node_id lmb_node_find(const lmb_graph *graph, lmb_node_id root, const char *name);
+/** Keeps the local transform. Fails if the parent is the node itself or beneath it. */
+LMB_API bool lmb_node_set_parent(lmb_graph *graph, lmb_node_id node, lmb_node_id parent, lmb_error *error);
+
+/** Relative to the parent. */
+LMB_API lmb_transform lmb_node_transform(const lmb_graph *graph, lmb_node_id node);
+LMB_API bool lmb_node_set_transform(lmb_graph *graph, lmb_node_id node, const lmb_transform *transform,
+                                    lmb_error *error);
+/** As of the last `lmb_graph_update`. */
+LMB_API lmb_mat4 lmb_node_world(const lmb_graph *graph, lmb_node_id node);
+
+/** False if it or a node above it is hidden. */
+LMB_API bool lmb_node_is_visible(const lmb_graph *graph, lmb_node_id node);
+LMB_API bool lmb_node_set_hidden(lmb_graph *graph, lmb_node_id node, bool hidden, lmb_error *error);
+
+LMB_API lmb_mesh *lmb_node_mesh(const lmb_graph *graph, lmb_node_id node);
+/** NULL unless it is a mesh node. Valid until the node's material is set or the node is removed. */
+LMB_API const lmb_material *lmb_node_material(const lmb_graph *graph, lmb_node_id node);
+LMB_API bool lmb_node_set_material(lmb_graph *graph, lmb_node_id node, const lmb_material *material, lmb_error *error);
+
+/** The weights that morph the node's mesh: its own, or its parent's if it has none, which is how the primitives of one
+ *  glTF mesh move together. NULL, with `*count` 0, if neither has any. */
+LMB_API const float *lmb_node_weights(const lmb_graph *graph, lmb_node_id node, uint32_t *count);
+/** Allocates only when the count changes. */
+LMB_API bool lmb_node_set_weights(lmb_graph *graph, lmb_node_id node, const float *weights, uint32_t count,
+                                  lmb_error *error);
+
+/** The bones that a mesh's bone indices refer to. */
+typedef struct lmb_skin {
+    const lmb_node_id *joints;
+    const lmb_mat4 *inverse_binds; /**< From the mesh's space to each joint's, in the bind pose. NULL: identities. */
+    uint32_t joint_count;
+} lmb_skin;
+
+/** The node's skin, or its parent's if that is a node without a mesh; all zeros if there is none. As in glTF, a skinned
+ *  mesh goes where its joints go and ignores its own node's transform. */
+LMB_API lmb_skin lmb_node_skin(const lmb_graph *graph, lmb_node_id node);
+/** Copies the skin; NULL removes it. */
+LMB_API bool lmb_node_set_skin(lmb_graph *graph, lmb_node_id node, const lmb_skin *skin, lmb_error *error);
+/** Writes world × inverse bind for each joint of the node's skin, as `lmb_skin_job` takes them. */
+LMB_API void lmb_node_joint_matrices(const lmb_graph *graph, lmb_node_id node, lmb_mat4 *matrices);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

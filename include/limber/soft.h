@@ -1,0 +1,209 @@
+/* The soft-body world: rest shapes, the bodies made from them, and the colliders they meet. */
+#ifndef LIMBER_SOFT_H
+#define LIMBER_SOFT_H
+
+#include <limber/deform.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum lmb_soft_kind {
+    LMB_SOFT_NONE,
+    LMB_SOFT_JELLY,  /**< A solid: the surface rides in a cage of elastic tetrahedra. It need not be watertight. */
+    LMB_SOFT_CLOTH,  /**< A sheet that bends easily and hardly stretches. */
+    LMB_SOFT_BALLOON /**< A skin round a gas. Holes are treated as sealed. */
+} lmb_soft_kind;
+
+/** "none", "jelly", "cloth" or "balloon"; NULL past the last one. */
+LMB_API const char *lmb_soft_kind_name(lmb_soft_kind kind);
+
+/** Particles and the constraints between them, at rest. Reference-counted, read-only and shared by its bodies. */
+typedef struct lmb_rest_shape lmb_rest_shape;
+
+/** A surface to make soft. Its vertices keep their order and are read back with `lmb_body_vertices`. */
+typedef struct lmb_soft_surface_desc {
+    const lmb_context *context;
+    lmb_soft_kind kind;   /**< Required. */
+    const lmb_mesh *mesh; /**< If set, it supplies the vertices and triangles. */
+    uint32_t vertex_count;
+    lmb_array positions, normals, tangents; /**< Positions are required. A zero normal or tangent stays zero. */
+    const uint32_t *triangles;              /**< Three vertices each. */
+    uint32_t triangle_count;
+    /** For jelly, the side of the cage's cells; they are stretched a little to fit the bounds. 0 picks a size that
+     *  gives several hundred cells. */
+    float cell_size;
+} lmb_soft_surface_desc;
+
+/** Your own particles and constraints. Rest lengths, angles and volumes are measured from the positions. */
+typedef struct lmb_particles_desc {
+    const lmb_context *context;
+    const lmb_vec3 *positions;
+    const float *masses; /**< Kilograms each. NULL leaves it to the material. */
+    uint32_t particle_count;
+    const uint32_t *edges; /**< Two particles each, kept at their distance. */
+    uint32_t edge_count;
+    const uint32_t *bends; /**< Four each: an edge's ends, then the far corners of the triangles on either side. */
+    uint32_t bend_count;
+    const uint32_t *tetrahedra; /**< Four each, in any order: elastic cells that also hold their volume. */
+    uint32_t tetrahedron_count;
+    const uint32_t *triangles; /**< Three each: the surface that air pushes on and that holds the pressure in. */
+    uint32_t triangle_count;
+} lmb_particles_desc;
+
+LMB_API lmb_rest_shape *lmb_rest_shape_from_surface(const lmb_soft_surface_desc *desc, lmb_error *error);
+/** The shape's vertices are its particles. */
+LMB_API lmb_rest_shape *lmb_rest_shape_from_particles(const lmb_particles_desc *desc, lmb_error *error);
+LMB_API lmb_rest_shape *lmb_rest_shape_ref(const lmb_rest_shape *shape);
+LMB_API void lmb_rest_shape_unref(const lmb_rest_shape *shape);
+
+/** Where a vertex rides: at the weighted sum of four particles. */
+typedef struct lmb_embedding {
+    uint32_t particles[4];
+    float weights[4];
+} lmb_embedding;
+
+typedef struct lmb_rest_shape_view {
+    lmb_soft_kind kind; /**< `LMB_SOFT_NONE` for one made from particles. */
+    lmb_particles_desc particles;
+    const lmb_embedding *embedding; /**< One per vertex. */
+    uint32_t vertex_count;
+    lmb_bounds bounds; /**< Of the vertices. */
+} lmb_rest_shape_view;
+
+LMB_API const lmb_rest_shape_view *lmb_rest_shape_data(const lmb_rest_shape *shape);
+
+/** What a body is made of. A field left at 0 takes a default that suits the body's kind and size; write `LMB_ZERO` for
+ *  a true zero. Fields that the body has no use for are ignored. docs/soft-bodies.md lists the defaults. */
+typedef struct lmb_soft_material {
+    float mass;             /**< Of the whole body. It overrides the density. */
+    float density;          /**< kg/m³ of a solid, or of a sheet of the given thickness. */
+    float young_modulus;    /**< Pa: the stiffness of cells, or of a sheet of the given thickness. */
+    float poisson_ratio;    /**< Of cells, below 0.5. The nearer, the better they keep their volume. */
+    float thickness;        /**< Of a sheet. */
+    float bend_stiffness;   /**< N·m: a sheet's flexural rigidity. */
+    float edge_compliance;  /**< m/N, of each edge of a shape made from particles. 0 is as stiff as can be held. */
+    float pressure;         /**< Pa above the air outside, at the rest volume. */
+    float damping_ratio;    /**< Of the body's slowest wobble; 1 stops it without a swing. Never slows its flight. */
+    float drag;             /**< Per second: the rate at which all motion decays. */
+    float air_drag;         /**< The drag coefficient of the surface, face on. Wind acts through it. */
+    float friction;         /**< Coulomb's coefficient. A contact uses the geometric mean of this and the collider's. */
+    float collision_margin; /**< The gap kept between the surface and colliders. */
+    float softness;         /**< Divides the stiffnesses and pressure that were left to default. 0 means 1. */
+} lmb_soft_material;
+
+/** Owns bodies and colliders, and steps them. Worlds share no state; use each from one thread at a time. */
+typedef struct lmb_world lmb_world;
+
+/** Each names something in the world that made it. All zeros is "none"; a removed thing's id goes stale. */
+typedef struct lmb_body_id {
+    uint32_t index, generation;
+} lmb_body_id;
+
+typedef struct lmb_collider_id {
+    uint32_t index, generation;
+} lmb_collider_id;
+
+typedef struct lmb_world_desc {
+    const lmb_context *context;
+    lmb_vec3 gravity; /**< All zeros means 9.81 downwards. */
+    bool disable_gravity;
+    lmb_vec3 wind; /**< The air's velocity. */
+    /** In each step. 0 gives each body as many as its material needs, up to `substep_budget`. A body that gets too few
+     *  stays stable but is softer than asked, and a warning gives the number that would hold it. */
+    uint32_t substeps;
+    uint32_t substep_budget; /**< 0 means 200. */
+} lmb_world_desc;
+
+/** `desc` may be NULL. */
+LMB_API lmb_world *lmb_world_create(const lmb_world_desc *desc, lmb_error *error);
+LMB_API void lmb_world_destroy(lmb_world *world);
+/** The settings in force, with the defaults filled in. */
+LMB_API lmb_world_desc lmb_world_settings(const lmb_world *world);
+/** Changes everything but the context. */
+LMB_API bool lmb_world_set_settings(lmb_world *world, const lmb_world_desc *desc, lmb_error *error);
+/** Advances by 0 to 0.1 seconds. Allocates nothing. Keep the step constant: 1/60 is what the defaults are made for. */
+LMB_API bool lmb_world_step(lmb_world *world, float seconds, lmb_error *error);
+/** Of every body's positions and velocities, for checking that two runs agree. */
+LMB_API uint64_t lmb_world_hash(const lmb_world *world);
+
+typedef enum lmb_collider_shape {
+    LMB_COLLIDER_PLANE,
+    LMB_COLLIDER_SPHERE,
+    LMB_COLLIDER_CAPSULE,
+    LMB_COLLIDER_BOX
+} lmb_collider_shape;
+
+/** A fixed solid. All zeros is a floor at y = 0. */
+typedef struct lmb_collider_desc {
+    lmb_collider_shape shape;
+    lmb_vec3 position;     /**< Its centre, or a point on the plane. */
+    lmb_quat rotation;     /**< It turns a plane's normal too. */
+    lmb_vec3 normal;       /**< Of a plane, pointing out of the solid. All zeros means up. */
+    float radius;          /**< Required for a sphere or capsule. It rounds a box, which grows by as much. */
+    float half_height;     /**< From a capsule's centre to either cap's, along its own y. */
+    lmb_vec3 half_extents; /**< Required for a box. */
+    float friction;        /**< 0 means 0.6. */
+} lmb_collider_desc;
+
+/** `id` may be NULL, here and in every call that adds something. */
+LMB_API bool lmb_world_add_collider(lmb_world *world, const lmb_collider_desc *desc, lmb_collider_id *id,
+                                    lmb_error *error);
+LMB_API void lmb_world_remove_collider(lmb_world *world, lmb_collider_id id);
+/** The collider after `id`, starting from "none" and ending with it. */
+LMB_API lmb_collider_id lmb_world_next_collider(const lmb_world *world, lmb_collider_id id);
+/** Its desc with the defaults filled in, or NULL if the id is stale. Valid until a collider is added or removed. */
+LMB_API const lmb_collider_desc *lmb_collider_data(const lmb_world *world, lmb_collider_id id);
+
+typedef struct lmb_body_desc {
+    const lmb_rest_shape *shape; /**< Required. The body takes a reference. */
+    const char *name;            /**< For warnings. */
+    lmb_vec3 position;           /**< These two place the shape in the world. */
+    lmb_quat rotation;
+    lmb_vec3 velocity, angular_velocity;
+    lmb_soft_material material;
+    /** The material inside these boxes, in the shape's own space, is held still. An empty one is a warning. */
+    const lmb_bounds *pin_boxes;
+    uint32_t pin_box_count;
+    const lmb_mat4 *pin_space; /**< If set, the boxes are in a space that this takes to the shape's. */
+    const uint32_t *pinned_particles;
+    uint32_t pinned_particle_count;
+} lmb_body_desc;
+
+LMB_API bool lmb_world_add_body(lmb_world *world, const lmb_body_desc *desc, lmb_body_id *id, lmb_error *error);
+LMB_API void lmb_world_remove_body(lmb_world *world, lmb_body_id id);
+
+typedef struct lmb_body_view {
+    const lmb_rest_shape *shape; /**< NULL if the id is stale, and then the rest is zero. */
+    /** Particles and vertices are relative to this point, which follows the body so that they keep their precision
+     *  anywhere in the world. */
+    lmb_vec3 origin;
+    const lmb_vec4 *positions;  /**< Per particle; w is its inverse mass, 0 if it is pinned. */
+    const lmb_vec4 *velocities; /**< Per particle; w is unused. */
+    uint32_t particle_count;
+    lmb_bounds bounds;          /**< Of the particles, relative to the origin. */
+    lmb_soft_material material; /**< With the defaults filled in. */
+    uint32_t substeps;          /**< In the last step. */
+} lmb_body_view;
+
+/** The pointers are valid until the body is removed; their content changes with each step. */
+LMB_API lmb_body_view lmb_body_data(const lmb_world *world, lmb_body_id id);
+
+/** Writes the body's vertices, relative to its origin. `blend` runs from 0, before the last step, to 1, after it.
+ *  Normals and tangents are written if the surface had them. Allocates nothing. */
+LMB_API bool lmb_body_vertices(lmb_world *world, lmb_body_id id, float blend, const lmb_vertex_streams *out,
+                               lmb_error *error);
+
+LMB_API bool lmb_body_set_material(lmb_world *world, lmb_body_id id, const lmb_soft_material *material,
+                                   lmb_error *error);
+/** Overwrites every particle's position, relative to the origin, or velocity, or both; NULL leaves that as it is. */
+LMB_API bool lmb_body_set_particles(lmb_world *world, lmb_body_id id, const lmb_vec3 *positions,
+                                    const lmb_vec3 *velocities, lmb_error *error);
+/** Over the next step, carries the pinned particles to where this position and rotation place the rest shape. */
+LMB_API bool lmb_body_move_pins(lmb_world *world, lmb_body_id id, lmb_vec3 position, lmb_quat rotation,
+                                lmb_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,110 @@
+/* The stage plays models: clips, morphing, skinning and simulation, in that order, ending in vertices to draw. */
+#ifndef LIMBER_STAGE_H
+#define LIMBER_STAGE_H
+
+#include <limber/anim.h>
+#include <limber/soft.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** Owns a node graph, a soft-body world and the actors in them. Use each stage from one thread at a time. */
+typedef struct lmb_stage lmb_stage;
+
+/** Names an actor on the stage that made it. All zeros is "none"; a removed actor's id goes stale. */
+typedef struct lmb_actor_id {
+    uint32_t index, generation;
+} lmb_actor_id;
+
+typedef struct lmb_stage_desc {
+    const lmb_context *context;
+    lmb_world_desc world; /**< Its own context is ignored. */
+    double step_seconds;  /**< The simulation's fixed step, at most 0.1. 0 means 1/60. */
+    /** The most steps one update takes. In a longer frame the simulation skips the rest and clips do not. 0 means 8. */
+    uint32_t max_steps;
+} lmb_stage_desc;
+
+/** Makes some or all of an actor's parts into one soft body. Its rest shape is their pose when the actor is added; from
+ *  then on they are simulated, not animated, and their pins follow the actor's root. */
+typedef struct lmb_soft_desc {
+    lmb_soft_kind kind;
+    const char *const *parts; /**< Names of mesh nodes. None means every part that no other soft desc names. */
+    uint32_t part_count;
+    lmb_soft_material material;
+    float cell_size;        /**< Metres, as in `lmb_soft_surface_desc`. */
+    const lmb_bounds *pins; /**< Boxes in the model's own space, before the actor's scale, whose material is held. */
+    uint32_t pin_count;
+} lmb_soft_desc;
+
+typedef struct lmb_actor_desc {
+    const lmb_model *model; /**< Required. The actor takes a reference. */
+    const char *name;       /**< NULL means the model's. */
+    const char *clip;       /**< The clip to loop, by name or index. NULL means the first; "none" the rest pose. */
+    lmb_vec3 position;
+    lmb_quat rotation;
+    float scale; /**< Metres per unit of the model. 0 means 1. */
+    lmb_soft_desc soft;
+    const lmb_soft_desc *more_soft; /**< Further bodies, of other parts. */
+    uint32_t more_soft_count;
+    const char *const *hide; /**< Names of mesh nodes to leave out. */
+    uint32_t hide_count;
+} lmb_actor_desc;
+
+/** One mesh of an actor as it is now, in the mesh's own vertex order. Indices, UVs and colours are the mesh's. */
+typedef struct lmb_vertices {
+    const lmb_mesh *mesh;
+    const lmb_material *material;
+    lmb_node_id node;    /**< The mesh node, in the stage's graph. */
+    uint32_t model_node; /**< The model's node that it came from; several parts may share one. */
+    uint32_t count;
+    const lmb_vec3 *positions;
+    const lmb_vec3 *normals;  /**< Unit; NULL if the mesh has none. */
+    const lmb_vec4 *tangents; /**< NULL if the mesh has none. */
+    lmb_mat4 transform;       /**< From these vertices to the world. */
+    lmb_bounds bounds;        /**< Of the positions, before the transform. */
+    bool deformed;            /**< False while they are just the mesh's own, so that an upload can be skipped. */
+    bool mirrored;            /**< In the world, its front faces wind clockwise. */
+    bool visible;
+} lmb_vertices;
+
+/** `desc` may be NULL. */
+LMB_API lmb_stage *lmb_stage_create(const lmb_stage_desc *desc, lmb_error *error);
+LMB_API void lmb_stage_destroy(lmb_stage *stage);
+/** For moving, hiding and recolouring actors' nodes, and hanging your own among them. Edits show at the next update. */
+LMB_API lmb_graph *lmb_stage_graph(const lmb_stage *stage);
+/** For adding colliders and changing gravity or wind. The stage steps it. */
+LMB_API lmb_world *lmb_stage_world(const lmb_stage *stage);
+
+/** Adds an actor, with its vertices ready and its clip at time 0. An unknown or ambiguous name lists the candidates. */
+LMB_API bool lmb_stage_add(lmb_stage *stage, const lmb_actor_desc *desc, lmb_actor_id *id, lmb_error *error);
+LMB_API void lmb_stage_remove(lmb_stage *stage, lmb_actor_id id);
+/** The actor after `id`, starting from "none" and ending with it. */
+LMB_API lmb_actor_id lmb_stage_next_actor(const lmb_stage *stage, lmb_actor_id id);
+
+/** Advances by a frame of any finite length from 0 up. Clips are posed at the exact time; the simulation takes fixed
+ *  steps until it has reached that time and is interpolated back to it. A steady frame allocates nothing. */
+LMB_API bool lmb_stage_update(lmb_stage *stage, double seconds, lmb_error *error);
+/** The sum of all updates. */
+LMB_API double lmb_stage_time(const lmb_stage *stage);
+
+/* Given a stale id, these return zero, NULL or "". */
+
+LMB_API const char *lmb_actor_name(const lmb_stage *stage, lmb_actor_id id);
+LMB_API const lmb_model *lmb_actor_model(const lmb_stage *stage, lmb_actor_id id);
+/** The clip it plays, or NULL. */
+LMB_API const lmb_clip *lmb_actor_clip(const lmb_stage *stage, lmb_actor_id id);
+/** The node that carries the actor's position, rotation and scale. */
+LMB_API lmb_node_id lmb_actor_root(const lmb_stage *stage, lmb_actor_id id);
+LMB_API int lmb_actor_part_count(const lmb_stage *stage, lmb_actor_id id);
+/** Parts follow the order of the model's nodes and their primitives. Valid until the next update or removal. */
+LMB_API const lmb_vertices *lmb_actor_vertices(const lmb_stage *stage, lmb_actor_id id, int part);
+/** The body that moves the part, in the stage's world, or "none". */
+LMB_API lmb_body_id lmb_actor_body(const lmb_stage *stage, lmb_actor_id id, int part);
+/** A box in the world round the actor's visible parts; empty if it has none. */
+LMB_API lmb_bounds lmb_actor_bounds(const lmb_stage *stage, lmb_actor_id id);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,10 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(limber_formats REQUIRED IMPORTED_TARGET jansson stb libwebp libwebpmux)
+find_package(GIF REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_library(limber-io ${sources})
+add_library(limber::io ALIAS limber-io)
+limber_library_settings(limber-io)
+target_compile_definitions(limber-io PRIVATE _XOPEN_SOURCE=700 _FILE_OFFSET_BITS=64)
+target_link_libraries(limber-io PUBLIC limber::limber PRIVATE PkgConfig::limber_formats GIF::GIF)

@@ -1,0 +1,17 @@
+/* Keeps the calling thread in the "C" locale while numbers are read or written as text, whatever the host has set. */
+#ifndef LIMBER_IO_C_LOCALE_H
+#define LIMBER_IO_C_LOCALE_H
+
+#include <limber/support.h>
+
+#include <locale.h>
+
+typedef struct lmb_c_locale {
+    locale_t own, previous;
+} lmb_c_locale;
+
+/* Each one that succeeds needs a `lmb_c_locale_leave` on the same thread. They may nest. */
+bool lmb_c_locale_enter(lmb_c_locale *guard, lmb_error *error);
+void lmb_c_locale_leave(lmb_c_locale *guard);
+
+#endif

@@ -1,0 +1,30 @@
+/* Reading whole files, and taking paths apart. */
+#ifndef LIMBER_IO_FILE_H
+#define LIMBER_IO_FILE_H
+
+#include <limber/support.h>
+
+typedef struct lmb_bytes {
+    uint8_t *data;
+    size_t size;
+} lmb_bytes;
+
+/* Reads a regular file no larger than the context's limit, with a NUL after its last byte. Free `bytes->data` with
+ * `lmb_free`. The error gives only the cause, for the caller to prefix with the path. */
+bool lmb_file_read(const lmb_context *context, const char *path, lmb_bytes *bytes, lmb_error *error);
+
+/* The length of the UTF-8 byte order mark that the text starts with: 3 or 0. */
+size_t lmb_bom_size(const void *text, size_t size);
+/* Refuses text saved as UTF-16, as some Windows programs do. */
+bool lmb_check_not_utf16(const void *text, size_t size, lmb_error *error);
+
+/* Compares as ASCII without regard to letter case, in any locale. */
+bool lmb_equal_ignoring_case(const char *a, const char *b);
+/* `extension` includes its dot, and matches in any letter case. */
+bool lmb_path_has_extension(const char *path, const char *extension);
+/* The part after the last slash. */
+const char *lmb_path_name(const char *path);
+/* `name` as seen from the folder that holds the file `path`. An absolute name stays as it is. */
+char *lmb_path_beside(lmb_arena *arena, const char *path, const char *name, lmb_error *error);
+
+#endif

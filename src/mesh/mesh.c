@@ -1,0 +1,136 @@
+/* Reading and editing a mesh. */
+#include "mesh/mesh.h"
+
+#include "base/check.h"
+#include "mesh/array.h"
+
+const char *lmb_attribute_name(lmb_attribute attribute) {
+    static const char names[LMB_ATTRIBUTE_COUNT][16] = {
+        "positions", "normals", "tangents", "bitangents", "colors", "bone_weights", "bone_indices", "uv0",
+        "uv1",       "uv2",     "uv3",      "uv4",        "uv5",    "uv6",          "uv7"};
+    return names[attribute];
+}
+
+const char *lmb_mesh_name(const lmb_mesh *mesh) { return mesh->name; }
+lmb_topology lmb_mesh_topology(const lmb_mesh *mesh) { return mesh->topology; }
+uint32_t lmb_mesh_vertex_count(const lmb_mesh *mesh) { return mesh->vertex_count; }
+uint32_t lmb_mesh_index_count(const lmb_mesh *mesh) { return mesh->index_count; }
+lmb_bounds lmb_mesh_bounds(const lmb_mesh *mesh) { return mesh->bounds; }
+bool lmb_mesh_is_interleaved(const lmb_mesh *mesh) { return mesh->interleaved; }
+lmb_array lmb_mesh_indices(const lmb_mesh *mesh) { return mesh->indices; }
+const lmb_morph_set *lmb_mesh_morphs(const lmb_mesh *mesh) { return &mesh->morphs; }
+
+static bool is_attribute(lmb_attribute attribute) { return (uint32_t)attribute < LMB_ATTRIBUTE_COUNT; }
+
+lmb_array lmb_mesh_array(const lmb_mesh *mesh, lmb_attribute attribute) {
+    return is_attribute(attribute) ? mesh->attributes[attribute].array : (lmb_array){0};
+}
+
+uint64_t lmb_mesh_revision(const lmb_mesh *mesh, lmb_attribute attribute) {
+    return is_attribute(attribute) ? mesh->attributes[attribute].revision : 0;
+}
+
+void lmb_mesh_set_flags(lmb_mesh *mesh, lmb_attribute attribute, uint32_t flags) {
+    if (lmb_mesh_array(mesh, attribute).data)
+        mesh->attributes[attribute].flags = flags & (LMB_ARRAY_RETAIN | LMB_ARRAY_NO_BUFFER);
+}
+
+uint32_t lmb_mesh_flags(const lmb_mesh *mesh, lmb_attribute attribute) {
+    if (!lmb_mesh_array(mesh, attribute).data) return 0;
+    uint32_t flags = mesh->attributes[attribute].flags;
+    for (int a = 0; mesh->interleaved && a < LMB_ATTRIBUTE_COUNT; a++) flags |= mesh->attributes[a].flags;
+    return flags;
+}
+
+static uint32_t corner_count(const lmb_mesh *mesh) {
+    return mesh->index_count ? mesh->index_count : mesh->vertex_count;
+}
+
+uint32_t lmb_mesh_face_count(const lmb_mesh *mesh) {
+    uint32_t corners = corner_count(mesh);
+    switch (mesh->topology) {
+    case LMB_TRIANGLES: return corners / 3;
+    case LMB_TRIANGLE_STRIP:
+    case LMB_TRIANGLE_FAN: return corners < 3 ? 0 : corners - 2;
+    case LMB_LINES: return corners / 2;
+    case LMB_LINE_STRIP: return corners - 1;
+    case LMB_LINE_LOOP: return corners < 2 ? 0 : corners;
+    default: return corners;
+    }
+}
+
+static uint32_t face_corner(const lmb_mesh *mesh, uint32_t face, uint32_t corner) {
+    switch (mesh->topology) {
+    case LMB_TRIANGLES: return 3 * face + corner;
+    case LMB_TRIANGLE_STRIP: return face + (face % 2 && corner ? 3 - corner : corner);
+    case LMB_TRIANGLE_FAN: return corner ? face + corner : 0;
+    case LMB_LINES: return 2 * face + corner;
+    default: return (face + corner) % corner_count(mesh);
+    }
+}
+
+uint32_t lmb_mesh_face_vertices(const lmb_mesh *mesh, uint32_t face, uint32_t vertices[3]) {
+    if (face >= lmb_mesh_face_count(mesh)) return 0;
+    uint32_t count = mesh->topology == LMB_POINTS ? 1 : mesh->topology >= LMB_LINES ? 2 : 3;
+    const void *indices = mesh->indices.data;
+    for (uint32_t c = 0; c < count; c++) {
+        uint32_t corner = face_corner(mesh, face, c);
+        vertices[c] = !indices                        ? corner
+                      : mesh->indices.type == LMB_U16 ? ((const uint16_t *)indices)[corner]
+                                                      : ((const uint32_t *)indices)[corner];
+    }
+    return count;
+}
+
+static lmb_vec3 position_of(const lmb_mesh *mesh, uint32_t vertex) {
+    float p[3];
+    lmb_array_read(&mesh->attributes[LMB_POSITION].array, vertex, 1, 3, p);
+    return lmb_v3(p[0], p[1], p[2]);
+}
+
+static lmb_bounds bounds_of(const lmb_mesh *mesh, uint32_t first, uint32_t count) {
+    lmb_bounds bounds = lmb_bounds_empty();
+    for (uint32_t v = 0; v < count; v++) bounds = lmb_bounds_with_point(bounds, position_of(mesh, first + v));
+    return bounds;
+}
+
+void lmb_mesh_measure_bounds(lmb_mesh *mesh) { mesh->bounds = bounds_of(mesh, 0, mesh->vertex_count); }
+
+/* Whether a side that `before` helped to hold has lost that support in `after`. */
+static bool side_retreats(lmb_vec3 side, lmb_vec3 before, lmb_vec3 after, float outward) {
+    return (before.x == side.x && outward * after.x < outward * side.x) ||
+           (before.y == side.y && outward * after.y < outward * side.y) ||
+           (before.z == side.z && outward * after.z < outward * side.z);
+}
+
+/* Measures the whole mesh only if the box may shrink, so that editing vertices one by one stays cheap. */
+static void write_positions(lmb_mesh *mesh, uint32_t first, uint32_t count, const float *values) {
+    lmb_bounds before = bounds_of(mesh, first, count);
+    lmb_array_write(&mesh->attributes[LMB_POSITION].array, first, count, values);
+    lmb_bounds after = bounds_of(mesh, first, count);
+    if (side_retreats(mesh->bounds.min, before.min, after.min, -1) ||
+        side_retreats(mesh->bounds.max, before.max, after.max, 1))
+        lmb_mesh_measure_bounds(mesh);
+    else
+        mesh->bounds = lmb_bounds_union(mesh->bounds, after);
+}
+
+bool lmb_mesh_write(lmb_mesh *mesh, lmb_attribute attribute, uint32_t first, uint32_t count, const float *values,
+                    lmb_error *error) {
+    lmb_array array = lmb_mesh_array(mesh, attribute);
+    if (!array.data)
+        return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "the mesh has no %s",
+                        is_attribute(attribute) ? lmb_attribute_name(attribute) : "such attribute");
+    if (first > mesh->vertex_count || count > mesh->vertex_count - first)
+        return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "%u values from vertex %u on run past the mesh's %u vertices", count,
+                        first, mesh->vertex_count);
+    if (!lmb_check_list("values", values, count, error) ||
+        !lmb_check_finite("values", values, (size_t)count * array.components, error))
+        return false;
+    if (attribute == LMB_POSITION)
+        write_positions(mesh, first, count, values);
+    else
+        lmb_array_write(&array, first, count, values);
+    mesh->attributes[attribute].revision++;
+    return true;
+}

@@ -1,0 +1,100 @@
+#include "mesh/morph_set.h"
+
+#include "base/check.h"
+#include "mesh/array.h"
+
+#include <float.h>
+
+static bool check_sparse_indices(const lmb_morph_target *target, uint32_t value_count, lmb_error *error) {
+    if (!lmb_check_list("sparse_indices", target->sparse_indices, target->sparse_count, error)) return false;
+    for (uint32_t i = 0; i < target->sparse_count; i++) {
+        uint32_t index = target->sparse_indices[i];
+        if (index >= value_count)
+            return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "sparse_indices[%u] is %u; expected a number below %u", i, index,
+                            value_count);
+        if (i && index <= target->sparse_indices[i - 1])
+            return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "sparse_indices[%u] is %u; expected ascending order", i, index);
+    }
+    return true;
+}
+
+static bool pack(lmb_arena *arena, const char *field, lmb_array *array, uint32_t count, lmb_error *error) {
+    if (!lmb_array_resolve(field, array, lmb_attribute_shape(LMB_POSITION), error) ||
+        !lmb_array_check_finite(field, array, count, error))
+        return false;
+    if (!array->data) return true;
+    uint32_t size = lmb_array_value_size(array);
+    void *packed = lmb_arena_allocate(arena, count, size, error);
+    if (!packed) return false;
+    lmb_array_copy(array, count, packed, size);
+    array->data = packed;
+    array->stride = size;
+    return true;
+}
+
+/* Replaces what the target points to with copies. */
+static bool adopt_target(lmb_arena *arena, lmb_morph_target *target, uint32_t value_count, lmb_error *error) {
+    if (!check_sparse_indices(target, value_count, error) ||
+        !lmb_check_vec3("position_scale", target->position_scale, FLT_MAX, error) ||
+        !lmb_check_vec3("position_offset", target->position_offset, FLT_MAX, error))
+        return false;
+    if (lmb_v3_is_zero(target->position_scale)) target->position_scale = lmb_v3(1, 1, 1);
+    if (target->sparse_indices) {
+        value_count = target->sparse_count;
+        target->sparse_indices = lmb_arena_copy(arena, target->sparse_indices, value_count, sizeof(uint32_t), error);
+        if (!target->sparse_indices) return false;
+    }
+    target->name = lmb_arena_string(arena, target->name, error);
+    return target->name && pack(arena, "positions", &target->positions, value_count, error) &&
+           pack(arena, "normals", &target->normals, value_count, error) &&
+           pack(arena, "tangents", &target->tangents, value_count, error);
+}
+
+static bool check_map(const lmb_morph_set *set, uint32_t vertex_count, lmb_error *error) {
+    for (uint32_t v = 0; v < vertex_count; v++)
+        if (set->vertex_map[v] >= set->mapped_count)
+            return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "morphs.vertex_map[%u] is %u; expected a number below %u", v,
+                            set->vertex_map[v], set->mapped_count);
+    return true;
+}
+
+/* Targets may all point at one array, so a small input can ask for a huge copy. */
+static bool check_size(const lmb_context *context, const lmb_morph_set *set, uint32_t value_count, lmb_error *error) {
+    uint64_t limit = lmb_context_limits(context).decoded_bytes;
+    double bytes = 0;
+    for (uint32_t t = 0; t < set->target_count; t++) {
+        const lmb_morph_target *target = &set->targets[t];
+        const lmb_array *arrays[] = {&target->positions, &target->normals, &target->tangents};
+        double count = target->sparse_indices ? target->sparse_count : value_count;
+        for (int a = 0; a < 3; a++) bytes += arrays[a]->data ? 3 * count * lmb_scalar_size(arrays[a]->type) : 0;
+    }
+    return bytes <= (double)limit ||
+           LMB_FAIL(error, LMB_ERROR_LIMIT, "the morph targets take %.0f bytes; lmb_limits.decoded_bytes is %.0f",
+                    bytes, (double)limit);
+}
+
+bool lmb_morph_set_copy(lmb_arena *arena, const lmb_morph_set *set, uint32_t vertex_count, lmb_morph_set *copy,
+                        lmb_error *error) {
+    *copy = (lmb_morph_set){0};
+    if (!set->target_count) return true;
+    uint32_t value_count = set->vertex_map ? set->mapped_count : vertex_count;
+    if (!lmb_check_list("morphs.targets", set->targets, set->target_count, error) ||
+        !check_size(arena->context, set, value_count, error))
+        return false;
+    if (set->vertex_map) {
+        if (!check_map(set, vertex_count, error)) return false;
+        copy->vertex_map = lmb_arena_copy(arena, set->vertex_map, vertex_count, sizeof(uint32_t), error);
+        copy->mapped_count = value_count;
+        if (!copy->vertex_map) return false;
+    }
+    lmb_morph_target *targets = lmb_arena_copy(arena, set->targets, set->target_count, sizeof *targets, error);
+    if (!targets) return false;
+    for (uint32_t t = 0; t < set->target_count; t++)
+        if (!adopt_target(arena, &targets[t], value_count, error)) {
+            lmb_error_prefix(error, "morph target %u", t);
+            return false;
+        }
+    copy->targets = targets;
+    copy->target_count = set->target_count;
+    return true;
+}

@@ -1,0 +1,160 @@
+/* Copying a checked desc into a model, and counting references. */
+#include "anim/model.h"
+
+#include "scene/material.h"
+
+#include <stdio.h>
+
+lmb_model_node lmb_model_node_default(void) {
+    return (lmb_model_node){
+        .parent = LMB_NONE, .transform = lmb_transform_identity(), .mesh = LMB_NONE, .skin = LMB_NONE};
+}
+
+/* Copies into the model's arena. After a failure it copies nothing more and returns NULL. */
+typedef struct copier {
+    lmb_arena *arena;
+    lmb_error *error;
+    bool failed;
+} copier;
+
+static void *copy_list(copier *to, const void *items, size_t count, size_t size) {
+    if (to->failed || !items || !count) return NULL;
+    void *copy = lmb_arena_copy(to->arena, items, count, size, to->error);
+    to->failed = !copy;
+    return copy;
+}
+
+static const char *copy_name(copier *to, const char *name) {
+    if (to->failed) return NULL;
+    const char *copy = name && *name ? lmb_arena_string(to->arena, name, to->error) : "";
+    to->failed = !copy;
+    return copy;
+}
+
+static void copy_meshes(copier *to, lmb_model_desc *desc) {
+    lmb_model_mesh *meshes = copy_list(to, desc->meshes, desc->mesh_count, sizeof *meshes);
+    for (uint32_t i = 0; meshes && i < desc->mesh_count; i++) {
+        lmb_model_mesh *mesh = &meshes[i];
+        mesh->name = copy_name(to, mesh->name);
+        mesh->primitives = copy_list(to, mesh->primitives, mesh->primitive_count, sizeof *mesh->primitives);
+    }
+    desc->meshes = meshes;
+}
+
+static void copy_materials(copier *to, lmb_model_desc *desc) {
+    lmb_model_material *materials = copy_list(to, desc->materials, desc->material_count, sizeof *materials);
+    for (uint32_t i = 0; materials && i < desc->material_count; i++)
+        materials[i].name = copy_name(to, materials[i].name);
+    desc->materials = materials;
+}
+
+static void copy_skins(copier *to, lmb_model_desc *desc) {
+    lmb_model_skin *skins = copy_list(to, desc->skins, desc->skin_count, sizeof *skins);
+    for (uint32_t i = 0; skins && i < desc->skin_count; i++) {
+        lmb_model_skin *skin = &skins[i];
+        skin->name = copy_name(to, skin->name);
+        skin->joints = copy_list(to, skin->joints, skin->joint_count, sizeof *skin->joints);
+        skin->inverse_binds = copy_list(to, skin->inverse_binds, skin->joint_count, sizeof *skin->inverse_binds);
+    }
+    desc->skins = skins;
+}
+
+static const char *name_node(copier *to, const lmb_model_desc *desc, const lmb_model_node *node, uint32_t index) {
+    if (node->name && *node->name) return copy_name(to, node->name);
+    if (node->mesh != LMB_NONE && *desc->meshes[node->mesh].name) return desc->meshes[node->mesh].name;
+    char name[32];
+    snprintf(name, sizeof name, "node_%u", index);
+    return copy_name(to, name);
+}
+
+/* After the meshes, whose names they may share. */
+static void copy_nodes(copier *to, lmb_model_desc *desc) {
+    lmb_model_node *nodes = copy_list(to, desc->nodes, desc->node_count, sizeof *nodes);
+    for (uint32_t i = 0; nodes && !to->failed && i < desc->node_count; i++) {
+        nodes[i].name = name_node(to, desc, &nodes[i], i);
+        nodes[i].weights = copy_list(to, nodes[i].weights, nodes[i].weight_count, sizeof *nodes[i].weights);
+    }
+    desc->nodes = nodes;
+}
+
+/* Clips are read-only, so an unnamed one is replaced by a copy with a name. */
+static const lmb_clip *take_clip(const lmb_context *context, const lmb_clip *clip, uint32_t index, lmb_error *error) {
+    lmb_clip_desc named = *lmb_clip_data(clip);
+    if (*named.name) return lmb_clip_ref(clip);
+    char name[32];
+    snprintf(name, sizeof name, "animation_%u", index);
+    named.context = context;
+    named.name = name;
+    return lmb_clip_create(&named, error);
+}
+
+static void take_clips(copier *to, lmb_model_desc *desc) {
+    const lmb_clip **clips = copy_list(to, desc->clips, desc->clip_count, sizeof *clips);
+    for (uint32_t i = 0; clips && !to->failed && i < desc->clip_count; i++) {
+        clips[i] = take_clip(desc->context, clips[i], i, to->error);
+        to->failed = !clips[i];
+        for (uint32_t taken = 0; to->failed && taken < i; taken++) lmb_clip_unref(clips[taken]);
+    }
+    desc->clips = clips;
+}
+
+static void take_meshes_and_images(const lmb_model_desc *desc) {
+    for (uint32_t i = 0; i < desc->image_count; i++) lmb_image_ref(desc->images[i]);
+    for (uint32_t i = 0; i < desc->material_count; i++) lmb_material_ref_images(&desc->materials[i].material);
+    for (uint32_t i = 0; i < desc->mesh_count; i++)
+        for (uint32_t p = 0; p < desc->meshes[i].primitive_count; p++) lmb_mesh_ref(desc->meshes[i].primitives[p].mesh);
+}
+
+static bool fill_model(lmb_model *model, lmb_error *error) {
+    lmb_model_desc *desc = &model->desc;
+    uint32_t *order = lmb_arena_allocate(&model->arena, desc->node_count, sizeof *order, error);
+    if (!order || !lmb_model_order_nodes(desc, order, error)) return false;
+    model->parents_first = order;
+    copier to = {&model->arena, error, false};
+    desc->name = copy_name(&to, desc->name);
+    if (desc->source_json) desc->source_json = copy_name(&to, desc->source_json);
+    desc->images = copy_list(&to, desc->images, desc->image_count, sizeof *desc->images);
+    copy_materials(&to, desc);
+    copy_skins(&to, desc);
+    copy_meshes(&to, desc);
+    copy_nodes(&to, desc);
+    take_clips(&to, desc); /* Last, so that no later failure has to give them back. */
+    return !to.failed;
+}
+
+static void free_model(lmb_model *model) {
+    lmb_arena_clear(&model->arena);
+    lmb_free(model->desc.context, model);
+}
+
+lmb_model *lmb_model_create(const lmb_model_desc *desc, lmb_error *error) {
+    if (!lmb_model_check(desc, error)) return NULL;
+    lmb_model *model = lmb_allocate(desc->context, 1, sizeof *model, error);
+    if (!model) return NULL;
+    *model = (lmb_model){.desc = *desc, .arena.context = desc->context};
+    if (!fill_model(model, error)) {
+        free_model(model);
+        return NULL;
+    }
+    take_meshes_and_images(desc);
+    return model;
+}
+
+lmb_model *lmb_model_ref(const lmb_model *model) {
+    if (model) lmb_count_reference(&model->references);
+    return (lmb_model *)model;
+}
+
+void lmb_model_unref(const lmb_model *model) {
+    if (!model || !lmb_drop_reference(&model->references)) return;
+    const lmb_model_desc *desc = &model->desc;
+    for (uint32_t i = 0; i < desc->clip_count; i++) lmb_clip_unref(desc->clips[i]);
+    for (uint32_t i = 0; i < desc->image_count; i++) lmb_image_unref(desc->images[i]);
+    for (uint32_t i = 0; i < desc->material_count; i++) lmb_material_unref_images(&desc->materials[i].material);
+    for (uint32_t i = 0; i < desc->mesh_count; i++)
+        for (uint32_t p = 0; p < desc->meshes[i].primitive_count; p++)
+            lmb_mesh_unref(desc->meshes[i].primitives[p].mesh);
+    free_model((lmb_model *)model);
+}
+
+const lmb_model_desc *lmb_model_data(const lmb_model *model) { return &model->desc; }

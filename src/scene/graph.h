@@ -1,0 +1,35 @@
+/* What the layers above need of a graph beyond <limber/scene.h>. */
+#ifndef LMB_SCENE_GRAPH_H
+#define LMB_SCENE_GRAPH_H
+
+#include <limber/scene.h>
+
+const lmb_context *lmb_graph_context(const lmb_graph *graph);
+bool lmb_check_transform(const lmb_transform *transform, lmb_error *error);
+
+/* As `lmb_quat_unit`, but a rotation that is unit to within rounding keeps its bits, so writing back what was read
+ * changes nothing. */
+static inline lmb_quat lmb_quat_keep_unit(lmb_quat q) {
+    return fabsf(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w - 1) < 5e-7f ? q : lmb_quat_unit(q);
+}
+
+/* For writing in place, unchecked; NULL if the node is stale or has no weights of its own. Threads may write different
+ * nodes at once. */
+lmb_transform *lmb_node_edit_transform(lmb_graph *graph, lmb_node_id node);
+float *lmb_node_edit_weights(lmb_graph *graph, lmb_node_id node, uint32_t *count);
+
+/* `lmb_graph_update` for one subtree, taking its parent's world matrix as it is. */
+void lmb_graph_update_subtree(lmb_graph *graph, lmb_node_id root);
+/* `lmb_node_joint_matrices`, relative to `origin`. */
+void lmb_skin_matrices(const lmb_graph *graph, const lmb_skin *skin, lmb_vec3 origin, lmb_mat4 *matrices);
+
+/* Gives `node` the skin that was set on `owner`, without a copy. */
+bool lmb_node_share_skin(lmb_graph *graph, lmb_node_id node, lmb_node_id owner, lmb_error *error);
+
+/* While a mesh node's content is held, the pointer from `lmb_node_material` stays good even if the node is removed. */
+typedef struct lmb_node_content lmb_node_content;
+
+lmb_node_content *lmb_node_hold_content(lmb_graph *graph, lmb_node_id node);
+void lmb_node_content_release(lmb_graph *graph, lmb_node_content *content);
+
+#endif

@@ -112,6 +112,13 @@ LMB_INLINE void lmb_w4_store_each(float *const records[LMB_LANES], lmb_wide4 v) 
     LMB_UNROLL
     for (int row = 0; row < 4; row++) lmb_w_store_quads(records + row, 4, rows[row]);
 }
+/* Writes three floats to each record and no more. */
+LMB_INLINE void lmb_w3_store_each(float *const records[LMB_LANES], lmb_wide3 v) {
+    lmb_wide rows[4] = {v.x, v.y, v.z, v.z};
+    lmb_w_transpose(rows);
+    LMB_UNROLL
+    for (int row = 0; row < 4; row++) lmb_w_store_triples(records + row, 4, rows[row]);
+}
 
 /* Lane i is `records[i]`. */
 LMB_INLINE lmb_wide4 lmb_w4_load(const lmb_vec4 *records) {

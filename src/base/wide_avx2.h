@@ -24,5 +24,9 @@ LMB_INLINE void lmb_w_store_quads(float *const *records, size_t step, lmb_wide a
     _mm_storeu_ps(records[0], _mm256_castps256_ps128(a));
     _mm_storeu_ps(records[step], _mm256_extractf128_ps(a, 1));
 }
+LMB_INLINE void lmb_w_store_triples(float *const *records, size_t step, lmb_wide a) {
+    lmb_w_store_triple(records[0], _mm256_castps256_ps128(a));
+    lmb_w_store_triple(records[step], _mm256_extractf128_ps(a, 1));
+}
 
 #endif

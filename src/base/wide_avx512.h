@@ -32,5 +32,11 @@ LMB_INLINE void lmb_w_store_quads(float *const *records, size_t step, lmb_wide a
     _mm_storeu_ps(records[2 * step], _mm512_extractf32x4_ps(a, 2));
     _mm_storeu_ps(records[3 * step], _mm512_extractf32x4_ps(a, 3));
 }
+LMB_INLINE void lmb_w_store_triples(float *const *records, size_t step, lmb_wide a) {
+    lmb_w_store_triple(records[0], _mm512_castps512_ps128(a));
+    lmb_w_store_triple(records[step], _mm512_extractf32x4_ps(a, 1));
+    lmb_w_store_triple(records[2 * step], _mm512_extractf32x4_ps(a, 2));
+    lmb_w_store_triple(records[3 * step], _mm512_extractf32x4_ps(a, 3));
+}
 
 #endif

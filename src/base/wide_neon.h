@@ -36,6 +36,11 @@ LMB_INLINE void lmb_w_store_quads(float *const *records, size_t step, lmb_wide a
     (void)step;
     vst1q_f32(records[0], a);
 }
+LMB_INLINE void lmb_w_store_triples(float *const *records, size_t step, lmb_wide a) {
+    (void)step;
+    vst1_f32(records[0], vget_low_f32(a));
+    vst1q_lane_f32(records[0] + 2, a, 2);
+}
 
 LMB_INLINE void lmb_w_transpose(lmb_wide rows[4]) {
     lmb_wide low02 = vzip1q_f32(rows[0], rows[2]), high02 = vzip2q_f32(rows[0], rows[2]);

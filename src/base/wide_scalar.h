@@ -49,6 +49,11 @@ static inline void lmb_w_store_quads(float *const *records, size_t step, lmb_wid
     (void)step;
     lmb_w_store(records[0], a);
 }
+/* As `lmb_w_store_quads`, without each quad's last float. */
+static inline void lmb_w_store_triples(float *const *records, size_t step, lmb_wide a) {
+    (void)step;
+    memcpy(records[0], a.lane, 3 * sizeof(float));
+}
 
 /* Within each quad, swaps lane j of row i with lane i of row j. */
 static inline void lmb_w_transpose(lmb_wide rows[4]) {

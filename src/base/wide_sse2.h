@@ -27,5 +27,9 @@ LMB_INLINE void lmb_w_store_quads(float *const *records, size_t step, lmb_wide a
     (void)step;
     _mm_storeu_ps(records[0], a);
 }
+LMB_INLINE void lmb_w_store_triples(float *const *records, size_t step, lmb_wide a) {
+    (void)step;
+    lmb_w_store_triple(records[0], a);
+}
 
 #endif

@@ -13,6 +13,11 @@ LMB_INLINE lmb_wide lmb_w_sqrt(lmb_wide a) { return LMB_X86(sqrt_ps)(a); }
 LMB_INLINE lmb_wide lmb_w_min(lmb_wide a, lmb_wide b) { return LMB_X86(min_ps)(a, b); }
 LMB_INLINE lmb_wide lmb_w_max(lmb_wide a, lmb_wide b) { return LMB_X86(max_ps)(a, b); }
 
+LMB_INLINE void lmb_w_store_triple(float *to, __m128 quad) {
+    _mm_storel_epi64((__m128i *)(void *)to, _mm_castps_si128(quad));
+    _mm_store_ss(to + 2, _mm_movehl_ps(quad, quad));
+}
+
 LMB_INLINE void lmb_w_transpose(lmb_wide rows[4]) {
     lmb_wide low01 = LMB_X86(unpacklo_ps)(rows[0], rows[1]), high01 = LMB_X86(unpackhi_ps)(rows[0], rows[1]);
     lmb_wide low23 = LMB_X86(unpacklo_ps)(rows[2], rows[3]), high23 = LMB_X86(unpackhi_ps)(rows[2], rows[3]);

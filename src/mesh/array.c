@@ -85,32 +85,41 @@ LMB_INLINE float decode(const char *bytes, lmb_scalar type) {
 }
 
 /* Inlined once per type, so that the loop holds no switch. */
-LMB_INLINE void read_as(lmb_scalar type, const lmb_array *array, uint32_t first, uint32_t count, uint32_t components,
-                        float *out) {
+LMB_INLINE void read_as(lmb_scalar type, const lmb_array *array, const uint32_t *listed, uint32_t first, uint32_t count,
+                        uint32_t components, float *out) {
     size_t size = formats[type].size, stored = array->components ? array->components : components;
     size_t stride = array->stride ? array->stride : stored * size, shared = stored < components ? stored : components;
     for (size_t v = 0; v < count; v++, out += components) {
-        const char *value = (const char *)array->data + (first + v) * stride;
+        const char *value = (const char *)array->data + (listed ? listed[v] : first + v) * stride;
         for (size_t c = 0; c < shared; c++) out[c] = decode(value + c * size, type);
         for (size_t c = shared; c < components; c++) out[c] = c == 3;
     }
 }
 
-void lmb_array_read(const lmb_array *array, uint32_t first, uint32_t count, uint32_t components, float *out) {
+static void read_values(const lmb_array *array, const uint32_t *listed, uint32_t first, uint32_t count,
+                        uint32_t components, float *out) {
     switch (array->data ? (int)array->type : -1) {
-    case LMB_F32: read_as(LMB_F32, array, first, count, components, out); break;
-    case LMB_I8: read_as(LMB_I8, array, first, count, components, out); break;
-    case LMB_U8: read_as(LMB_U8, array, first, count, components, out); break;
-    case LMB_I16: read_as(LMB_I16, array, first, count, components, out); break;
-    case LMB_U16: read_as(LMB_U16, array, first, count, components, out); break;
-    case LMB_U32: read_as(LMB_U32, array, first, count, components, out); break;
-    case LMB_I8_NORM: read_as(LMB_I8_NORM, array, first, count, components, out); break;
-    case LMB_U8_NORM: read_as(LMB_U8_NORM, array, first, count, components, out); break;
-    case LMB_I16_NORM: read_as(LMB_I16_NORM, array, first, count, components, out); break;
-    case LMB_U16_NORM: read_as(LMB_U16_NORM, array, first, count, components, out); break;
+    case LMB_F32: read_as(LMB_F32, array, listed, first, count, components, out); break;
+    case LMB_I8: read_as(LMB_I8, array, listed, first, count, components, out); break;
+    case LMB_U8: read_as(LMB_U8, array, listed, first, count, components, out); break;
+    case LMB_I16: read_as(LMB_I16, array, listed, first, count, components, out); break;
+    case LMB_U16: read_as(LMB_U16, array, listed, first, count, components, out); break;
+    case LMB_U32: read_as(LMB_U32, array, listed, first, count, components, out); break;
+    case LMB_I8_NORM: read_as(LMB_I8_NORM, array, listed, first, count, components, out); break;
+    case LMB_U8_NORM: read_as(LMB_U8_NORM, array, listed, first, count, components, out); break;
+    case LMB_I16_NORM: read_as(LMB_I16_NORM, array, listed, first, count, components, out); break;
+    case LMB_U16_NORM: read_as(LMB_U16_NORM, array, listed, first, count, components, out); break;
     default:
         for (size_t i = 0; i < (size_t)count * components; i++) out[i] = i % components == 3;
     }
+}
+
+void lmb_array_read(const lmb_array *array, uint32_t first, uint32_t count, uint32_t components, float *out) {
+    read_values(array, NULL, first, count, components, out);
+}
+
+void lmb_array_gather(const lmb_array *array, const uint32_t *listed, uint32_t count, uint32_t components, float *out) {
+    read_values(array, listed, 0, count, components, out);
 }
 
 static const char *address_of(const lmb_array *array, size_t value, size_t component) {

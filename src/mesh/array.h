@@ -21,6 +21,8 @@ bool lmb_array_resolve(const char *field, lmb_array *array, lmb_array_shape shap
 bool lmb_array_check_finite(const char *field, const lmb_array *array, uint32_t count, lmb_error *error);
 /* Exact for every type, which a float is not for `LMB_U32`. */
 double lmb_array_number(const lmb_array *array, uint32_t value, uint32_t component);
+/* As `lmb_array_read`, for the listed values. */
+void lmb_array_gather(const lmb_array *array, const uint32_t *listed, uint32_t count, uint32_t components, float *out);
 void lmb_array_copy(const lmb_array *array, uint32_t count, void *to, size_t to_stride);
 /* Rounds packed floats to the nearest that the type holds. */
 void lmb_array_write(const lmb_array *array, uint32_t first, uint32_t count, const float *values);

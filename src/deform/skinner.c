@@ -1,0 +1,73 @@
+#include "deform/skinner.h"
+
+#include "base/check.h"
+#include "base/parallel.h"
+
+enum { GROUPS_PER_TASK = 256 };
+
+struct lmb_skinner {
+    lmb_arena arena;
+    const lmb_skin_kernels *kernels;
+    lmb_skin_layout layout;
+    uint32_t joint_count;
+};
+
+static bool prepare(lmb_skinner *skinner, const lmb_skinner_desc *desc, lmb_arena *scratch, lmb_error *error) {
+    lmb_rest_shape shape = {desc->vertex_count, {desc->positions, desc->normals, desc->tangents}};
+    lmb_array indices = desc->mesh ? lmb_mesh_array(desc->mesh, LMB_BONE_INDICES) : desc->bone_indices;
+    lmb_array weights = desc->mesh ? lmb_mesh_array(desc->mesh, LMB_BONE_WEIGHTS) : desc->bone_weights;
+    lmb_influence_table table;
+    if (!lmb_rest_shape_resolve(&shape, desc->mesh, error) ||
+        !lmb_influence_table_build(scratch, indices, weights, shape.vertex_count, &table, error))
+        return false;
+    skinner->joint_count = table.joint_count;
+    return lmb_skin_layout_build(&skinner->arena, scratch, &shape, &table, &skinner->layout, error);
+}
+
+lmb_skinner *lmb_skinner_create(const lmb_skinner_desc *desc, lmb_error *error) {
+    static const lmb_skinner_desc empty = {0};
+    if (!desc) desc = &empty;
+    lmb_skinner *skinner = lmb_allocate(desc->context, 1, sizeof *skinner, error);
+    if (!skinner) return NULL;
+    skinner->arena.context = desc->context;
+    skinner->kernels = LMB_PICK_SIMD(lmb_skin_kernels, lmb_context_simd(desc->context));
+    lmb_arena scratch = {.context = desc->context};
+    bool prepared = prepare(skinner, desc, &scratch, error);
+    lmb_arena_clear(&scratch);
+    if (prepared) return skinner;
+    lmb_skinner_destroy(skinner);
+    return NULL;
+}
+
+void lmb_skinner_destroy(lmb_skinner *skinner) {
+    if (!skinner) return;
+    lmb_arena_clear(&skinner->arena);
+    lmb_free(skinner->arena.context, skinner);
+}
+
+uint32_t lmb_skinner_joint_count(const lmb_skinner *skinner) { return skinner->joint_count; }
+
+/* Zero times infinity is not zero, so a bad matrix would also spoil the vertices that only share its group. */
+static bool check_joints(const lmb_skinner *skinner, const lmb_skin_job *job, lmb_error *error) {
+    if (job->joint_count < skinner->joint_count)
+        return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "lmb_skin_job.joint_count is %u, but the vertices use %u joints",
+                        job->joint_count, skinner->joint_count);
+    if (!lmb_check_list("lmb_skin_job.joints", job->joints, job->joint_count, error)) return false;
+    if (skinner->kernels->are_finite(job->joints, skinner->joint_count)) return true;
+    uint32_t joint = 0;
+    while (skinner->kernels->are_finite(job->joints + joint, 1)) joint++;
+    return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "lmb_skin_job.joints[%u] holds a number that is not finite", joint);
+}
+
+bool lmb_skinner_apply(const lmb_skinner *skinner, const lmb_skin_job *job, lmb_error *error) {
+    if (!job) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "job is NULL");
+    lmb_skin_pass pass = {.layout = skinner->layout, .joints = job->joints, .unit_normals = job->unit_normals};
+    if (!check_joints(skinner, job, error) || !lmb_streams_resolve("out", &job->out, pass.out, error) ||
+        (job->source.positions && !lmb_streams_resolve("source", &job->source, pass.source, error)))
+        return false;
+    for (int c = 0; c < LMB_CHANNELS; c++)
+        if (pass.out[c].data && !pass.source[c].data && !pass.layout.rest[c])
+            return lmb_refuse_missing_channel(c, error);
+    lmb_parallel_for(skinner->arena.context, pass.layout.group_count, GROUPS_PER_TASK, skinner->kernels->skin, &pass);
+    return true;
+}

@@ -1,0 +1,44 @@
+/* What the harness needs from a case: one scene run by one engine. To add one, define a `bench_engine` and list it in
+ * cases.c. */
+#ifndef BENCHMARK_BENCH_H
+#define BENCHMARK_BENCH_H
+
+#include <limber/limber.h>
+#include <limber/support.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum { BENCH_STEPS = 300 };
+#define BENCH_STEP_SECONDS (1.0f / 60)
+
+typedef struct bench_engine {
+    const char *name;
+    const char *simd; /* What a peer was built for. NULL for limber, which runs as the context says. */
+    bool threaded;    /* Whether it uses `lmb_context_thread_count` threads. */
+    /* `scene` is the case's `settings`. NULL on failure. */
+    void *(*create)(const void *scene, const lmb_context *context, lmb_error *error);
+    /* The only call that is timed. */
+    bool (*step)(void *state, lmb_error *error);
+    /* Optional: called after each step, counted from 0, to gather what `error` needs. False ends the benchmark. */
+    bool (*observe)(void *state, int step, lmb_error *error);
+    /* Optional: the scene's quality measure as a fraction, after the last step. */
+    double (*error)(void *state);
+    void (*destroy)(void *state);
+} bench_engine;
+
+typedef struct bench_case {
+    const char *scene;
+    const bench_engine *engine;
+    const void *settings;
+} bench_case;
+
+/* A scene's cases are next to each other, limber's first. */
+extern const bench_case bench_cases[];
+extern const size_t bench_case_count;
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,13 @@
+#include "bench.h"
+#include "skin.h"
+
+const bench_case bench_cases[] = {
+    {.scene = "skin-10k", .engine = &skin_limber, .settings = &skin_10k},
+    {.scene = "skin-10k", .engine = &skin_plain, .settings = &skin_10k},
+    {.scene = "skin-10k", .engine = &skin_memcpy, .settings = &skin_10k},
+    {.scene = "skin-random", .engine = &skin_limber, .settings = &skin_random},
+    {.scene = "skin-random", .engine = &skin_plain, .settings = &skin_random},
+    {.scene = "skin-random", .engine = &skin_memcpy, .settings = &skin_random},
+};
+
+const size_t bench_case_count = sizeof bench_cases / sizeof *bench_cases;

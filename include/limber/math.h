@@ -75,7 +75,9 @@ static inline lmb_bounds lmb_bounds_empty(void) {
     lmb_bounds bounds = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
     return bounds;
 }
-static inline bool lmb_bounds_is_empty(lmb_bounds bounds) { return !(bounds.min.x <= bounds.max.x); }
+static inline bool lmb_bounds_is_empty(lmb_bounds bounds) {
+    return !(bounds.min.x <= bounds.max.x && bounds.min.y <= bounds.max.y && bounds.min.z <= bounds.max.z);
+}
 static inline lmb_bounds lmb_bounds_with_point(lmb_bounds bounds, lmb_vec3 point) {
     lmb_bounds grown = {lmb_v3_min(point, bounds.min), lmb_v3_max(point, bounds.max)};
     return grown;

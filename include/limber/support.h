@@ -15,8 +15,8 @@
 extern "C" {
 #endif
 
-/** Fills `error`, which may be NULL. Control characters become '?', so a name from a file cannot break the line or
- *  drive a terminal. The arguments may point into `error->message`. */
+/** Fills `error`, which may be NULL. Control characters and bytes that are not UTF-8 become '?', so a name from a file
+ *  cannot break the line or drive a terminal. The arguments may point into `error->message`. */
 LMB_API void lmb_error_set(lmb_error *error, lmb_error_code code, const char *format, ...) LMB_PRINTF(3);
 /** Puts "<text>: " before the message of an error that is already set. */
 LMB_API void lmb_error_prefix(lmb_error *error, const char *format, ...) LMB_PRINTF(2);

@@ -68,18 +68,20 @@ static lmb_quat quat_from_axes(lmb_vec3 x, lmb_vec3 y, lmb_vec3 z) {
     return unit_quat(z.x + x.z, z.y + y.z, 1.0 + z.z - x.x - y.y, x.y - y.x);
 }
 
-/* Gives axes that were scaled to nothing a direction at right angles to the others. */
+/* Gives axes that were scaled to nothing a direction at right angles to the others, unturned where it can. */
 static void complete_axes(lmb_vec3 axes[3], const float scale[3]) {
+    static const lmb_vec3 unturned[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     bool known[3] = {scale[0] != 0, scale[1] != 0, scale[2] != 0};
     for (int i = 0; i < 3; i++) {
         if (known[i]) continue;
-        lmb_vec3 next = axes[(i + 1) % 3], last = axes[(i + 2) % 3], only = lmb_v3_add(next, last);
-        if (known[(i + 1) % 3] && known[(i + 2) % 3])
+        lmb_vec3 next = axes[(i + 1) % 3], last = axes[(i + 2) % 3];
+        if (known[(i + 1) % 3] && known[(i + 2) % 3]) {
             axes[i] = lmb_v3_unit(lmb_v3_cross(next, last));
-        else if (known[(i + 1) % 3] || known[(i + 2) % 3])
-            axes[i] = lmb_v3_unit(lmb_v3_cross(only, fabsf(only.x) < 0.7f ? lmb_v3(1, 0, 0) : lmb_v3(0, 1, 0)));
-        else
-            axes[i] = lmb_v3(1, 0, 0);
+        } else {
+            lmb_vec3 other = lmb_v3_add(next, last); /* At most one of them is not zero. */
+            lmb_vec3 guess = unturned[fabsf(lmb_v3_dot(other, unturned[i])) < 0.7f ? i : (i + 1) % 3];
+            axes[i] = lmb_v3_unit(lmb_v3_add_scaled(guess, other, -lmb_v3_dot(guess, other)));
+        }
         known[i] = true;
     }
 }

@@ -5,6 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* To the address sanitizer, padding and an arena's spare room would look like memory that may be used. */
+#ifdef LMB_ADDRESS_SANITIZER
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
+#endif
+
 enum { CACHE_LINE = 64, SMALL_ALIGNMENT = 16, FIRST_BLOCK_SIZE = 512, LARGEST_SHARED_BLOCK_SIZE = 64 * 1024 };
 
 /* Sits just before the aligned bytes that the caller sees. */
@@ -35,12 +43,14 @@ void *lmb_allocate(const lmb_context *context, size_t count, size_t size, lmb_er
     char *block = start + (round_up((uintptr_t)start + sizeof(block_header), CACHE_LINE) - (uintptr_t)start);
     ((block_header *)block)[-1] = (block_header){start, padded};
     if (own) memset(block, 0, bytes);
+    ASAN_POISON_MEMORY_REGION(block + bytes, (size_t)(start + padded - block) - bytes);
     return block;
 }
 
 void lmb_free(const lmb_context *context, void *block) {
     if (!block) return;
     block_header header = ((block_header *)block)[-1];
+    ASAN_UNPOISON_MEMORY_REGION(header.start, header.size);
     if (context && context->desc.allocator.release)
         context->desc.allocator.release(context->desc.allocator.user, header.start, header.size);
     else
@@ -64,6 +74,7 @@ static struct lmb_arena_block *add_block(lmb_arena *arena, size_t bytes, lmb_err
     struct lmb_arena_block **link = alone && current ? &current->next : &arena->blocks;
     *block = (struct lmb_arena_block){*link, CACHE_LINE, size};
     *link = block;
+    ASAN_POISON_MEMORY_REGION((char *)block + CACHE_LINE, size - CACHE_LINE);
     return block;
 }
 
@@ -76,6 +87,7 @@ void *lmb_arena_allocate(lmb_arena *arena, size_t count, size_t size, lmb_error 
     if (!block) return NULL;
     size_t start = round_up(block->used, alignment);
     block->used = start + bytes;
+    ASAN_UNPOISON_MEMORY_REGION((char *)block + start, bytes);
     return (char *)block + start;
 }
 

@@ -45,5 +45,10 @@ function(limber_add_kernels target)
     target_compile_definitions(${objects} PRIVATE LMB_WIDE_${set})
     target_compile_options(${objects} PRIVATE ${flag_${set}})
     target_sources(${target} PRIVATE $<TARGET_OBJECTS:${objects}>)
+    # clang-tidy checks a file once for each command that compiles it. The wide layer's test keeps them all, which
+    # covers each instruction set's header.
+    if(NOT set STREQUAL "SCALAR" AND NOT target MATCHES "^test-")
+      set_target_properties(${objects} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+    endif()
   endforeach()
 endfunction()

@@ -9,6 +9,8 @@ target_link_libraries(limber-test-support PUBLIC limber::limber PkgConfig::cmock
 target_compile_definitions(limber-test-support PUBLIC _XOPEN_SOURCE=700
   LIMBER_SOURCE_DIR="${PROJECT_SOURCE_DIR}" LIMBER_BINARY_DIR="${PROJECT_BINARY_DIR}")
 
+add_custom_target(limber-thread-tests)
+
 # Makes a program and a test, <folder>.<name>, of each <name>_test.c in the calling folder, linked with the given
 # libraries and the folder's other C files. Those named threads_test.c also run under the thread sanitizer.
 function(limber_add_tests)
@@ -32,6 +34,9 @@ function(limber_add_tests)
     target_link_libraries(${target} PRIVATE ${libraries})
     add_test(NAME ${folder}.${name} COMMAND ${target})
     set_tests_properties(${folder}.${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
+    if(name STREQUAL "threads")
+      add_dependencies(limber-thread-tests ${target})
+    endif()
   endforeach()
 endfunction()
 

@@ -1,0 +1,60 @@
+# A thin layer over CMakePresets.json; docs/building.md explains it. CMAKE_FLAGS goes to the configure step.
+CMAKE_FLAGS ?=
+BENCH_FLAGS ?=
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+
+# Only Jolt's own folder is named, so that its prefix cannot supply any other library.
+JOLT = $(CURDIR)/build/peers/lib/cmake/Jolt
+configure = @cmake --preset $(1) --log-level=WARNING $(if $(shell ls "$(JOLT)" 2>/dev/null),"-DJolt_DIR=$(JOLT)") $(CMAKE_FLAGS)
+
+.PHONY: all demo test sanitize bench lint format clean peers judges
+.NOTPARALLEL:
+
+all:
+	@scripts/install-packages.sh build
+	$(call configure,default)
+	cmake --build build
+
+demo:
+	@scripts/install-packages.sh build
+	$(call configure,default)
+	cmake --build build --target limber-demo
+	@build/bin/limber-demo build/demo.gif
+
+test: judges
+	@scripts/install-packages.sh build test
+	$(call configure,test)
+	cmake --build build
+	ctest --preset test -j $(JOBS)
+
+sanitize: judges
+	@scripts/install-packages.sh build test sanitize
+	scripts/run-sanitized.sh asan $(JOBS)
+	scripts/run-sanitized.sh tsan $(JOBS) limber-thread-tests
+
+bench: peers
+	@scripts/install-packages.sh build
+	$(call configure,default)
+	cmake --build build --target limber-bench
+	build/bin/limber-bench $(BENCH_FLAGS)
+
+lint: judges
+	@scripts/install-packages.sh build test format lint
+	$(call configure,test)
+	cmake --build build --target limber
+	scripts/lint.sh $(JOBS)
+
+format:
+	@scripts/install-packages.sh format
+	scripts/list-sources.sh | xargs clang-format -i
+
+clean:
+	rm -rf build test/judges/node_modules
+
+peers:
+	@scripts/install-packages.sh peers
+	@scripts/install-peers.sh build/peers
+
+judges:
+	@scripts/install-packages.sh node
+	@scripts/install-judges.sh

@@ -1,0 +1,6 @@
+file(GLOB scripts CONFIGURE_DEPENDS *_test.sh)
+foreach(script IN LISTS scripts)
+  string(REGEX REPLACE ".*/(.*)_test\\.sh$" "\\1" name ${script})
+  add_test(NAME scripts.${name} COMMAND sh ${script})
+  set_tests_properties(scripts.${name} PROPERTIES LABELS scripts ENVIRONMENT CC=${CMAKE_C_COMPILER})
+endforeach()

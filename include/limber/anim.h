@@ -42,6 +42,7 @@ typedef struct lmb_clip_desc {
     double duration; /**< Seconds. 0 means up to the last key. */
 } lmb_clip_desc;
 
+/** Copies the tracks. Those that point at the same times or values share one copy. */
 LMB_API lmb_clip *lmb_clip_create(const lmb_clip_desc *desc, lmb_error *error);
 LMB_API lmb_clip *lmb_clip_ref(const lmb_clip *clip);
 LMB_API void lmb_clip_unref(const lmb_clip *clip);
@@ -53,7 +54,8 @@ LMB_API void lmb_track_sample(const lmb_track *track, double time, float *value)
 /** Overwrites the channels that the clip animates in `transforms[track.node]`, skipping weights and tracks past
  *  `count`. The time is not wrapped. */
 LMB_API void lmb_clip_sample(const lmb_clip *clip, double time, lmb_transform *transforms, uint32_t count);
-/** The same for the graph's `nodes[track.node]`, weights included. Stale nodes are skipped. */
+/** The same for the graph's `nodes[track.node]`, and for as many weights as each node has of its own. Stale nodes are
+ *  skipped. */
 LMB_API void lmb_clip_apply(const lmb_clip *clip, double time, lmb_graph *graph, const lmb_node_id *nodes,
                             uint32_t count);
 
@@ -119,7 +121,8 @@ typedef struct lmb_model_desc {
 LMB_API lmb_model *lmb_model_create(const lmb_model_desc *desc, lmb_error *error);
 LMB_API lmb_model *lmb_model_ref(const lmb_model *model);
 LMB_API void lmb_model_unref(const lmb_model *model);
-/** The model's own copy of its desc. Names are never NULL. */
+/** The model's own copy of its desc. Names are never NULL. A node without one takes its mesh's, or else `node_N`, and
+ *  a clip without one is `animation_N`, where N is its index. */
 LMB_API const lmb_model_desc *lmb_model_data(const lmb_model *model);
 
 /** Finds a clip by its name or, failing that, by its index in decimal. A failure lists the candidates. */
@@ -127,7 +130,7 @@ LMB_API bool lmb_model_find_clip(const lmb_model *model, const char *name, uint3
 
 /** Adds a root named after the model beneath `parent`, and the model's nodes beneath that, sharing its meshes. A node
  *  with several primitives gets a mesh node for each as its first children. `nodes` takes an id for each of the model's
- *  nodes, as `lmb_clip_apply` wants them. */
+ *  nodes, as `lmb_clip_apply` wants them. It and `root` may be NULL. */
 LMB_API bool lmb_model_instantiate(const lmb_model *model, lmb_graph *graph, lmb_node_id parent, lmb_node_id *root,
                                    lmb_node_id *nodes, lmb_error *error);
 

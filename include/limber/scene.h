@@ -98,14 +98,15 @@ LMB_API lmb_node_id lmb_node_first_child(const lmb_graph *graph, lmb_node_id nod
 LMB_API lmb_node_id lmb_node_next_sibling(const lmb_graph *graph, lmb_node_id node);
 /** The first node of that name in the subtree, parents first. A `root` of "no node" searches the whole graph. */
 LMB_API lmb_node_id lmb_node_find(const lmb_graph *graph, lmb_node_id root, const char *name);
-/** Keeps the local transform. Fails if the parent is the node itself or beneath it. */
+/** Makes it the parent's last child, keeping its local transform. Fails if the parent is the node itself or beneath it.
+ */
 LMB_API bool lmb_node_set_parent(lmb_graph *graph, lmb_node_id node, lmb_node_id parent, lmb_error *error);
 
-/** Relative to the parent. */
+/** Relative to the parent. A rotation is stored with unit length. */
 LMB_API lmb_transform lmb_node_transform(const lmb_graph *graph, lmb_node_id node);
 LMB_API bool lmb_node_set_transform(lmb_graph *graph, lmb_node_id node, const lmb_transform *transform,
                                     lmb_error *error);
-/** As of the last `lmb_graph_update`. */
+/** As of the last `lmb_graph_update`, or of when the node was added. */
 LMB_API lmb_mat4 lmb_node_world(const lmb_graph *graph, lmb_node_id node);
 
 /** False if it or a node above it is hidden. */
@@ -134,7 +135,7 @@ typedef struct lmb_skin {
 /** The node's skin, or its parent's if that is a node without a mesh; all zeros if there is none. As in glTF, a skinned
  *  mesh goes where its joints go and ignores its own node's transform. */
 LMB_API lmb_skin lmb_node_skin(const lmb_graph *graph, lmb_node_id node);
-/** Copies the skin; NULL removes it. */
+/** Copies the skin; NULL removes it. One with no joints keeps the node from taking its parent's. */
 LMB_API bool lmb_node_set_skin(lmb_graph *graph, lmb_node_id node, const lmb_skin *skin, lmb_error *error);
 /** Writes world × inverse bind for each joint of the node's skin, as `lmb_skin_job` takes them. */
 LMB_API void lmb_node_joint_matrices(const lmb_graph *graph, lmb_node_id node, lmb_mat4 *matrices);

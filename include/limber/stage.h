@@ -29,7 +29,7 @@ typedef struct lmb_stage_desc {
  *  then on they are simulated, not animated, and their pins follow the actor's root. */
 typedef struct lmb_soft_desc {
     lmb_soft_kind kind;
-    const char *const *parts; /**< Names of mesh nodes. None means every part that no other soft desc names. */
+    const char *const *parts; /**< Names of mesh nodes. None means every visible part that no other soft desc names. */
     uint32_t part_count;
     lmb_soft_material material;
     float cell_size;        /**< Metres, as in `lmb_soft_surface_desc`. */
@@ -47,7 +47,7 @@ typedef struct lmb_actor_desc {
     lmb_soft_desc soft;
     const lmb_soft_desc *more_soft; /**< Further bodies, of other parts. */
     uint32_t more_soft_count;
-    const char *const *hide; /**< Names of mesh nodes to leave out. */
+    const char *const *hide; /**< Names of mesh nodes to give no parts. The nodes beneath them stay. */
     uint32_t hide_count;
 } lmb_actor_desc;
 
@@ -59,8 +59,8 @@ typedef struct lmb_vertices {
     uint32_t model_node; /**< The model's node that it came from; several parts may share one. */
     uint32_t count;
     const lmb_vec3 *positions;
-    const lmb_vec3 *normals;  /**< Unit; NULL if the mesh has none. */
-    const lmb_vec4 *tangents; /**< NULL if the mesh has none. */
+    const lmb_vec3 *normals; /**< Unit; NULL if the mesh has none. */
+    const lmb_vec4 *tangents; /**< NULL if the mesh has none. Before the transform, bitangent = normal × tangent × w. */
     lmb_mat4 transform;       /**< From these vertices to the world. */
     lmb_bounds bounds;        /**< Of the positions, before the transform. */
     bool deformed;            /**< False while they are just the mesh's own, so that an upload can be skipped. */
@@ -76,8 +76,10 @@ LMB_API lmb_graph *lmb_stage_graph(const lmb_stage *stage);
 /** For adding colliders and changing gravity or wind. The stage steps it. */
 LMB_API lmb_world *lmb_stage_world(const lmb_stage *stage);
 
-/** Adds an actor, with its vertices ready and its clip at time 0. An unknown or ambiguous name lists the candidates. */
+/** Adds an actor, with its vertices ready and its clip at time 0. An unknown or ambiguous name lists the candidates.
+ *  `node_N` also names the model's node N. */
 LMB_API bool lmb_stage_add(lmb_stage *stage, const lmb_actor_desc *desc, lmb_actor_id *id, lmb_error *error);
+/** Removes its bodies, its nodes and whatever hangs from them. */
 LMB_API void lmb_stage_remove(lmb_stage *stage, lmb_actor_id id);
 /** The actor after `id`, starting from "none" and ending with it. */
 LMB_API lmb_actor_id lmb_stage_next_actor(const lmb_stage *stage, lmb_actor_id id);
@@ -101,7 +103,8 @@ LMB_API int lmb_actor_part_count(const lmb_stage *stage, lmb_actor_id id);
 LMB_API const lmb_vertices *lmb_actor_vertices(const lmb_stage *stage, lmb_actor_id id, int part);
 /** The body that moves the part, in the stage's world, or "none". */
 LMB_API lmb_body_id lmb_actor_body(const lmb_stage *stage, lmb_actor_id id, int part);
-/** A box in the world round the actor's visible parts; empty if it has none. */
+/** The smallest box in the world round the actor's visible parts; empty if it has none. It reads every vertex of a
+ *  part whose transform turns it. */
 LMB_API lmb_bounds lmb_actor_bounds(const lmb_stage *stage, lmb_actor_id id);
 
 #ifdef __cplusplus

@@ -1,0 +1,103 @@
+/* Adding and removing actors. */
+#include "anim/model.h"
+#include "base/check.h"
+#include "stage/stage.h"
+
+#include <string.h>
+
+bool lmb_blame_actor(lmb_error *error, const char *name) {
+    if (*name)
+        lmb_error_prefix(error, "actor \"%s\"", name);
+    else
+        lmb_error_prefix(error, "unnamed actor");
+    return false;
+}
+
+static bool check_desc(const lmb_actor_desc *desc, lmb_error *error) {
+    if (!desc->model) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "lmb_actor_desc.model is NULL");
+    return lmb_check_vec3("lmb_actor_desc.position", desc->position, 1e9, error) &&
+           lmb_check_quat("lmb_actor_desc.rotation", desc->rotation, error) &&
+           (desc->scale == 0 || lmb_check_range("lmb_actor_desc.scale", desc->scale, 1e-12, 1e12, error)) &&
+           lmb_check_list("lmb_actor_desc.more_soft", desc->more_soft, desc->more_soft_count, error) &&
+           lmb_check_list("lmb_actor_desc.hide", desc->hide, desc->hide_count, error);
+}
+
+static bool choose_clip(lmb_actor *actor, const char *name, lmb_error *error) {
+    const lmb_model_desc *model = lmb_model_data(actor->model);
+    if (name ? strcmp(name, "none") == 0 : !model->clip_count) return true;
+    uint32_t index = 0;
+    if (name && !lmb_model_find_clip(actor->model, name, &index, error)) return false;
+    actor->clip = model->clips[index];
+    return true;
+}
+
+static bool make_nodes_and_parts(lmb_stage *stage, lmb_actor *actor, const lmb_actor_desc *desc, lmb_error *error) {
+    uint32_t node_count = lmb_model_data(actor->model)->node_count;
+    bool *left_out = lmb_arena_allocate(&actor->arena, node_count, sizeof *left_out, error);
+    if (!left_out) return false;
+    for (uint32_t i = 0, node; i < desc->hide_count; i++) {
+        if (!lmb_model_find_part(actor->model, desc->hide[i], &node, error)) return false;
+        left_out[node] = true;
+    }
+    actor->nodes = lmb_arena_allocate(&actor->arena, node_count, sizeof *actor->nodes, error);
+    return actor->nodes &&
+           lmb_model_instantiate(actor->model, stage->graph, (lmb_node_id){0}, &actor->root, actor->nodes, error) &&
+           lmb_actor_make_parts(stage, actor, left_out, error);
+}
+
+static void pose_at(lmb_stage *stage, lmb_actor *actor, lmb_placement placement, float scale) {
+    *lmb_node_edit_transform(stage->graph, actor->root) =
+        (lmb_transform){placement.position, placement.rotation, {scale, scale, scale}};
+    lmb_graph_update_subtree(stage->graph, actor->root);
+    lmb_actor_deform(stage, actor);
+}
+
+static bool build(lmb_stage *stage, lmb_actor *actor, const lmb_actor_desc *desc, lmb_error *error) {
+    if (!choose_clip(actor, desc->clip, error) || !make_nodes_and_parts(stage, actor, desc, error) ||
+        !lmb_actor_prepare(stage, actor, error))
+        return false;
+    float scale = desc->scale == 0 ? 1 : desc->scale;
+    actor->placement = (lmb_placement){desc->position, lmb_quat_keep_unit(desc->rotation)};
+    lmb_actor_play(stage, actor, 0);
+    if (desc->soft.kind || desc->soft.part_count || desc->soft.pin_count || desc->more_soft_count) {
+        /* Rest shapes are taken at the origin, so they are the same bits wherever the actor stands. */
+        pose_at(stage, actor, (lmb_placement){.rotation.w = 1}, scale);
+        if (!lmb_actor_bind_soft(stage, actor, desc, error)) return false;
+        lmb_actor_read_bodies(stage, actor);
+    }
+    pose_at(stage, actor, actor->placement, scale);
+    return true;
+}
+
+bool lmb_stage_add(lmb_stage *stage, const lmb_actor_desc *desc, lmb_actor_id *id, lmb_error *error) {
+    if (id) *id = (lmb_actor_id){0};
+    if (!desc) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "lmb_actor_desc is NULL");
+    const char *name = desc->name ? desc->name : desc->model ? lmb_model_data(desc->model)->name : "";
+    if (!check_desc(desc, error)) return lmb_blame_actor(error, name);
+    lmb_actor_id added;
+    lmb_actor *actor = lmb_slots_add(&stage->actors, &added.index, &added.generation, error);
+    if (!actor) return lmb_blame_actor(error, name);
+    actor->arena.context = stage->context;
+    actor->model = lmb_model_ref(desc->model);
+    actor->name = lmb_arena_string(&actor->arena, name, error);
+    if (!actor->name || !build(stage, actor, desc, error)) {
+        lmb_stage_remove(stage, added);
+        return lmb_blame_actor(error, name);
+    }
+    if (id) *id = added;
+    return true;
+}
+
+void lmb_stage_remove(lmb_stage *stage, lmb_actor_id id) {
+    lmb_actor *actor = lmb_slots_find(&stage->actors, id.index, id.generation);
+    if (!actor) return;
+    lmb_actor_free_soft(stage, actor);
+    lmb_actor_free_parts(stage, actor);
+    lmb_graph_remove(stage->graph, actor->root);
+    /* The user may have moved some out from under the root. */
+    for (uint32_t n = 0; actor->nodes && n < lmb_model_data(actor->model)->node_count; n++)
+        lmb_graph_remove(stage->graph, actor->nodes[n]);
+    lmb_model_unref(actor->model);
+    lmb_arena_clear(&actor->arena);
+    lmb_slots_remove(&stage->actors, id.index);
+}

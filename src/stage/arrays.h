@@ -1,0 +1,24 @@
+/* Packed float vertices, the form that every step of the stage reads and writes. */
+#ifndef LMB_STAGE_ARRAYS_H
+#define LMB_STAGE_ARRAYS_H
+
+#include <limber/stage.h>
+
+typedef struct lmb_vertex_arrays {
+    lmb_vec3 *positions, *normals; /* Normals and tangents may be NULL. */
+    lmb_vec4 *tangents;
+} lmb_vertex_arrays;
+
+bool lmb_vertex_arrays_allocate(const lmb_context *context, uint32_t count, bool normals, bool tangents,
+                                lmb_vertex_arrays *arrays, lmb_error *error);
+void lmb_vertex_arrays_free(const lmb_context *context, lmb_vertex_arrays *arrays);
+
+static inline lmb_vertex_streams lmb_vertex_arrays_streams(const lmb_vertex_arrays *arrays) {
+    return (lmb_vertex_streams){.positions = (float *)arrays->positions,
+                                .normals = (float *)arrays->normals,
+                                .tangents = (float *)arrays->tangents};
+}
+
+lmb_bounds lmb_bounds_of_points(const lmb_vec3 *points, uint32_t count);
+
+#endif

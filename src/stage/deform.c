@@ -1,0 +1,121 @@
+/* From posed nodes to vertices: morph, then skin. Nothing here allocates, warns or fails, so it runs on any thread. */
+#include "base/parallel.h"
+#include "stage/stage.h"
+
+/* A loop inside a parallel loop gets no threads of its own. So small parts are spread over the threads, and each large
+ * one is done afterwards with all of them. */
+enum { LARGE_PART_VERTICES = 32768 };
+
+static lmb_mat4 translation(lmb_vec3 v) { return (lmb_mat4){{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, v.x, v.y, v.z, 1}}; }
+
+/* False, writing nothing, if every weight is 0. */
+static bool morph(const lmb_graph *graph, lmb_part *part) {
+    const lmb_prepared_mesh *prepared = part->prepared;
+    if (!prepared->morpher) return false;
+    uint32_t given;
+    const float *weights = lmb_node_weights(graph, part->vertices.node, &given);
+    bool active = false;
+    for (uint32_t t = 0; t < prepared->target_count; t++) {
+        part->weights[t] = t < given ? weights[t] : 0;
+        active |= part->weights[t] != 0;
+    }
+    lmb_vertex_streams out = lmb_vertex_arrays_streams(&part->out);
+    return active && lmb_morpher_apply(prepared->morpher, part->weights, prepared->target_count, &out, NULL);
+}
+
+static void skin(const lmb_actor *actor, lmb_part *part, bool morphed) {
+    lmb_skin_job job = {.joints = actor->palette + part->first_matrix,
+                        .joint_count = part->skin.joint_count,
+                        .out = lmb_vertex_arrays_streams(&part->out),
+                        .unit_normals = true};
+    if (morphed) job.source = job.out;
+    lmb_skinner_apply(part->prepared->skinner, &job, NULL);
+    part->vertices.transform = translation(actor->origin);
+    part->vertices.mirrored = lmb_mat4_mirrors(&job.joints[part->prepared->main_joint]);
+    /* The mirror is in the vertices now, and it turns normal × tangent against the bitangent. */
+    if (part->vertices.mirrored && part->out.tangents)
+        for (uint32_t v = 0; v < part->vertices.count; v++) part->out.tangents[v].w = -part->out.tangents[v].w;
+}
+
+static void animate(const lmb_graph *graph, const lmb_actor *actor, lmb_part *part) {
+    lmb_vertices *vertices = &part->vertices;
+    bool morphed = morph(graph, part), skinned = part->skin.joint_count > 0;
+    if (skinned) {
+        skin(actor, part, morphed);
+    } else {
+        vertices->transform = lmb_node_world(graph, vertices->node);
+        vertices->mirrored = lmb_mat4_mirrors(&vertices->transform);
+    }
+    vertices->deformed = morphed || skinned;
+    const lmb_vertex_arrays *arrays = vertices->deformed ? &part->out : &part->prepared->rest;
+    vertices->positions = arrays->positions;
+    vertices->normals = arrays->normals;
+    vertices->tangents = arrays->tangents;
+}
+
+static void deform_part(const lmb_graph *graph, const lmb_actor *actor, lmb_part *part) {
+    lmb_vertices *vertices = &part->vertices;
+    vertices->visible = lmb_node_is_visible(graph, vertices->node) && (!part->soft || part->soft->alive);
+    if (part->soft)
+        vertices->transform = part->soft->transform;
+    else
+        animate(graph, actor, part);
+    vertices->bounds =
+        vertices->deformed ? lmb_bounds_of_points(vertices->positions, vertices->count) : part->prepared->bounds;
+}
+
+static void fill_palette(const lmb_graph *graph, lmb_actor *actor) {
+    lmb_mat4 root = lmb_node_world(graph, actor->root);
+    actor->origin = lmb_v3(root.m[12], root.m[13], root.m[14]);
+    size_t filled = 0;
+    for (uint32_t p = 0; p < actor->part_count; p++) {
+        const lmb_part *part = &actor->parts[p];
+        if (part->soft || !part->skin.joint_count || part->first_matrix < filled) continue;
+        lmb_skin_matrices(graph, &part->skin, actor->origin, actor->palette + part->first_matrix);
+        filled = part->first_matrix + part->skin.joint_count;
+    }
+}
+
+typedef struct actor_job {
+    const lmb_graph *graph;
+    const lmb_actor *actor;
+    bool large;
+} actor_job;
+
+static void deform_parts(void *data, uint32_t first, uint32_t end) {
+    const actor_job *job = data;
+    for (uint32_t p = first; p < end; p++) {
+        lmb_part *part = &job->actor->parts[p];
+        if ((part->vertices.count >= LARGE_PART_VERTICES) == job->large) deform_part(job->graph, job->actor, part);
+    }
+}
+
+static void deform_small_parts(const lmb_stage *stage, lmb_actor *actor) {
+    fill_palette(stage->graph, actor);
+    lmb_parallel_for(stage->context, actor->part_count, 1, deform_parts, &(actor_job){stage->graph, actor, false});
+}
+
+static void deform_large_parts(const lmb_stage *stage, const lmb_actor *actor) {
+    deform_parts(&(actor_job){stage->graph, actor, true}, 0, actor->part_count);
+}
+
+void lmb_actor_deform(const lmb_stage *stage, lmb_actor *actor) {
+    deform_small_parts(stage, actor);
+    deform_large_parts(stage, actor);
+}
+
+static void deform_small_parts_of_actors(void *data, uint32_t first, uint32_t end) {
+    const lmb_stage *stage = data;
+    for (uint32_t index = first; index < end; index++) {
+        lmb_actor *actor = lmb_slots_at(&stage->actors, index);
+        if (actor) deform_small_parts(stage, actor);
+    }
+}
+
+void lmb_stage_deform(const lmb_stage *stage) {
+    lmb_parallel_for(stage->context, stage->actors.count, 1, deform_small_parts_of_actors, (void *)stage);
+    for (uint32_t index = 0; index < stage->actors.count; index++) {
+        const lmb_actor *actor = lmb_slots_at(&stage->actors, index);
+        if (actor) deform_large_parts(stage, actor);
+    }
+}

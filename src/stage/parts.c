@@ -1,0 +1,111 @@
+/* An actor's list of parts, and the memory that deforming them needs. */
+#include "anim/model.h"
+#include "stage/stage.h"
+
+static bool can_deform(const lmb_model_node *node, const lmb_mesh *mesh) {
+    return lmb_mesh_morphs(mesh)->target_count || (node->skin != LMB_NONE && lmb_mesh_has_bones(mesh));
+}
+
+/* A small file can put a large mesh on many nodes, and each that deforms needs vertices of its own. */
+static bool count_parts(const lmb_stage *stage, const lmb_model_desc *model, const bool *left_out, size_t *count,
+                        lmb_error *error) {
+    double bytes = 0, most = (double)lmb_context_limits(stage->context).decoded_bytes;
+    for (uint32_t n = 0; n < model->node_count; n++) {
+        const lmb_model_mesh *mesh = left_out[n] ? NULL : lmb_model_node_mesh(model, n);
+        for (uint32_t p = 0; mesh && p < mesh->primitive_count; p++, ++*count)
+            if (can_deform(&model->nodes[n], mesh->primitives[p].mesh))
+                bytes += lmb_mesh_vertex_count(mesh->primitives[p].mesh) * (2.0 * sizeof(lmb_vec3) + sizeof(lmb_vec4));
+    }
+    return bytes <= most ||
+           LMB_FAIL(error, LMB_ERROR_LIMIT,
+                    "its deformed vertices take up to %.0f bytes; the limit (decoded_bytes) is %.0f", bytes, most);
+}
+
+static bool add_part(lmb_stage *stage, lmb_actor *actor, uint32_t model_node, lmb_node_id node, lmb_error *error) {
+    const lmb_mesh *mesh = lmb_node_mesh(stage->graph, node);
+    lmb_part *part = &actor->parts[actor->part_count++];
+    part->vertices = (lmb_vertices){.mesh = mesh,
+                                    .material = lmb_node_material(stage->graph, node),
+                                    .node = node,
+                                    .model_node = model_node,
+                                    .count = lmb_mesh_vertex_count(mesh)};
+    part->content = lmb_node_hold_content(stage->graph, node);
+    part->prepared = lmb_prepared_take(&stage->meshes, mesh, error);
+    if (!part->prepared) return false;
+    part->weights = lmb_arena_allocate(&actor->arena, part->prepared->target_count, sizeof *part->weights, error);
+    return part->weights != NULL;
+}
+
+bool lmb_actor_make_parts(lmb_stage *stage, lmb_actor *actor, const bool *left_out, lmb_error *error) {
+    const lmb_model_desc *model = lmb_model_data(actor->model);
+    size_t count = 0;
+    if (!count_parts(stage, model, left_out, &count, error)) return false;
+    actor->parts = lmb_arena_allocate(&actor->arena, count, sizeof *actor->parts, error);
+    if (!actor->parts) return false;
+    for (uint32_t n = 0; n < model->node_count; n++) {
+        const lmb_model_mesh *mesh = left_out[n] ? NULL : lmb_model_node_mesh(model, n);
+        if (!mesh) continue;
+        lmb_node_id node =
+            mesh->primitive_count == 1 ? actor->nodes[n] : lmb_node_first_child(stage->graph, actor->nodes[n]);
+        for (uint32_t p = 0; p < mesh->primitive_count; p++, node = lmb_node_next_sibling(stage->graph, node))
+            if (!add_part(stage, actor, n, node, error)) return false;
+    }
+    return true;
+}
+
+void lmb_actor_free_parts(lmb_stage *stage, lmb_actor *actor) {
+    for (uint32_t p = 0; p < actor->part_count; p++) {
+        lmb_part *part = &actor->parts[p];
+        lmb_graph_remove(stage->graph, part->vertices.node);
+        lmb_node_content_release(stage->graph, part->content);
+        lmb_prepared_drop(&stage->meshes, part->prepared);
+        lmb_vertex_arrays_free(stage->context, &part->out);
+    }
+    lmb_free(stage->context, actor->palette);
+}
+
+static bool prepare_part(lmb_stage *stage, lmb_part *part, lmb_error *error) {
+    lmb_prepared_mesh *prepared = part->prepared;
+    part->skin = prepared->has_bones ? lmb_node_skin(stage->graph, part->vertices.node) : (lmb_skin){0};
+    bool skinned = part->skin.joint_count > 0;
+    if (!lmb_prepared_refresh(prepared, skinned, error)) return false;
+    if (skinned && lmb_skinner_joint_count(prepared->skinner) > part->skin.joint_count)
+        return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "its mesh uses joint %u, but its skin has %u joints",
+                        lmb_skinner_joint_count(prepared->skinner) - 1, part->skin.joint_count);
+    if (part->out.positions || !(skinned || prepared->morpher)) return true;
+    return lmb_vertex_arrays_allocate(stage->context, prepared->vertex_count, prepared->rest.normals,
+                                      prepared->rest.tangents, &part->out, error);
+}
+
+static bool reserve_palette(const lmb_stage *stage, lmb_actor *actor, size_t count, lmb_error *error) {
+    if (count <= actor->palette_capacity) return true;
+    uint64_t most = lmb_context_limits(stage->context).decoded_bytes;
+    if (count > most / sizeof(lmb_mat4))
+        return LMB_FAIL(error, LMB_ERROR_LIMIT, "its %zu joint matrices are past the limit (decoded_bytes) of %.0f",
+                        count, (double)most);
+    lmb_mat4 *palette = lmb_allocate(stage->context, count, sizeof *palette, error);
+    if (!palette) return false;
+    lmb_free(stage->context, actor->palette);
+    actor->palette = palette;
+    actor->palette_capacity = count;
+    return true;
+}
+
+bool lmb_actor_prepare(lmb_stage *stage, lmb_actor *actor, lmb_error *error) {
+    size_t matrix_count = 0;
+    const lmb_node_id *last_joints = NULL;
+    for (uint32_t p = 0; p < actor->part_count; p++) {
+        lmb_part *part = &actor->parts[p];
+        if (part->soft) continue;
+        if (!prepare_part(stage, part, error)) {
+            lmb_error_prefix(error, "part \"%s\"", lmb_model_data(actor->model)->nodes[part->vertices.model_node].name);
+            return false;
+        }
+        if (!part->skin.joint_count) continue;
+        /* A run of parts with one skin shares its matrices. */
+        if (part->skin.joints != last_joints) matrix_count += part->skin.joint_count;
+        last_joints = part->skin.joints;
+        part->first_matrix = matrix_count - part->skin.joint_count;
+    }
+    return reserve_palette(stage, actor, matrix_count, error);
+}

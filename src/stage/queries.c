@@ -1,0 +1,59 @@
+/* What users may ask of an actor. */
+#include "stage/stage.h"
+
+/* A stale id gets an actor with nothing in it. */
+static const lmb_actor *actor_of(const lmb_stage *stage, lmb_actor_id id) {
+    static const lmb_actor nobody = {.name = ""};
+    const lmb_actor *actor = lmb_slots_find(&stage->actors, id.index, id.generation);
+    return actor ? actor : &nobody;
+}
+
+static const lmb_part *part_of(const lmb_stage *stage, lmb_actor_id id, int part) {
+    const lmb_actor *actor = actor_of(stage, id);
+    return part >= 0 && (uint32_t)part < actor->part_count ? &actor->parts[part] : NULL;
+}
+
+lmb_actor_id lmb_stage_next_actor(const lmb_stage *stage, lmb_actor_id id) {
+    lmb_slots_next(&stage->actors, &id.index, &id.generation);
+    return id;
+}
+
+const char *lmb_actor_name(const lmb_stage *stage, lmb_actor_id id) { return actor_of(stage, id)->name; }
+
+const lmb_model *lmb_actor_model(const lmb_stage *stage, lmb_actor_id id) { return actor_of(stage, id)->model; }
+
+const lmb_clip *lmb_actor_clip(const lmb_stage *stage, lmb_actor_id id) { return actor_of(stage, id)->clip; }
+
+lmb_node_id lmb_actor_root(const lmb_stage *stage, lmb_actor_id id) { return actor_of(stage, id)->root; }
+
+int lmb_actor_part_count(const lmb_stage *stage, lmb_actor_id id) { return (int)actor_of(stage, id)->part_count; }
+
+const lmb_vertices *lmb_actor_vertices(const lmb_stage *stage, lmb_actor_id id, int part) {
+    const lmb_part *found = part_of(stage, id, part);
+    return found ? &found->vertices : NULL;
+}
+
+lmb_body_id lmb_actor_body(const lmb_stage *stage, lmb_actor_id id, int part) {
+    const lmb_part *found = part_of(stage, id, part);
+    return found && found->soft ? found->soft->body : (lmb_body_id){0};
+}
+
+/* The box round a turned box is loose, so then the vertices are visited. */
+static lmb_bounds world_bounds(const lmb_vertices *part) {
+    const float *m = part->transform.m;
+    if (m[1] == 0 && m[2] == 0 && m[4] == 0 && m[6] == 0 && m[8] == 0 && m[9] == 0)
+        return lmb_bounds_transform(part->bounds, &part->transform);
+    lmb_bounds bounds = lmb_bounds_empty();
+    for (uint32_t v = 0; v < part->count; v++)
+        bounds = lmb_bounds_with_point(bounds, lmb_mat4_point(&part->transform, part->positions[v]));
+    return bounds;
+}
+
+lmb_bounds lmb_actor_bounds(const lmb_stage *stage, lmb_actor_id id) {
+    const lmb_actor *actor = actor_of(stage, id);
+    lmb_bounds bounds = lmb_bounds_empty();
+    for (uint32_t p = 0; p < actor->part_count; p++)
+        if (actor->parts[p].vertices.visible)
+            bounds = lmb_bounds_union(bounds, world_bounds(&actor->parts[p].vertices));
+    return bounds;
+}

@@ -1,0 +1,147 @@
+/* Shares out an actor's parts among its soft descs, and makes a body of each share. */
+#include "anim/model.h"
+#include "base/check.h"
+#include "stage/stage.h"
+
+/* Descs are numbered from 1: `soft`, then `more_soft`. */
+enum { UNCLAIMED = 0, LEFT_OUT = -1 };
+
+typedef struct binder {
+    lmb_stage *stage;
+    lmb_actor *actor;
+    const lmb_actor_desc *desc;
+    int64_t *claims;       /* For each of the model's nodes, the desc that names it. */
+    int64_t default_claim; /* The desc that names no parts. */
+    lmb_part **chosen;
+    lmb_error *error;
+} binder;
+
+static const lmb_soft_desc *soft_desc(const binder *bind, int64_t number) {
+    return number == 1 ? &bind->desc->soft : &bind->desc->more_soft[number - 2];
+}
+
+static bool check_soft(const lmb_soft_desc *soft, lmb_error *error) {
+    if (!lmb_soft_kind_name(soft->kind))
+        return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "lmb_soft_desc.kind is %d, which names no kind", (int)soft->kind);
+    if (!soft->kind && (soft->part_count || soft->pin_count))
+        return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "lmb_soft_desc has parts or pins but no kind");
+    return lmb_check_list("lmb_soft_desc.parts", soft->parts, soft->part_count, error) &&
+           lmb_check_list("lmb_soft_desc.pins", soft->pins, soft->pin_count, error);
+}
+
+static bool claim_parts(binder *bind, int64_t number) {
+    const lmb_soft_desc *soft = soft_desc(bind, number);
+    if (!check_soft(soft, bind->error)) return false;
+    if (soft->kind && !soft->part_count) {
+        if (bind->default_claim)
+            return LMB_FAIL(bind->error, LMB_ERROR_ARGUMENT, "two soft bodies claim every part; name the parts of one");
+        bind->default_claim = number;
+    }
+    for (uint32_t i = 0, node; i < soft->part_count; i++) {
+        if (!lmb_model_find_part(bind->actor->model, soft->parts[i], &node, bind->error)) return false;
+        if (bind->claims[node] != UNCLAIMED && bind->claims[node] != number)
+            return LMB_FAIL(bind->error, LMB_ERROR_ARGUMENT, "part \"%s\" is %s", soft->parts[i],
+                            bind->claims[node] == LEFT_OUT ? "both hidden and soft" : "claimed by two soft bodies");
+        bind->claims[node] = number;
+    }
+    return true;
+}
+
+static uint32_t choose_parts(binder *bind, int64_t number) {
+    uint32_t count = 0;
+    for (uint32_t p = 0; p < bind->actor->part_count; p++) {
+        lmb_part *part = &bind->actor->parts[p];
+        int64_t claim = bind->claims[part->vertices.model_node];
+        if (claim == UNCLAIMED && part->vertices.visible) claim = bind->default_claim;
+        if (claim == number) bind->chosen[count++] = part;
+    }
+    return count;
+}
+
+static bool add_body(binder *bind, lmb_soft_binding *binding, const lmb_soft_desc *soft) {
+    const lmb_actor *actor = bind->actor;
+    lmb_mat4 model_to_shape = lmb_node_world(bind->stage->graph, actor->root);
+    lmb_body_desc body = {.shape = *binding->shape,
+                          .name = actor->name,
+                          .position = actor->placement.position,
+                          .rotation = actor->placement.rotation,
+                          .material = soft->material,
+                          .pin_boxes = soft->pins,
+                          .pin_box_count = soft->pin_count,
+                          .pin_space = &model_to_shape};
+    if (!lmb_world_add_body(bind->stage->world, &body, &binding->body, bind->error)) return false;
+    lmb_body_view view = lmb_body_data(bind->stage->world, binding->body);
+    for (uint32_t i = 0; soft->pin_count && i < view.particle_count; i++) binding->pinned |= view.positions[i].w == 0;
+    binding->pins_before = binding->pins_after = actor->placement;
+    return true;
+}
+
+/* Points each part at its slice of the body's vertices. It keeps the `mirrored` of its pose, which they now hold. */
+static bool hand_over_parts(binder *bind, lmb_soft_binding *binding, uint32_t part_count) {
+    bool normals = false, tangents = false;
+    for (uint32_t p = 0; p < part_count; p++) {
+        normals |= bind->chosen[p]->vertices.normals != NULL;
+        tangents |= bind->chosen[p]->vertices.tangents != NULL;
+    }
+    if (!lmb_vertex_arrays_allocate(bind->stage->context, lmb_rest_shape_data(*binding->shape)->vertex_count, normals,
+                                    tangents, &binding->out, bind->error))
+        return false;
+    for (uint32_t p = 0, first = 0; p < part_count; p++) {
+        lmb_part *part = bind->chosen[p];
+        lmb_vertices *vertices = &part->vertices;
+        vertices->positions = binding->out.positions + first;
+        if (vertices->normals) vertices->normals = binding->out.normals + first;
+        if (vertices->tangents) vertices->tangents = binding->out.tangents + first;
+        vertices->deformed = true;
+        first += vertices->count;
+        part->soft = binding;
+        lmb_vertex_arrays_free(bind->stage->context, &part->out);
+    }
+    return true;
+}
+
+static bool make_body(binder *bind, int64_t number) {
+    const lmb_soft_desc *soft = soft_desc(bind, number);
+    if (!soft->kind) return true;
+    uint32_t part_count = choose_parts(bind, number);
+    if (!part_count)
+        return LMB_FAIL(bind->error, LMB_ERROR_ARGUMENT, "it has no visible part left to make %s of",
+                        lmb_soft_kind_name(soft->kind));
+    lmb_soft_binding *binding = &bind->actor->soft[bind->actor->soft_count++];
+    binding->shape = lmb_soft_shape_take(bind->stage, bind->actor, bind->chosen, part_count, soft, bind->error);
+    if (binding->shape && add_body(bind, binding, soft) && hand_over_parts(bind, binding, part_count)) return true;
+    if (soft->part_count) lmb_error_prefix(bind->error, "part \"%s\"", soft->parts[0]);
+    return false;
+}
+
+static bool bind_all(binder *bind, lmb_arena *scratch) {
+    lmb_actor *actor = bind->actor;
+    uint32_t node_count = lmb_model_data(actor->model)->node_count;
+    int64_t desc_count = (int64_t)bind->desc->more_soft_count + 1;
+    actor->soft = lmb_arena_allocate(&actor->arena, (size_t)desc_count, sizeof *actor->soft, bind->error);
+    bind->claims = lmb_arena_allocate(scratch, node_count, sizeof *bind->claims, bind->error);
+    bind->chosen = lmb_arena_allocate(scratch, actor->part_count, sizeof *bind->chosen, bind->error);
+    if (!actor->soft || !bind->claims || !bind->chosen) return false;
+    for (uint32_t n = 0; n < node_count; n++) bind->claims[n] = LEFT_OUT;
+    for (uint32_t p = 0; p < actor->part_count; p++) bind->claims[actor->parts[p].vertices.model_node] = UNCLAIMED;
+    for (int64_t number = 1; number <= desc_count; number++)
+        if (!claim_parts(bind, number)) return false;
+    for (int64_t number = 1; number <= desc_count; number++)
+        if (!make_body(bind, number)) return false;
+    return true;
+}
+
+bool lmb_actor_bind_soft(lmb_stage *stage, lmb_actor *actor, const lmb_actor_desc *desc, lmb_error *error) {
+    lmb_arena scratch = {.context = stage->context};
+    bool bound = bind_all(&(binder){.stage = stage, .actor = actor, .desc = desc, .error = error}, &scratch);
+    lmb_arena_clear(&scratch);
+    return bound;
+}
+
+void lmb_actor_free_soft(lmb_stage *stage, lmb_actor *actor) {
+    for (uint32_t s = 0; s < actor->soft_count; s++) {
+        lmb_world_remove_body(stage->world, actor->soft[s].body);
+        lmb_soft_shape_drop(stage, actor->soft[s].shape);
+        lmb_vertex_arrays_free(stage->context, &actor->soft[s].out);
+    }
+}

@@ -1,0 +1,106 @@
+/* How a stage is stored, and the steps that an actor goes through, a file each. */
+#ifndef LMB_STAGE_STAGE_H
+#define LMB_STAGE_STAGE_H
+
+#include <limber/stage.h>
+#include <limber/support.h>
+
+#include "base/slots.h"
+#include "scene/graph.h"
+#include "stage/clock.h"
+#include "stage/prepared.h"
+
+typedef struct lmb_placement {
+    lmb_vec3 position;
+    lmb_quat rotation;
+} lmb_placement;
+
+/* Some of an actor's parts, simulated as one body. */
+typedef struct lmb_soft_binding {
+    lmb_body_id body;
+    lmb_rest_shape **shape; /* An item of the stage's shape cache. */
+    lmb_vertex_arrays out;  /* Its parts' vertices, end to end. */
+    lmb_mat4 transform;
+    bool pinned, alive;                    /* It dies if the user takes it out of the world. */
+    lmb_placement pins_before, pins_after; /* At either end of the last step. */
+} lmb_soft_binding;
+
+typedef struct lmb_part {
+    lmb_vertices vertices;
+    lmb_prepared_mesh *prepared;
+    lmb_node_content *content; /* Keeps `vertices.material` good. */
+    lmb_soft_binding *soft;    /* If set, the part is simulated and the fields below are unused. */
+    lmb_vertex_arrays out;     /* Absent if nothing can deform it. */
+    float *weights;            /* One per morph target. */
+    lmb_skin skin;             /* As of this update; no joints if the part is not skinned. */
+    size_t first_matrix;       /* Of its skin, in the actor's palette. */
+} lmb_part;
+
+typedef struct lmb_actor {
+    lmb_arena arena;
+    const char *name;
+    const lmb_model *model;
+    const lmb_clip *clip;
+    double clip_time;
+    lmb_node_id root, *nodes;
+    lmb_part *parts;
+    lmb_soft_binding *soft;
+    uint32_t part_count, soft_count;
+    lmb_mat4 *palette; /* Its skins' joint matrices, relative to `origin`. */
+    size_t palette_capacity;
+    lmb_vec3 origin;
+    lmb_placement placement; /* Of the root in the world; kept only for an actor with soft parts. */
+} lmb_actor;
+
+struct lmb_stage {
+    const lmb_context *context;
+    lmb_graph *graph;
+    lmb_world *world;
+    lmb_slots actors;
+    lmb_cache meshes, shapes;
+    lmb_clock clock;
+};
+
+/* actor.c */
+
+/* Puts the actor's name before the error's message, and returns false. */
+bool lmb_blame_actor(lmb_error *error, const char *name);
+
+/* parts.c */
+
+/* Lists the parts of the model's nodes that are not `left_out`. */
+bool lmb_actor_make_parts(lmb_stage *stage, lmb_actor *actor, const bool *left_out, lmb_error *error);
+void lmb_actor_free_parts(lmb_stage *stage, lmb_actor *actor);
+/* Catches up with the user's edits to meshes and skins: the only step of an update that can allocate or fail. */
+bool lmb_actor_prepare(lmb_stage *stage, lmb_actor *actor, lmb_error *error);
+
+/* play.c: both leave the world matrices to be updated. */
+
+void lmb_actor_play(lmb_stage *stage, lmb_actor *actor, double seconds);
+void lmb_stage_play(lmb_stage *stage, double seconds);
+
+/* deform.c: both fill in every part's `vertices`. */
+
+void lmb_actor_deform(const lmb_stage *stage, lmb_actor *actor);
+void lmb_stage_deform(const lmb_stage *stage);
+
+/* soft_bind.c */
+
+/* The actor must be deformed, with its root scaled but not yet moved or turned to `actor->placement`. */
+bool lmb_actor_bind_soft(lmb_stage *stage, lmb_actor *actor, const lmb_actor_desc *desc, lmb_error *error);
+void lmb_actor_free_soft(lmb_stage *stage, lmb_actor *actor);
+
+/* soft_shape.c */
+
+/* The rest shape of these parts as they are posed now, from the cache if another actor has it. */
+lmb_rest_shape **lmb_soft_shape_take(lmb_stage *stage, const lmb_actor *actor, lmb_part *const *parts,
+                                     uint32_t part_count, const lmb_soft_desc *desc, lmb_error *error);
+void lmb_soft_shape_drop(lmb_stage *stage, lmb_rest_shape **shape);
+
+/* simulate.c */
+
+/* Reads the actor's bodies back from the world. */
+void lmb_actor_read_bodies(lmb_stage *stage, lmb_actor *actor);
+void lmb_stage_simulate(lmb_stage *stage, uint32_t steps);
+
+#endif

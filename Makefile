@@ -41,7 +41,7 @@ bench: peers
 lint: judges
 	@scripts/install-packages.sh build test format lint
 	$(call configure,test)
-	cmake --build build --target limber
+	cmake --build build
 	scripts/lint.sh $(JOBS)
 
 format:

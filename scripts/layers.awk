@@ -45,6 +45,7 @@ function is_beside(path, header) {
 # Why the file may not include the header, or "" if it may.
 function objection(path, header,    own, other, parts) {
     own = layer_of_file(path)
+    if (own == "benchmark" && header ~ /^\.\.\/test\/[^.]*\.h$/) return ""
     if (header ~ /^\/|\.\.\//) return "a path may not climb out of its folder"
     if (header ~ /^limber\//) {
         other = layer_of_public_header(header)

@@ -17,6 +17,7 @@ allowed src/io/gltf/a.c '"io/file.h"'
 allowed src/io/a.c '<jansson.h>'
 allowed src/gl/a.c '<limber/limber.h>'
 allowed app/a.c '<limber/gl.h>'
+allowed benchmark/a.c '"../test/support/random.h"'
 allowed include/limber/mesh.h '<limber/math.h>'
 
 refused src/base/a.c '"mesh/mesh.h"' '2: includes mesh/mesh.h, but base may not use mesh'

@@ -1,0 +1,17 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET epoxy)
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB shaders CONFIGURE_DEPENDS shaders/*.glsl)
+set(embedded ${CMAKE_CURRENT_BINARY_DIR}/shader_text.h)
+add_custom_command(OUTPUT ${embedded} DEPENDS ${shaders} embed.cmake COMMENT "Embedding the shaders" VERBATIM
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/shaders -DOUTPUT=${embedded}
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake)
+
+add_library(limber-gl ${sources} ${embedded})
+add_library(limber::gl ALIAS limber-gl)
+limber_library_settings(limber-gl)
+target_include_directories(limber-gl SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_definitions(limber-gl PRIVATE _POSIX_C_SOURCE=200809L EGL_NO_X11)
+# libepoxy opens EGL and GL when they are first used, so a program that never draws runs without them.
+target_link_libraries(limber-gl PUBLIC limber::limber PRIVATE PkgConfig::epoxy ${CMAKE_DL_LIBS})

@@ -1,0 +1,52 @@
+/* What the shaders are given: uniform blocks, as in shaders/blocks.glsl, texture units and vertex slots. */
+#ifndef LIMBER_GL_BLOCKS_H
+#define LIMBER_GL_BLOCKS_H
+
+#include <limber/scene.h>
+
+#define LMB_GL_SHADOW_DEPTH 4.0 /* The key light's depth map is this many times as deep as it is wide. */
+#define LMB_GL_PLANE_REACH 5.0  /* How far from the subject a plane has faded away. */
+
+typedef enum lmb_gl_block { LMB_GL_FRAME, LMB_GL_PASS, LMB_GL_ITEM, LMB_GL_PLANE, LMB_GL_BLOCK_COUNT } lmb_gl_block;
+
+/* A material's textures take the units below these, by role. */
+enum { LMB_GL_SHADOW_UNIT = LMB_TEXTURE_ROLE_COUNT, LMB_GL_KEY_UNIT, LMB_GL_SKY_UNIT, LMB_GL_UNIT_COUNT };
+
+typedef enum lmb_gl_slot {
+    LMB_GL_POSITION,
+    LMB_GL_NORMAL,
+    LMB_GL_TANGENT,
+    LMB_GL_COLOR,
+    LMB_GL_UV, /* One for each texture role, so that each can read any set. */
+    LMB_GL_SLOT_COUNT = LMB_GL_UV + LMB_TEXTURE_ROLE_COUNT
+} lmb_gl_slot;
+
+typedef struct lmb_gl_frame_block {
+    lmb_mat4 to_shadow;
+    lmb_vec4 eye, to_key, to_fill, to_rim, backdrop;
+} lmb_gl_frame_block;
+
+typedef struct lmb_gl_pass_block {
+    lmb_mat4 to_clip;
+    lmb_vec4 heights;
+    float point_size, padding[3];
+} lmb_gl_pass_block;
+
+typedef struct lmb_gl_item_block {
+    lmb_mat4 to_studio, normal_to_studio;
+    lmb_vec4 pivot, color, emissive;
+    lmb_vec4 uv_rows[LMB_TEXTURE_ROLE_COUNT][2];
+    float metallic, roughness, normal_scale, occlusion_strength;
+    float alpha_cutoff, handedness, padding[2];
+} lmb_gl_item_block;
+
+typedef struct lmb_gl_plane_block {
+    lmb_mat4 to_studio, to_key_footprint, to_sky_footprint;
+    lmb_vec4 heights;
+    float key_share, sky_share, padding[2];
+} lmb_gl_plane_block;
+
+static inline lmb_vec4 lmb_gl_v4(lmb_vec3 v, float w) { return (lmb_vec4){v.x, v.y, v.z, w}; }
+static inline lmb_vec3 lmb_gl_xyz(lmb_vec4 v) { return lmb_v3(v.x, v.y, v.z); }
+
+#endif

@@ -1,0 +1,111 @@
+#include "gl/passes.h"
+
+/* Where a blended surface is at least this opaque it is drawn as a solid one, so that hair and leaves hide what is
+ * behind them in whatever order their faces come. */
+#define BLEND_IS_SOLID_FROM 0.99f
+
+static void set_enabled(GLenum setting, bool enabled) {
+    if (enabled)
+        glEnable(setting);
+    else
+        glDisable(setting);
+}
+
+static void reset_state(void) {
+    static const GLenum unwanted[] = {GL_BLEND,        GL_CULL_FACE,    GL_DITHER,
+                                      GL_SCISSOR_TEST, GL_STENCIL_TEST, GL_SAMPLE_ALPHA_TO_COVERAGE};
+    for (size_t index = 0; index < sizeof unwanted / sizeof *unwanted; index++) glDisable(unwanted[index]);
+    glEnable(GL_DEPTH_TEST);
+    glDepthFunc(GL_LEQUAL);
+    glDepthMask(GL_TRUE);
+    if (!epoxy_is_desktop_gl()) return; /* OpenGL ES always does these. */
+    glEnable(GL_FRAMEBUFFER_SRGB);
+    glEnable(GL_PROGRAM_POINT_SIZE);
+}
+
+static void look_through_camera(const lmb_gl_frame *frame, lmb_gl_target target) {
+    float stroke = lmb_max(1.5f, (float)(target.width < target.height ? target.width : target.height) / 300);
+    lmb_gl_pass_block pass = {.to_clip = frame->studio->to_clip, .point_size = 2.5f * stroke};
+    lmb_gl_block_set(frame->programs, LMB_GL_PASS, &pass, sizeof pass);
+    lmb_gl_target_bind(target);
+    GLint flags = 0;
+    if (epoxy_is_desktop_gl()) glGetIntegerv(GL_CONTEXT_FLAGS, &flags);
+    if (!(flags & GL_CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT)) glLineWidth(stroke);
+}
+
+static bool draw_plane(const lmb_gl_frame *frame, lmb_vec4 plane, lmb_gl_target target) {
+    if (!lmb_gl_shadow_plane(frame, plane) ||
+        !lmb_gl_program_use(frame->programs, LMB_GL_PLANE_SHADER, 0, frame->error))
+        return false;
+    look_through_camera(frame, target);
+    lmb_gl_draw_without_arrays(GL_TRIANGLE_STRIP, 4);
+    return true;
+}
+
+/* The floor comes last, which leaves its footprints for shading the undersides of items. */
+static bool draw_planes(const lmb_gl_frame *frame, const lmb_world *world, lmb_gl_target target) {
+    const lmb_gl_studio *studio = frame->studio;
+    const lmb_collider_desc *collider, *floor_collider = lmb_collider_data(world, studio->floor_collider);
+    for (lmb_collider_id id = {0}; (collider = lmb_gl_next_collider(world, &id));) {
+        lmb_vec4 plane;
+        if (collider != floor_collider && lmb_gl_studio_plane(studio, collider, &plane) &&
+            !draw_plane(frame, plane, target))
+            return false;
+    }
+    if (studio->has_floor) return draw_plane(frame, studio->floor, target);
+    lmb_gl_block_set(frame->programs, LMB_GL_PLANE, &(lmb_gl_plane_block){0}, sizeof(lmb_gl_plane_block));
+    return true;
+}
+
+static bool draw_solid(const lmb_gl_frame *frame, const lmb_gl_item *item) {
+    bool blends = item->alpha_mode == LMB_ALPHA_BLEND;
+    if (blends && item->block.color.w < BLEND_IS_SOLID_FROM) return true;
+    uint32_t features = item->features | (item->alpha_mode == LMB_ALPHA_OPAQUE ? 0 : LMB_GL_CUTOUT);
+    set_enabled(GL_CULL_FACE, !item->two_sided);
+    set_enabled(GL_SAMPLE_ALPHA_TO_COVERAGE, features & LMB_GL_CUTOUT);
+    return lmb_gl_item_draw(item, frame->programs, LMB_GL_SURFACE_SHADER, features,
+                            blends ? BLEND_IS_SOLID_FROM : item->block.alpha_cutoff, frame->error);
+}
+
+static bool draw_blended_side(const lmb_gl_frame *frame, const lmb_gl_item *item, GLenum culled) {
+    glCullFace(culled);
+    return lmb_gl_item_draw(item, frame->programs, LMB_GL_SURFACE_SHADER, item->features, 0, frame->error);
+}
+
+static bool draw_items(const lmb_gl_frame *frame) {
+    const lmb_gl_items *items = frame->items;
+    glCullFace(GL_BACK);
+    for (size_t index = 0; index < items->count; index++)
+        if (!draw_solid(frame, &items->list[index])) return false;
+
+    glDisable(GL_SAMPLE_ALPHA_TO_COVERAGE);
+    glEnable(GL_CULL_FACE);
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
+    glDepthMask(GL_FALSE);
+    for (size_t index = 0; index < items->count; index++) {
+        const lmb_gl_item *item = &items->list[index];
+        if (item->alpha_mode != LMB_ALPHA_BLEND) continue;
+        bool inside_shows = item->two_sided && item->features & LMB_GL_TRIANGLES;
+        if ((inside_shows && !draw_blended_side(frame, item, GL_FRONT)) || !draw_blended_side(frame, item, GL_BACK))
+            return false;
+    }
+    return true;
+}
+
+bool lmb_gl_draw_frame(const lmb_gl_frame *frame, const lmb_world *world, lmb_gl_target target) {
+    const lmb_gl_frame_block *block = &frame->studio->frame;
+    reset_state();
+    /* A driver wants a buffer behind every block that a shader declares, even one that it does not read. */
+    lmb_gl_block_set(frame->programs, LMB_GL_ITEM, &(lmb_gl_item_block){0}, sizeof(lmb_gl_item_block));
+    lmb_gl_block_set(frame->programs, LMB_GL_PLANE, &(lmb_gl_plane_block){0}, sizeof(lmb_gl_plane_block));
+    lmb_gl_block_set(frame->programs, LMB_GL_FRAME, block, sizeof *block);
+    if (!lmb_gl_shadow_items(frame)) return false;
+
+    lmb_gl_target_bind(target);
+    glClearColor(block->backdrop.x, block->backdrop.y, block->backdrop.z, 1);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    if (!draw_planes(frame, world, target)) return false;
+    look_through_camera(frame, target);
+    return draw_items(frame);
+}

@@ -1,0 +1,113 @@
+#include "gl/programs.h"
+
+#include <shader_text.h>
+#include <stdio.h>
+
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+#define TEXT(value) #value
+#define DEFINE(name, value) "#define " name " " TEXT(value) "\n"
+
+struct lmb_gl_variant {
+    struct lmb_gl_variant *next;
+    lmb_gl_shader shader;
+    uint32_t features;
+    GLuint program;
+};
+
+enum { MOST_FILES = 4 };
+
+static const struct {
+    const char *name, *vertex[MOST_FILES], *fragment[MOST_FILES];
+} shaders[] = {
+    [LMB_GL_SURFACE_SHADER] = {"surface",
+                               {glsl_item_vertex},
+                               {glsl_material, glsl_footprint, glsl_light, glsl_surface_fragment}},
+    [LMB_GL_CASTER_SHADER] = {"caster", {glsl_item_vertex}, {glsl_material, glsl_caster_fragment}},
+    [LMB_GL_PLANE_SHADER] = {"plane", {glsl_plane_vertex}, {glsl_footprint, glsl_plane_fragment}},
+    [LMB_GL_BLUR_SHADER] = {"blur", {glsl_blur_vertex}, {glsl_blur_fragment}},
+};
+static const char *const feature_names[] = {"COLOR_MAP", "NORMAL_MAP", "METAL_MAP", "OCCLUSION_MAP", "EMISSIVE_MAP",
+                                            "NORMALS",   "TANGENTS",   "COLORS",    "UNLIT",         "CUTOUT",
+                                            "TRIANGLES", "POINTS",     "FOOTPRINT"};
+static const char *const block_names[LMB_GL_BLOCK_COUNT] = {"Frame", "Pass", "Item", "Plane"};
+static const char *const unit_names[LMB_GL_UNIT_COUNT] = {"color_map",     "normal_map",   "metal_map",
+                                                          "occlusion_map", "emissive_map", "shadow_map",
+                                                          "key_footprint", "sky_footprint"};
+
+static bool attach(GLuint program, GLenum stage, const char *const *files, uint32_t features, lmb_error *error) {
+    char macros[COUNT(feature_names) * 32];
+    for (size_t bit = 0, length = 0; bit < COUNT(feature_names); bit++)
+        length += (size_t)snprintf(macros + length, sizeof macros - length, "#define %s %u\n", feature_names[bit],
+                                   features >> bit & 1);
+    const char *texts[4 + MOST_FILES] = {
+        epoxy_is_desktop_gl() ? "#version 330 core\n" : "#version 300 es\n", macros,
+        DEFINE("SHADOW_DEPTH", LMB_GL_SHADOW_DEPTH) DEFINE("PLANE_REACH", LMB_GL_PLANE_REACH), glsl_blocks};
+    GLsizei count = 4;
+    for (int file = 0; file < MOST_FILES && files[file]; file++) texts[count++] = files[file];
+
+    GLuint shader = glCreateShader(stage);
+    glShaderSource(shader, count, texts, NULL);
+    glCompileShader(shader);
+    GLint compiled = 0;
+    char log[1024] = "";
+    glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    glGetShaderInfoLog(shader, sizeof log, NULL, log);
+    glAttachShader(program, shader);
+    glDeleteShader(shader);
+    return compiled || LMB_FAIL(error, LMB_ERROR_SYSTEM, "%s", log);
+}
+
+static bool link_program(GLuint program, lmb_error *error) {
+    glLinkProgram(program);
+    GLint linked = 0;
+    char log[1024] = "";
+    glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    glGetProgramInfoLog(program, sizeof log, NULL, log);
+    if (!linked) return LMB_FAIL(error, LMB_ERROR_SYSTEM, "%s", log);
+    glUseProgram(program);
+    for (GLuint block = 0; block < LMB_GL_BLOCK_COUNT; block++) {
+        GLuint index = glGetUniformBlockIndex(program, block_names[block]);
+        if (index != GL_INVALID_INDEX) glUniformBlockBinding(program, index, block);
+    }
+    for (int unit = 0; unit < LMB_GL_UNIT_COUNT; unit++)
+        glUniform1i(glGetUniformLocation(program, unit_names[unit]), unit);
+    return true;
+}
+
+static GLuint build(lmb_gl_shader shader, uint32_t features, lmb_error *error) {
+    GLuint program = glCreateProgram();
+    if (attach(program, GL_VERTEX_SHADER, shaders[shader].vertex, features, error) &&
+        attach(program, GL_FRAGMENT_SHADER, shaders[shader].fragment, features, error) && link_program(program, error))
+        return program;
+    glDeleteProgram(program);
+    lmb_error_prefix(error, "the OpenGL driver refused the %s shader", shaders[shader].name);
+    return 0;
+}
+
+bool lmb_gl_program_use(lmb_gl_programs *programs, lmb_gl_shader shader, uint32_t features, lmb_error *error) {
+    struct lmb_gl_variant *variant = programs->variants;
+    while (variant && (variant->shader != shader || variant->features != features)) variant = variant->next;
+    if (!variant) {
+        variant = lmb_arena_allocate(&programs->arena, 1, sizeof *variant, error);
+        if (!variant) return false;
+        *variant = (struct lmb_gl_variant){programs->variants, shader, features, 0};
+        programs->variants = variant;
+    }
+    if (!variant->program) variant->program = build(shader, features, error);
+    glUseProgram(variant->program);
+    return variant->program != 0;
+}
+
+void lmb_gl_block_set(lmb_gl_programs *programs, lmb_gl_block block, const void *content, size_t size) {
+    if (!programs->blocks[block]) glGenBuffers(1, &programs->blocks[block]);
+    glBindBufferBase(GL_UNIFORM_BUFFER, block, programs->blocks[block]);
+    glBufferData(GL_UNIFORM_BUFFER, (GLsizeiptr)size, content, GL_STREAM_DRAW);
+}
+
+void lmb_gl_programs_clear(lmb_gl_programs *programs) {
+    glUseProgram(0);
+    for (struct lmb_gl_variant *variant = programs->variants; variant; variant = variant->next)
+        glDeleteProgram(variant->program);
+    glDeleteBuffers(LMB_GL_BLOCK_COUNT, programs->blocks);
+    lmb_arena_clear(&programs->arena);
+}

@@ -1,0 +1,39 @@
+/* Shader programs, each compiled for a set of features when it is first needed, and the blocks that feed them. */
+#ifndef LIMBER_GL_PROGRAMS_H
+#define LIMBER_GL_PROGRAMS_H
+
+#include "gl/blocks.h"
+
+#include <epoxy/gl.h>
+#include <limber/support.h>
+
+typedef enum lmb_gl_shader {
+    LMB_GL_SURFACE_SHADER,
+    LMB_GL_CASTER_SHADER,
+    LMB_GL_PLANE_SHADER,
+    LMB_GL_BLUR_SHADER
+} lmb_gl_shader;
+
+/* Each is a macro in the shaders, 0 or 1. The bits below these are `1 << role` for each texture. */
+enum {
+    LMB_GL_NORMALS = 1 << LMB_TEXTURE_ROLE_COUNT,
+    LMB_GL_TANGENTS = LMB_GL_NORMALS << 1,
+    LMB_GL_COLORS = LMB_GL_NORMALS << 2,
+    LMB_GL_UNLIT = LMB_GL_NORMALS << 3,
+    LMB_GL_CUTOUT = LMB_GL_NORMALS << 4,
+    LMB_GL_TRIANGLES = LMB_GL_NORMALS << 5,
+    LMB_GL_POINTS = LMB_GL_NORMALS << 6,
+    LMB_GL_FOOTPRINT = LMB_GL_NORMALS << 7
+};
+
+typedef struct lmb_gl_programs {
+    lmb_arena arena;
+    struct lmb_gl_variant *variants;
+    GLuint blocks[LMB_GL_BLOCK_COUNT];
+} lmb_gl_programs;
+
+bool lmb_gl_program_use(lmb_gl_programs *programs, lmb_gl_shader shader, uint32_t features, lmb_error *error);
+void lmb_gl_block_set(lmb_gl_programs *programs, lmb_gl_block block, const void *content, size_t size);
+void lmb_gl_programs_clear(lmb_gl_programs *programs);
+
+#endif

@@ -1,0 +1,43 @@
+// Starts every shader. The blocks mirror the structs in blocks.h. Places are in studio space (see studio.h).
+precision highp float;
+precision highp sampler2D;
+precision highp sampler2DShadow;
+
+layout(std140) uniform Frame {
+    mat4 to_shadow; // To the key light's depth map, each axis from 0 to 1.
+    vec4 eye, to_key, to_fill, to_rim;
+    vec4 backdrop;
+} frame;
+
+layout(std140) uniform Pass {
+    mat4 to_clip;
+    vec4 heights; // The plane that a footprint measures heights from.
+    float point_size;
+} pass;
+
+layout(std140) uniform Item {
+    mat4 to_studio, normal_to_studio;
+    vec4 pivot, color, emissive;
+    vec4 uv_rows[10]; // Two for each texture.
+    float metallic, roughness, normal_scale, occlusion_strength;
+    float alpha_cutoff, handedness;
+} item;
+
+layout(std140) uniform Plane {
+    mat4 to_studio, to_key_footprint, to_sky_footprint;
+    vec4 heights;
+    float key_share, sky_share; // 0 where there is no such footprint.
+} plane;
+
+float saturate(float value) { return clamp(value, 0.0, 1.0); }
+
+vec3 unit_or(vec3 v, vec3 otherwise) {
+    float squared = dot(v, v);
+    return squared > 1e-30 ? v * inversesqrt(squared) : otherwise;
+}
+
+// 1 inside a map, falling to 0 at its border.
+float inside_map(vec2 uv) {
+    vec2 margin = min(uv, 1.0 - uv);
+    return smoothstep(0.0, 0.04, min(margin.x, margin.y));
+}

@@ -27,15 +27,18 @@ typedef struct lmb_scene_file {
     uint32_t collider_count;
     lmb_actor_desc *objects;
     uint32_t object_count;
+    const char *path; /**< For messages. May be NULL. */
 } lmb_scene_file;
 
-/** Reads a scene file and loads its models, each once. */
+/** Reads a scene file, as docs/scene-files.md describes it, and loads its models, each once. `desc` may be NULL. */
 LMB_API lmb_scene_file *lmb_scene_file_load(const char *path, const lmb_load_desc *desc, lmb_error *error);
 LMB_API void lmb_scene_file_destroy(lmb_scene_file *file);
-/** A new stage with the colliders and an actor per object, in order. It does not need the file afterwards. */
+/** A new stage with the colliders and an actor per object that has a model, in order. It does not need the file
+ *  afterwards, and the struct may be one that you filled in yourself. */
 LMB_API lmb_stage *lmb_scene_file_stage(const lmb_scene_file *file, lmb_error *error);
 
-/* Whatever is written replaces the file at its path only once it is complete. */
+/* Whatever is written replaces the file at its path only once it is complete; until then it is a hidden file in the
+ * same folder. A device or a pipe is written in place. */
 
 typedef struct lmb_obj_desc {
     const lmb_context *context;
@@ -53,11 +56,13 @@ typedef struct lmb_picture_desc {
     const lmb_context *context;
     const char *path;
     uint32_t width, height;
-    double frames_per_second; /**< 0 means 30. */
+    double frames_per_second; /**< 0.01 to 1,000. 0 means 30. A GIF keeps at most 50 of them. */
 } lmb_picture_desc;
 
+/** Fails at once if the path cannot be written. */
 LMB_API lmb_picture_writer *lmb_picture_begin(const lmb_picture_desc *desc, lmb_error *error);
-/** Adds a frame of opaque sRGB pixels, 4 bytes each, top row first. A PNG takes exactly one. */
+/** Adds a frame of opaque sRGB pixels, 4 bytes each, top row first. A PNG takes exactly one. After a failure,
+ *  the picture cannot be finished. */
 LMB_API bool lmb_picture_add(lmb_picture_writer *writer, const uint8_t *pixels, lmb_error *error);
 /** Puts the file in place. Frees the writer whether or not it succeeds. */
 LMB_API bool lmb_picture_finish(lmb_picture_writer *writer, lmb_error *error);

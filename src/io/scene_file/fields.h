@@ -1,0 +1,47 @@
+/* Reads JSON objects into structs by table. Errors name the value's place, as in "objects[1].soft.mass". */
+#ifndef LIMBER_IO_SCENE_FILE_FIELDS_H
+#define LIMBER_IO_SCENE_FILE_FIELDS_H
+
+#include "io/json.h"
+
+typedef struct lmb_field_reader {
+    lmb_arena *arena; /* Takes the strings and lists. */
+    lmb_error *error;
+    char place[128];
+} lmb_field_reader;
+
+typedef bool lmb_read_value(lmb_field_reader *reader, json_t *value, void *target);
+
+/* A table of these ends with one that has no key. */
+typedef struct lmb_field {
+    const char *key;
+    lmb_read_value *read;
+    size_t offset; /* Of the target in the struct. At 0, a reader can fill in several members. */
+    bool required;
+} lmb_field;
+
+/* Each says what is wrong with the value at the reader's place, and returns false. */
+bool lmb_field_fail(lmb_field_reader *reader, lmb_error_code code, const char *format, ...) LMB_PRINTF(3);
+bool lmb_field_expected(lmb_field_reader *reader, const json_t *value, const char *expected);
+
+/* Reads one key of an object, whatever others it has. */
+bool lmb_read_field(lmb_field_reader *reader, json_t *object, const lmb_field *field, void *target);
+/* Reads in the table's order. A key outside the table is an error. */
+bool lmb_read_fields(lmb_field_reader *reader, json_t *object, const lmb_field *fields, void *target);
+/* The items, or NULL on failure. */
+void *lmb_read_list(lmb_field_reader *reader, json_t *list, lmb_read_value *read_item, size_t item_size,
+                    uint32_t *count);
+/* One of `names`, which ends with NULL. */
+bool lmb_read_choice(lmb_field_reader *reader, json_t *value, const char *const *names, int *choice);
+bool lmb_read_whole_number(lmb_field_reader *reader, json_t *value, uint32_t least, uint32_t most, uint32_t *number);
+
+lmb_read_value lmb_read_text;         /* const char *, not empty */
+lmb_read_value lmb_read_positive;     /* float > 0 */
+lmb_read_value lmb_read_non_negative; /* float >= 0 */
+lmb_read_value lmb_read_true_zero;    /* float >= 0, where 0 becomes LMB_ZERO so as not to mean the default */
+lmb_read_value lmb_read_vector;       /* lmb_vec3 */
+lmb_read_value lmb_read_direction;    /* lmb_vec3, not zero */
+lmb_read_value lmb_read_extents;      /* lmb_vec3, each > 0 */
+lmb_read_value lmb_read_rotation;     /* lmb_quat, not zero */
+
+#endif

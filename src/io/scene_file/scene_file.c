@@ -1,0 +1,115 @@
+/* Loads a scene file's models, and puts a scene on a stage. */
+#include "io/file.h"
+#include "io/scene_file/schema.h"
+
+#include <string.h>
+
+/* The models are listed apart from the objects, which the caller may edit. */
+typedef struct owned_scene {
+    lmb_scene_file file;
+    lmb_arena arena;
+    lmb_model **models;
+    uint32_t model_count;
+} owned_scene;
+
+static lmb_model *load_beside(owned_scene *scene, const char *name, const lmb_load_desc *desc, lmb_error *error) {
+    char *portable = lmb_arena_string(&scene->arena, name, error);
+    if (!portable) return NULL;
+    for (char *slash = portable; (slash = strchr(slash, '\\'));) *slash = '/';
+    const char *path = lmb_path_beside(&scene->arena, scene->file.path, portable, error);
+    return path ? lmb_model_load(path, desc, error) : NULL;
+}
+
+/* `loaded` maps each path so far to its place in the scene's models. */
+static lmb_model *shared_model(owned_scene *scene, const char *name, json_t *loaded, const lmb_load_desc *desc,
+                               lmb_error *error) {
+    const json_t *index = json_object_get(loaded, name);
+    if (index) return scene->models[json_integer_value(index)];
+    if (json_object_set_new(loaded, name, json_integer(scene->model_count)) != 0) {
+        lmb_error_set(error, LMB_ERROR_MEMORY, "out of memory");
+        return NULL;
+    }
+    return scene->models[scene->model_count++] = load_beside(scene, name, desc, error);
+}
+
+static bool check_clip(const lmb_actor_desc *object, lmb_error *error) {
+    uint32_t index;
+    return !object->clip || strcmp(object->clip, "none") == 0 ||
+           lmb_model_find_clip(object->model, object->clip, &index, error);
+}
+
+static bool load_models(owned_scene *scene, const json_t *objects, const lmb_load_desc *desc, lmb_error *error) {
+    scene->models = lmb_arena_allocate(&scene->arena, scene->file.object_count, sizeof *scene->models, error);
+    json_t *loaded = json_object();
+    bool complete = scene->models != NULL;
+    for (uint32_t i = 0; complete && i < scene->file.object_count; i++) {
+        lmb_actor_desc *object = &scene->file.objects[i];
+        const char *name = json_string_value(json_object_get(json_array_get(objects, i), "model"));
+        object->model = shared_model(scene, name, loaded, desc, error);
+        complete = object->model && check_clip(object, error);
+        if (!complete) lmb_error_prefix(error, "objects[%u].%s", i, object->model ? "clip" : "model");
+    }
+    json_decref(loaded);
+    return complete;
+}
+
+static bool read_scene(owned_scene *scene, const char *path, const lmb_load_desc *desc, lmb_error *error) {
+    scene->file.stage.context = scene->arena.context = desc->context;
+    scene->file.path = lmb_arena_string(&scene->arena, path, error);
+    lmb_bytes text;
+    if (!scene->file.path || !lmb_file_read(desc->context, path, &text, error)) return false;
+    json_t *root = lmb_json_parse(text.data, text.size, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, error);
+    lmb_free(desc->context, text.data);
+    bool read = root && lmb_scene_from_json(root, &scene->arena, &scene->file, error) &&
+                load_models(scene, json_object_get(root, "objects"), desc, error);
+    json_decref(root);
+    return read;
+}
+
+lmb_scene_file *lmb_scene_file_load(const char *path, const lmb_load_desc *desc, lmb_error *error) {
+    if (!path) {
+        lmb_error_set(error, LMB_ERROR_ARGUMENT, "lmb_scene_file_load needs a path");
+        return NULL;
+    }
+    lmb_load_desc settings = desc ? *desc : (lmb_load_desc){0};
+    owned_scene *scene = lmb_allocate(settings.context, 1, sizeof *scene, error);
+    if (scene && read_scene(scene, path, &settings, error)) return &scene->file;
+    lmb_error_prefix(error, "%s", path);
+    lmb_scene_file_destroy((lmb_scene_file *)scene);
+    return NULL;
+}
+
+void lmb_scene_file_destroy(lmb_scene_file *file) {
+    if (!file) return;
+    owned_scene *scene = (owned_scene *)file;
+    const lmb_context *context = scene->arena.context;
+    for (uint32_t i = 0; i < scene->model_count; i++) lmb_model_unref(scene->models[i]);
+    lmb_arena_clear(&scene->arena);
+    lmb_free(context, scene);
+}
+
+static bool fill_stage(const lmb_scene_file *file, lmb_stage *stage, lmb_error *error) {
+    for (uint32_t i = 0; i < file->collider_count; i++) {
+        if (lmb_world_add_collider(lmb_stage_world(stage), &file->colliders[i], NULL, error)) continue;
+        if (file->path) lmb_error_prefix(error, "colliders[%u]", i);
+        return false;
+    }
+    for (uint32_t i = 0; i < file->object_count; i++) {
+        if (!file->objects[i].model || lmb_stage_add(stage, &file->objects[i], NULL, error)) continue;
+        if (file->path) lmb_error_prefix(error, "objects[%u]", i);
+        return false;
+    }
+    return true;
+}
+
+lmb_stage *lmb_scene_file_stage(const lmb_scene_file *file, lmb_error *error) {
+    if (!file) {
+        lmb_error_set(error, LMB_ERROR_ARGUMENT, "lmb_scene_file_stage needs a scene");
+        return NULL;
+    }
+    lmb_stage *stage = lmb_stage_create(&file->stage, error);
+    if (stage && fill_stage(file, stage, error)) return stage;
+    if (file->path) lmb_error_prefix(error, "%s", file->path);
+    lmb_stage_destroy(stage);
+    return NULL;
+}

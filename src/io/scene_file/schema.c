@@ -1,0 +1,227 @@
+#include "io/scene_file/schema.h"
+
+#include "io/scene_file/fields.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { VERSION = 1 };
+
+/* A field whose key is its member's name. */
+#define FIELD(type, member, reader) .key = #member, .read = (reader), .offset = offsetof(type, member)
+#define COLLIDER(member, reader) FIELD(lmb_collider_desc, member, reader)
+#define OBJECT(member, reader) FIELD(lmb_actor_desc, member, reader)
+#define MATERIAL(member, reader) .key = #member, .read = (reader), .offset = offsetof(lmb_soft_desc, material.member)
+#define WORLD(member, reader) .key = #member, .read = (reader), .offset = offsetof(lmb_scene_file, stage.world.member)
+
+/* For a key that was read to choose the table. */
+static bool skip(lmb_field_reader *reader, json_t *value, void *target) {
+    (void)reader, (void)value, (void)target;
+    return true;
+}
+
+/* A feature that limber lacks may still be turned off. */
+static bool refuse_unless_off(lmb_field_reader *reader, json_t *value, void *target) {
+    (void)target;
+    bool empty = (json_is_array(value) || json_is_object(value)) && !json_array_size(value) && !json_object_size(value);
+    return empty || json_is_false(value) || lmb_field_fail(reader, LMB_ERROR_UNSUPPORTED, "is not supported");
+}
+
+#define ANY_COLLIDER                                                                                                   \
+    {COLLIDER(shape, skip)}, {COLLIDER(position, lmb_read_vector)}, {COLLIDER(rotation, lmb_read_rotation)}, {         \
+        COLLIDER(friction, lmb_read_true_zero)                                                                         \
+    }
+
+static const lmb_field collider_fields[][7] = {
+    [LMB_COLLIDER_PLANE] = {ANY_COLLIDER, {COLLIDER(normal, lmb_read_direction)}},
+    [LMB_COLLIDER_SPHERE] = {ANY_COLLIDER, {COLLIDER(radius, lmb_read_positive), .required = true}},
+    [LMB_COLLIDER_CAPSULE] = {ANY_COLLIDER,
+                              {COLLIDER(radius, lmb_read_positive), .required = true},
+                              {COLLIDER(half_height, lmb_read_non_negative)}},
+    [LMB_COLLIDER_BOX] = {ANY_COLLIDER,
+                          {COLLIDER(half_extents, lmb_read_extents), .required = true},
+                          {COLLIDER(radius, lmb_read_non_negative)}},
+};
+
+static bool read_shape(lmb_field_reader *reader, json_t *value, void *target) {
+    static const char *const names[] = {"plane", "sphere", "capsule", "box", NULL};
+    int shape;
+    if (!lmb_read_choice(reader, value, names, &shape)) return false;
+    *(lmb_collider_shape *)target = (lmb_collider_shape)shape;
+    return true;
+}
+
+static bool read_collider(lmb_field_reader *reader, json_t *value, void *target) {
+    lmb_collider_desc *collider = target;
+    return lmb_read_field(reader, value, &(lmb_field){COLLIDER(shape, read_shape)}, collider) &&
+           lmb_read_fields(reader, value, collider_fields[collider->shape], collider);
+}
+
+static bool read_kind(lmb_field_reader *reader, json_t *value, void *target) {
+    static const char *const unsupported[] = {"poke", "fluid", "rig", "flesh", NULL};
+    for (const char *const *name = unsupported; *name && json_is_string(value); name++)
+        if (strcmp(*name, json_string_value(value)) == 0)
+            return lmb_field_fail(reader, LMB_ERROR_UNSUPPORTED, "is \"%s\", which is not supported", *name);
+    const char *names[16] = {0};
+    for (int i = 0; i < 15 && lmb_soft_kind_name((lmb_soft_kind)(i + 1)); i++)
+        names[i] = lmb_soft_kind_name((lmb_soft_kind)(i + 1));
+    int choice;
+    if (!lmb_read_choice(reader, value, names, &choice)) return false;
+    *(lmb_soft_kind *)target = (lmb_soft_kind)(choice + 1);
+    return true;
+}
+
+static bool read_parts(lmb_field_reader *reader, json_t *value, void *target) {
+    lmb_soft_desc *soft = target;
+    if (!json_array_size(value)) return lmb_field_expected(reader, value, "an array of one or more names");
+    soft->parts = lmb_read_list(reader, value, lmb_read_text, sizeof *soft->parts, &soft->part_count);
+    return soft->parts != NULL;
+}
+
+static bool read_poisson_ratio(lmb_field_reader *reader, json_t *value, void *target) {
+    return lmb_read_true_zero(reader, value, target) &&
+           (*(float *)target < 0.5f || lmb_field_expected(reader, value, "a number below 0.5"));
+}
+
+static const lmb_field pin_fields[] = {
+    {FIELD(lmb_bounds, min, lmb_read_vector), .required = true},
+    {FIELD(lmb_bounds, max, lmb_read_vector), .required = true},
+    {0},
+};
+
+static bool read_pin(lmb_field_reader *reader, json_t *value, void *target) {
+    return lmb_read_fields(reader, value, pin_fields, target);
+}
+
+static bool read_pins(lmb_field_reader *reader, json_t *value, void *target) {
+    lmb_soft_desc *soft = target;
+    soft->pins = lmb_read_list(reader, value, read_pin, sizeof *soft->pins, &soft->pin_count);
+    return soft->pins != NULL;
+}
+
+static const lmb_field soft_fields[] = {
+    {FIELD(lmb_soft_desc, kind, read_kind), .required = true},
+    {.key = "parts", .read = read_parts},
+    {.key = "pin", .read = read_pins},
+    {FIELD(lmb_soft_desc, cell_size, lmb_read_positive)},
+    {MATERIAL(mass, lmb_read_positive)},
+    {MATERIAL(density, lmb_read_positive)},
+    {MATERIAL(young_modulus, lmb_read_positive)},
+    {MATERIAL(poisson_ratio, read_poisson_ratio)},
+    {MATERIAL(thickness, lmb_read_positive)},
+    {MATERIAL(bend_stiffness, lmb_read_true_zero)},
+    {MATERIAL(edge_compliance, lmb_read_non_negative)},
+    {MATERIAL(pressure, lmb_read_true_zero)},
+    {MATERIAL(damping_ratio, lmb_read_true_zero)},
+    {MATERIAL(drag, lmb_read_true_zero)},
+    {MATERIAL(air_drag, lmb_read_true_zero)},
+    {MATERIAL(friction, lmb_read_true_zero)},
+    {MATERIAL(collision_margin, lmb_read_true_zero)},
+    {MATERIAL(softness, lmb_read_positive)},
+    {.key = "self_collision", .read = refuse_unless_off},
+    {.key = "bones", .read = refuse_unless_off},
+    {0},
+};
+
+static bool read_soft(lmb_field_reader *reader, json_t *value, void *target) {
+    return lmb_read_fields(reader, value, soft_fields, target);
+}
+
+static bool read_softs(lmb_field_reader *reader, json_t *value, void *target) {
+    lmb_actor_desc *object = target;
+    if (!json_is_array(value)) return read_soft(reader, value, &object->soft);
+    uint32_t count;
+    const lmb_soft_desc *softs = lmb_read_list(reader, value, read_soft, sizeof *softs, &count);
+    if (softs && count) {
+        object->soft = softs[0];
+        object->more_soft = softs + 1;
+        object->more_soft_count = count - 1;
+    }
+    return softs != NULL;
+}
+
+static bool read_hide(lmb_field_reader *reader, json_t *value, void *target) {
+    lmb_actor_desc *object = target;
+    object->hide = lmb_read_list(reader, value, lmb_read_text, sizeof *object->hide, &object->hide_count);
+    return object->hide != NULL;
+}
+
+static bool read_clip(lmb_field_reader *reader, json_t *value, void *target) {
+    if (!json_is_number(value)) return lmb_read_text(reader, value, target);
+    enum { DIGITS = 16 };
+    uint32_t index;
+    char *text = lmb_arena_allocate(reader->arena, DIGITS, 1, reader->error);
+    if (!text || !lmb_read_whole_number(reader, value, 0, UINT32_MAX, &index)) return false;
+    snprintf(text, DIGITS, "%u", index);
+    *(const char **)target = text;
+    return true;
+}
+
+/* Models are loaded once the whole file has proved right. */
+static bool check_model(lmb_field_reader *reader, json_t *value, void *target) {
+    (void)target;
+    return json_string_length(value) || lmb_field_expected(reader, value, "the path of a model");
+}
+
+static const lmb_field object_fields[] = {
+    {OBJECT(name, lmb_read_text)},
+    {OBJECT(model, check_model), .required = true},
+    {OBJECT(clip, read_clip)},
+    {OBJECT(position, lmb_read_vector)},
+    {OBJECT(rotation, lmb_read_rotation)},
+    {OBJECT(scale, lmb_read_positive)},
+    {.key = "hide", .read = read_hide},
+    {.key = "soft", .read = read_softs},
+    {.key = "springs", .read = refuse_unless_off},
+    {0},
+};
+
+static bool read_object(lmb_field_reader *reader, json_t *value, void *target) {
+    return lmb_read_fields(reader, value, object_fields, target);
+}
+
+static bool read_objects(lmb_field_reader *reader, json_t *value, void *target) {
+    lmb_scene_file *file = target;
+    file->objects = lmb_read_list(reader, value, read_object, sizeof *file->objects, &file->object_count);
+    return file->objects != NULL;
+}
+
+static bool read_colliders(lmb_field_reader *reader, json_t *value, void *target) {
+    lmb_scene_file *file = target;
+    file->colliders = lmb_read_list(reader, value, read_collider, sizeof *file->colliders, &file->collider_count);
+    return file->colliders != NULL;
+}
+
+static bool read_gravity(lmb_field_reader *reader, json_t *value, void *target) {
+    lmb_world_desc *world = &((lmb_scene_file *)target)->stage.world;
+    if (!lmb_read_vector(reader, value, &world->gravity)) return false;
+    world->disable_gravity = world->gravity.x == 0 && world->gravity.y == 0 && world->gravity.z == 0;
+    return true;
+}
+
+static bool read_substeps(lmb_field_reader *reader, json_t *value, void *target) {
+    return lmb_read_whole_number(reader, value, 1, lmb_context_limits(reader->arena->context).substeps, target);
+}
+
+static const lmb_field scene_fields[] = {
+    {.key = "version", .read = skip},         {.key = "gravity", .read = read_gravity},
+    {WORLD(wind, lmb_read_vector)},           {WORLD(substeps, read_substeps)},
+    {WORLD(substep_budget, read_substeps)},   {.key = "colliders", .read = read_colliders},
+    {.key = "objects", .read = read_objects}, {0},
+};
+
+static bool check_version(lmb_field_reader *reader, json_t *value, void *target) {
+    (void)target;
+    double version = json_number_value(value);
+    if (version > VERSION)
+        return lmb_field_fail(reader, LMB_ERROR_UNSUPPORTED, "is %g, which needs a newer limber; this one reads %d",
+                              version, VERSION);
+    return version == VERSION || lmb_field_expected(reader, value, "the number 1");
+}
+
+bool lmb_scene_from_json(json_t *root, lmb_arena *arena, lmb_scene_file *file, lmb_error *error) {
+    lmb_field_reader reader = {.arena = arena, .error = error};
+    /* First, so that a newer file is not blamed for its newer keys. */
+    const lmb_field version = {.key = "version", .read = check_version, .required = true};
+    return lmb_read_field(&reader, root, &version, file) && lmb_read_fields(&reader, root, scene_fields, file);
+}

@@ -1,0 +1,12 @@
+/* Every key of a scene file, and the desc field that it sets. */
+#ifndef LIMBER_IO_SCENE_FILE_SCHEMA_H
+#define LIMBER_IO_SCENE_FILE_SCHEMA_H
+
+#include <limber/io.h>
+
+#include "io/json.h"
+
+/* Checks the whole tree and fills in all of `file` but its objects' models. */
+bool lmb_scene_from_json(json_t *root, lmb_arena *arena, lmb_scene_file *file, lmb_error *error);
+
+#endif

@@ -1,0 +1,24 @@
+/* What the tool says on stderr, and how it is interrupted. */
+#ifndef LIMBER_APP_CONSOLE_H
+#define LIMBER_APP_CONSOLE_H
+
+#include <limber/support.h>
+
+typedef enum exit_status { SUCCEEDED, FAILED, BAD_USAGE } exit_status;
+
+/* Prints the error and returns the status. */
+exit_status report(const lmb_error *error, exit_status status);
+/* `file` is NULL if the message names it already. */
+void print_warning(const char *file, const char *message);
+
+/* Only on a terminal, and only once the work has proved long. */
+void show_progress(const char *activity, double fraction);
+void clear_progress(void);
+
+/* From here on, a signal that would end the program waits for `end_if_interrupted`, so that a half-written file can
+ * be removed first. */
+void defer_interrupts(void);
+bool check_not_interrupted(lmb_error *error);
+void end_if_interrupted(void);
+
+#endif

@@ -1,0 +1,43 @@
+/* From INPUT and the options to a stage that plays it. Every command starts here. */
+#ifndef LIMBER_APP_INPUT_H
+#define LIMBER_APP_INPUT_H
+
+#include "options.h"
+
+#include <limber/io.h>
+
+/* It must not move once opened. */
+typedef struct input {
+    const options *given;
+    lmb_context *context;
+    lmb_arena arena;
+    lmb_scene_file *file; /* One of these two is set. */
+    lmb_model *model;
+    lmb_scene_file scene; /* The file's, or one made round the lone model, with the options applied. */
+    lmb_stage *stage;
+    bool simulated;
+    const lmb_collider_desc *floor; /* The one put under a lone model, or NULL. */
+    double units_per_metre;         /* From the stage's coordinates to those that the user is shown. */
+    const char *warning_file;       /* Set while warnings come from code that does not know the file. */
+    bool muted;                     /* Drops warnings, for work that is done twice. */
+} input;
+
+/* Close it whether or not this succeeds. The stage is at time 0. */
+bool open_input(input *in, const options *given, bool for_drawing, lmb_error *error);
+void close_input(input *in);
+/* Replaces the stage with one made from `in->scene`, at time 0. */
+bool restart_input(input *in, lmb_error *error);
+/* Whether playing up to that time is within the limit on simulated time. */
+bool check_end_time(const input *in, double time, lmb_error *error);
+/* Plays on to a later time. The result does not depend on the stops made on the way. If `progress_end` is not 0, the
+ * progress towards that time is shown. */
+bool advance_input(input *in, double time, double progress_end, lmb_error *error);
+
+/* The steps of `open_input`. */
+
+/* Edits the scene as the options ask. */
+bool apply_overrides(input *in, lmb_error *error);
+/* Scales a lone model that is to be simulated, and puts it above a floor. */
+bool place_lone_model(input *in, lmb_error *error);
+
+#endif

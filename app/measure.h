@@ -1,0 +1,14 @@
+/* Tight boxes round what is drawn. The stage's own bounds are looser, and count vertices that no face uses. */
+#ifndef LIMBER_APP_MEASURE_H
+#define LIMBER_APP_MEASURE_H
+
+#include <limber/stage.h>
+
+/* For `for (lmb_actor_id actor = {0}; next_actor(stage, &actor);)`. */
+bool next_actor(const lmb_stage *stage, lmb_actor_id *actor);
+
+/* In the world; empty if nothing is visible. */
+lmb_bounds measure_actor(const lmb_stage *stage, lmb_actor_id actor);
+lmb_bounds measure_stage(const lmb_stage *stage);
+
+#endif

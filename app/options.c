@@ -1,0 +1,279 @@
+#include "options.h"
+
+#include "arguments.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const double LONGEST_TIME = 1e9, FASTEST_SPEED = 1e4;
+
+static bool set_output(options *to, const char *text, lmb_error *error) {
+    to->output = text;
+    return *text || LMB_FAIL(error, LMB_ERROR_ARGUMENT, "expected a path");
+}
+
+static bool set_time(options *to, const char *text, lmb_error *error) {
+    return parse_number(text, 0, LONGEST_TIME, &to->time, error);
+}
+
+static bool set_seconds(options *to, const char *text, lmb_error *error) {
+    return parse_number(text, 0.001, LONGEST_TIME, &to->seconds, error);
+}
+
+static bool set_fps(options *to, const char *text, lmb_error *error) {
+    return parse_number(text, 0.01, 1000, &to->fps, error);
+}
+
+static bool set_size(options *to, const char *text, lmb_error *error) {
+    double sides[2];
+    if (!scan_numbers(text, "xX", 2, 1, UINT32_MAX, sides) || sides[0] != floor(sides[0]) ||
+        sides[1] != floor(sides[1]))
+        return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "expected a width and a height in pixels, as in 800x600");
+    to->width = (uint32_t)sides[0];
+    to->height = (uint32_t)sides[1];
+    return true;
+}
+
+static const char *kind_name(int kind) { return lmb_soft_kind_name((lmb_soft_kind)kind); }
+
+static bool add_soft(options *to, const char *text, lmb_error *error) {
+    static const char *const unsupported[] = {"poke", "fluid", "rig", "flesh", NULL};
+    int kind;
+    if (!parse_choice(text, kind_name, LMB_SOFT_NONE + 1, &kind, error)) {
+        for (const char *const *name = unsupported; *name; name++)
+            if (strcmp(text, *name) == 0) lmb_error_prefix(error, "this kind is not supported");
+        return false;
+    }
+    /* The lists of parts lie end to end in one array. */
+    soft_option *soft = &to->softs[to->soft_count++];
+    soft->kind = (lmb_soft_kind)kind;
+    if (soft != to->softs) soft->parts.names = soft[-1].parts.names + soft[-1].parts.count;
+    return true;
+}
+
+static bool parse_float(const char *text, double least, double most, float *value, lmb_error *error) {
+    double number;
+    if (!parse_number(text, least, most, &number, error)) return false;
+    *value = (float)number;
+    return true;
+}
+
+static bool set_amount(options *to, const char *text, lmb_error *error) {
+    return parse_float(text, 0.001, 1000, to->soft_count ? &to->softs[to->soft_count - 1].amount : &to->amount, error);
+}
+
+static bool add_name(name_list *list, const char *text, lmb_error *error) {
+    list->names[list->count++] = text;
+    return *text || LMB_FAIL(error, LMB_ERROR_ARGUMENT, "expected a name");
+}
+
+static bool add_part(options *to, const char *text, lmb_error *error) {
+    if (!to->soft_count) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "it must come after a --soft");
+    return add_name(&to->softs[to->soft_count - 1].parts, text, error);
+}
+
+static bool add_hide(options *to, const char *text, lmb_error *error) { return add_name(&to->hide, text, error); }
+
+static bool set_wind(options *to, const char *text, lmb_error *error) {
+    double wind[3];
+    if (!scan_numbers(text, ",", 3, -FASTEST_SPEED, FASTEST_SPEED, wind))
+        return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "expected three speeds of at most %g, as in 2,0,-0.5",
+                        FASTEST_SPEED);
+    to->wind = lmb_v3((float)wind[0], (float)wind[1], (float)wind[2]);
+    to->has_wind = true;
+    return true;
+}
+
+static bool set_travel(options *to, const char *text, lmb_error *error) {
+    return parse_float(text, -FASTEST_SPEED, FASTEST_SPEED, &to->travel, error);
+}
+
+static bool set_scale(options *to, const char *text, lmb_error *error) {
+    return parse_float(text, 1e-12, 1e12, &to->scale, error);
+}
+
+static bool set_threads(options *to, const char *text, lmb_error *error) {
+    double count;
+    if (!parse_whole_number(text, UINT32_MAX, &count, error)) return false;
+    to->threads = (uint32_t)count;
+    return true;
+}
+
+static const char *simd_name(int simd) { return lmb_simd_name((lmb_simd)simd); }
+
+static bool set_simd(options *to, const char *text, lmb_error *error) {
+    int simd;
+    if (!parse_choice(text, simd_name, LMB_SIMD_BEST, &simd, error)) return false;
+    to->simd = (lmb_simd)simd;
+    return true;
+}
+
+#define LIMIT(name, member)                                                                                            \
+    { name, offsetof(tool_limits, member), sizeof((tool_limits *)0)->member }
+static const struct limit {
+    const char *name;
+    size_t offset, size;
+} limits[] = {
+    LIMIT("seconds", seconds),
+    LIMIT("frames", frames),
+    LIMIT("size", size),
+    LIMIT("file_bytes", library.file_bytes),
+    LIMIT("decoded_bytes", library.decoded_bytes),
+    LIMIT("nodes", library.nodes),
+    LIMIT("node_depth", library.node_depth),
+    LIMIT("image_side", library.image_side),
+    LIMIT("particles", library.particles),
+    LIMIT("substeps", library.substeps),
+    LIMIT("threads", library.threads),
+    {0},
+};
+
+static const char *limit_name(int index) { return limits[index].name; }
+
+static bool set_limit(options *to, const char *text, lmb_error *error) {
+    char name[32];
+    size_t length = strcspn(text, "=");
+    if (!text[length]) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "expected NAME=NUMBER, as in seconds=1200");
+    snprintf(name, sizeof name, "%.*s", (int)length, text);
+    int index;
+    double value;
+    if (!parse_choice(name, limit_name, 0, &index, error)) return false;
+    bool wide = limits[index].size == sizeof(uint64_t);
+    if (!parse_whole_number(text + length + 1, wide ? 1e15 : UINT32_MAX, &value, error)) return false;
+    void *limit = (char *)&to->limits + limits[index].offset;
+    if (wide)
+        *(uint64_t *)limit = (uint64_t)value;
+    else
+        *(uint32_t *)limit = (uint32_t)value;
+    return true;
+}
+
+/* With neither `set` nor `offset`, an option is known but not supported. */
+typedef struct option {
+    const char *name, *value_name; /* A flag has no value. */
+    unsigned commands;
+    const char *help;
+    bool (*set)(options *to, const char *text, lmb_error *error);
+    size_t offset; /* Of a flag's bool, or of text that is kept as it is. */
+} option;
+
+static const option known_options[] = {
+    {"-o", "OUT", POSE | RENDER, "the file to write; also --output", .set = set_output},
+    {"--json", NULL, INFO, "print JSON", .offset = offsetof(options, json)},
+    {"--time", "S", POSE | RENDER, "the time in seconds (0)", .set = set_time},
+    {"--seconds", "S", RENDER, "an animation's length (the clip's, or 3 when simulating)", .set = set_seconds},
+    {"--fps", "N", RENDER, "frames a second (30)", .set = set_fps},
+    {"--size", "WxH", RENDER, "pixels (800x600)", .set = set_size},
+    {"--clip", "NAME", EVERY_COMMAND, "the clip to loop: a name, an index or none (the first)",
+     .offset = offsetof(options, clip)},
+    {"--soft", "KIND", EVERY_COMMAND, "simulate as jelly, cloth or balloon; repeatable", .set = add_soft},
+    {"--part", "NAME", EVERY_COMMAND, "limit the --soft before it to this mesh node; repeatable", .set = add_part},
+    {"--amount", "X", EVERY_COMMAND, "above 1 is softer, below 1 firmer (1)", .set = set_amount},
+    {"--hide", "NAME", EVERY_COMMAND, "leave this mesh node out; repeatable", .set = add_hide},
+    {"--wind", "X,Y,Z", EVERY_COMMAND, "the air's velocity in m/s", .set = set_wind},
+    {"--travel", "SPEED", EVERY_COMMAND, "motion along +z in m/s that is felt but not shown", .set = set_travel},
+    {"--scale", "X", EVERY_COMMAND, "metres per model unit (a lone model is simulated as 1 m across)",
+     .set = set_scale},
+    {"--asset-root", "DIR", EVERY_COMMAND, "let models refer to files in this folder too",
+     .offset = offsetof(options, asset_root)},
+    {"--threads", "N", EVERY_COMMAND, "threads to use (one per core)", .set = set_threads},
+    {"--simd", "SET", EVERY_COMMAND, "scalar, sse2, avx2, avx512 or neon (the best)", .set = set_simd},
+    {"--limit", "NAME=N", EVERY_COMMAND, "change a limit, such as seconds (600), frames (3600) or size (4096)",
+     .set = set_limit},
+    {"--help", NULL, EVERY_COMMAND, "print this", .offset = offsetof(options, help)},
+    {.name = "--bone"},
+    {.name = "--spring"},
+    {.name = "--gpu"},
+    {0},
+};
+
+static bool starts_with_name(const char *word, const char *name) {
+    size_t length = strcspn(word, "=");
+    return strlen(name) == length && strncmp(word, name, length) == 0;
+}
+
+static const option *find_option(command_id command, const char *word, lmb_error *error) {
+    if (starts_with_name(word, "--output")) word = "-o";
+    if (starts_with_name(word, "-h")) word = "--help";
+    const option *found = known_options;
+    while (found->name && !starts_with_name(word, found->name)) found++;
+    if (found->commands & command) return found;
+    if (!found->name)
+        lmb_error_set(error, LMB_ERROR_ARGUMENT, "unknown option %s", word);
+    else if (!found->commands)
+        lmb_error_set(error, LMB_ERROR_UNSUPPORTED, "%s is not supported", found->name);
+    else
+        lmb_error_set(error, LMB_ERROR_ARGUMENT, "%s does not apply to this command", found->name);
+    return NULL;
+}
+
+/* Moves `*words` on if the value is a word of its own. */
+static bool take_option(command_id command, char ***words, options *to, lmb_error *error) {
+    const option *taken = find_option(command, **words, error);
+    if (!taken) return false;
+    const char *equals = strchr(**words, '=');
+    void *member = (char *)to + taken->offset;
+    if (!taken->value_name) {
+        *(bool *)member = true;
+        return !equals || LMB_FAIL(error, LMB_ERROR_ARGUMENT, "%s takes no value", taken->name);
+    }
+    const char *text = equals ? equals + 1 : *++*words;
+    if (!text || (!equals && strncmp(text, "--", 2) == 0))
+        return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "%s needs a value: %s", taken->name, taken->value_name);
+    if (!taken->set) *(const char **)member = text;
+    if (!taken->set || taken->set(to, text, error)) return true;
+    lmb_error_prefix(error, "%s %s", taken->name, text);
+    return false;
+}
+
+static bool take_words(command_id command, char **words, options *to, lmb_error *error) {
+    bool options_ended = false;
+    for (; *words && !to->help; words++) {
+        if (!options_ended && strcmp(*words, "--") == 0) {
+            options_ended = true;
+        } else if (!options_ended && **words == '-') {
+            if (!take_option(command, &words, to, error)) return false;
+        } else if (to->input) {
+            return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "two inputs, %s and %s; expected one", to->input, *words);
+        } else {
+            to->input = *words;
+        }
+    }
+    return true;
+}
+
+static bool check_complete(command_id command, const options *parsed, lmb_error *error) {
+    if (!parsed->input) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "no INPUT: name a model or a scene file");
+    if (command != INFO && !parsed->output) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "no output: give -o OUT");
+    uint32_t whole_count = 0;
+    for (uint32_t i = 0; i < parsed->soft_count; i++) whole_count += !parsed->softs[i].parts.count;
+    return whole_count <= 1 || LMB_FAIL(error, LMB_ERROR_ARGUMENT, "only one --soft may go without a --part");
+}
+
+bool parse_options(command_id command, char **words, int word_count, lmb_arena *arena, options *parsed,
+                   lmb_error *error) {
+    *parsed = (options){.fps = 30, .width = 800, .height = 600};
+    parsed->limits = (tool_limits){600, 3600, 4096, lmb_context_limits(NULL)};
+    size_t most = (size_t)word_count + 1;
+    parsed->softs = lmb_arena_allocate(arena, most, sizeof *parsed->softs, error);
+    const char **names = lmb_arena_allocate(arena, 2 * most, sizeof *names, error);
+    if (!parsed->softs || !names) return false;
+    parsed->hide.names = names;
+    parsed->softs[0].parts.names = names + most;
+    if (!take_words(command, words, parsed, error)) return false;
+    return parsed->help || (check_complete(command, parsed, error) &&
+                            check_limit(parsed->threads, "threads", "threads", parsed->limits.library.threads, error));
+}
+
+void print_options(command_id command) {
+    for (const option *shown = known_options; shown->name; shown++) {
+        if (!(shown->commands & command)) continue;
+        int width = 17 - (int)strlen(shown->name);
+        printf("  %s %-*s %s\n", shown->name, width, shown->value_name ? shown->value_name : "", shown->help);
+    }
+}
+
+bool check_limit(double what, const char *unit, const char *name, uint32_t limit, lmb_error *error) {
+    return what <= limit || LMB_FAIL(error, LMB_ERROR_LIMIT, "%.10g %s is past the limit of %u; --limit %s=N raises it",
+                                     what, unit, limit, name);
+}

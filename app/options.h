@@ -1,0 +1,51 @@
+/* The command line, parsed. */
+#ifndef LIMBER_APP_OPTIONS_H
+#define LIMBER_APP_OPTIONS_H
+
+#include <limber/soft.h>
+#include <limber/support.h>
+
+typedef enum command_id { INFO = 1, POSE = 2, RENDER = 4, EVERY_COMMAND = INFO | POSE | RENDER } command_id;
+
+typedef struct name_list {
+    const char **names;
+    uint32_t count;
+} name_list;
+
+/* A --soft, with the options that follow it. */
+typedef struct soft_option {
+    lmb_soft_kind kind;
+    float amount; /* 0 if not given. */
+    name_list parts;
+} soft_option;
+
+/* What keeps a slip of the finger from running for hours. */
+typedef struct tool_limits {
+    uint32_t seconds, frames, size;
+    lmb_limits library;
+} tool_limits;
+
+/* What was not given is zero, unless it has a default that does not depend on the input. */
+typedef struct options {
+    const char *input, *output, *clip, *asset_root;
+    soft_option *softs;
+    uint32_t soft_count;
+    name_list hide;
+    float amount; /* Given before any --soft. */
+    float scale, travel;
+    lmb_vec3 wind;
+    bool has_wind, json, help;
+    double time, seconds, fps;
+    uint32_t width, height, threads;
+    lmb_simd simd;
+    tool_limits limits;
+} options;
+
+/* `words` are those after the command. The result points into them and into the arena. */
+bool parse_options(command_id command, char **words, int word_count, lmb_arena *arena, options *parsed,
+                   lmb_error *error);
+void print_options(command_id command);
+/* `what` is in `unit`s, and `name` is the limit's for --limit. */
+bool check_limit(double what, const char *unit, const char *name, uint32_t limit, lmb_error *error);
+
+#endif

@@ -1,0 +1,146 @@
+#include "commands.h"
+#include "input.h"
+#include "measure.h"
+#include "paths.h"
+
+#include <limber/gl.h>
+
+static const double SIMULATED_SECONDS = 3;
+/* A collider this many times the size of the motion is scenery, which the camera need not show whole. */
+static const float SCENERY_RATIO = 3;
+
+typedef struct shoot {
+    input in;
+    uint32_t frame_count;
+    lmb_view_desc view;
+    lmb_headless *headless;
+    lmb_renderer *renderer;
+    lmb_picture_writer *writer;
+} shoot;
+
+static bool is_still(const options *given) { return has_extension(given->output, ".png"); }
+
+static bool check_request(const options *given, lmb_error *error) {
+    if (!is_still(given) && !has_extension(given->output, ".gif") && !has_extension(given->output, ".webp"))
+        return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "%s: the output must end in .png, .gif or .webp", given->output);
+    if (is_still(given) && given->seconds > 0)
+        return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "%s: a .png is a still; --seconds needs a .gif or .webp",
+                        given->output);
+    return check_limit(fmax(given->width, given->height), "pixels a side", "size", given->limits.size, error);
+}
+
+static double default_seconds(const input *in) {
+    if (in->simulated) return SIMULATED_SECONDS;
+    double longest = 0;
+    for (lmb_actor_id actor = {0}; next_actor(in->stage, &actor);) {
+        const lmb_clip *clip = lmb_actor_clip(in->stage, actor);
+        if (clip) longest = fmax(longest, lmb_clip_data(clip)->duration);
+    }
+    return longest;
+}
+
+static double frame_time(const shoot *job, uint32_t frame) { return job->in.given->time + frame / job->in.given->fps; }
+
+static bool count_frames(shoot *job, lmb_error *error) {
+    const options *given = job->in.given;
+    double seconds = is_still(given) ? 0 : given->seconds > 0 ? given->seconds : default_seconds(&job->in);
+    double frames = fmax(1, round(seconds * given->fps));
+    if (!check_end_time(&job->in, given->time + seconds, error)) return false;
+    if (!check_limit(frames, "frames", "frames", given->limits.frames, error)) return false;
+    job->frame_count = (uint32_t)frames;
+    return true;
+}
+
+static lmb_bounds collider_bounds(const lmb_collider_desc *collider) {
+    lmb_vec3 half = lmb_v3_add(collider->half_extents, lmb_v3(0, collider->half_height, 0));
+    half = lmb_v3_add(half, lmb_v3(collider->radius, collider->radius, collider->radius));
+    lmb_transform place = {collider->position, lmb_quat_unit(collider->rotation), {1, 1, 1}};
+    lmb_mat4 matrix = lmb_mat4_from_transform(&place);
+    return lmb_bounds_transform((lmb_bounds){lmb_v3_scale(half, -1), half}, &matrix);
+}
+
+static lmb_bounds with_surroundings(const input *in, lmb_bounds motion) {
+    lmb_bounds all = motion;
+    for (uint32_t i = 0; i < in->scene.collider_count; i++) {
+        if (in->scene.colliders[i].shape == LMB_COLLIDER_PLANE) continue;
+        lmb_bounds solid = collider_bounds(&in->scene.colliders[i]);
+        float size = lmb_bounds_size(lmb_bounds_union(motion, solid));
+        if (lmb_bounds_is_empty(motion) || size <= SCENERY_RATIO * lmb_bounds_size(motion))
+            all = lmb_bounds_union(all, solid);
+    }
+    if (in->floor) all.min.y = lmb_min(all.min.y, in->floor->position.y);
+    return all;
+}
+
+/* Plays the whole motion once, so that one camera can hold it all. */
+static bool frame_motion(shoot *job, lmb_error *error) {
+    const options *given = job->in.given;
+    lmb_bounds motion = lmb_bounds_empty();
+    for (uint32_t frame = 0; frame < job->frame_count; frame++) {
+        if (!advance_input(&job->in, frame_time(job, frame), frame_time(job, job->frame_count - 1), error))
+            return false;
+        motion = lmb_bounds_union(motion, measure_stage(job->in.stage));
+    }
+    lmb_bounds subject = with_surroundings(&job->in, motion);
+    if (lmb_bounds_is_empty(subject)) {
+        lmb_warn(job->in.context, "there is nothing to draw");
+        subject = (lmb_bounds){{-0.5f, 0, -0.5f}, {0.5f, 1, 0.5f}};
+    }
+    lmb_camera camera = lmb_camera_framing(subject, (float)given->width / (float)given->height);
+    job->view = (lmb_view_desc){given->width, given->height, camera, subject, .ground = true};
+    return true;
+}
+
+/* The stage gave its warnings on the first pass. */
+static bool seek_frame(shoot *job, uint32_t frame, lmb_error *error) {
+    job->in.muted = true;
+    bool rewound = frame > 0 || job->frame_count == 1 || restart_input(&job->in, error);
+    bool reached = rewound && advance_input(&job->in, frame_time(job, frame), 0, error);
+    job->in.muted = false;
+    return reached;
+}
+
+static bool begin_picture(shoot *job, lmb_error *error) {
+    const options *given = job->in.given;
+    lmb_picture_desc desc = {job->in.context, given->output, given->width, given->height, given->fps};
+    defer_interrupts();
+    job->in.warning_file = NULL;
+    job->writer = lmb_picture_begin(&desc, error);
+    job->in.warning_file = given->input;
+    return job->writer != NULL;
+}
+
+static bool draw_frames(shoot *job, lmb_error *error) {
+    uint8_t *pixels = lmb_arena_allocate(&job->in.arena, (size_t)job->view.width * job->view.height, 4, error);
+    if (!pixels || !begin_picture(job, error)) return false;
+    for (uint32_t frame = 0; frame < job->frame_count; frame++) {
+        show_progress("drawing", (double)frame / job->frame_count);
+        if (!seek_frame(job, frame, error) ||
+            !lmb_renderer_capture(job->renderer, job->in.stage, &job->view, pixels, error) ||
+            !lmb_picture_add(job->writer, pixels, error) || !check_not_interrupted(error))
+            return false;
+    }
+    lmb_picture_writer *writer = job->writer;
+    job->writer = NULL;
+    return lmb_picture_finish(writer, error);
+}
+
+static exit_status render(shoot *job, lmb_error *error) {
+    if (!count_frames(job, error)) return BAD_USAGE;
+    job->headless = lmb_headless_create(job->in.context, error);
+    if (job->headless) job->renderer = lmb_renderer_create(job->in.context, error);
+    return job->renderer && frame_motion(job, error) && draw_frames(job, error) ? SUCCEEDED : FAILED;
+}
+
+exit_status run_render(const options *given) {
+    lmb_error error;
+    if (!check_request(given, &error)) return report(&error, BAD_USAGE);
+    if (!check_output_path(given, &error)) return report(&error, FAILED);
+    shoot job = {0};
+    exit_status status = open_input(&job.in, given, true, &error) ? render(&job, &error) : FAILED;
+    lmb_picture_abandon(job.writer);
+    lmb_renderer_destroy(job.renderer);
+    lmb_headless_destroy(job.headless);
+    close_input(&job.in);
+    return status == SUCCEEDED ? status : report(&error, status);
+}

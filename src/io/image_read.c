@@ -1,0 +1,92 @@
+#include "io/image_read.h"
+
+#include "io/asset.h"
+
+#include <limits.h>
+#include <stb_image.h>
+#include <string.h>
+#include <webp/decode.h>
+
+enum { RGBA = 4 };
+
+static const char png[] = "image/png", webp[] = "image/webp";
+
+static bool has_at(lmb_bytes bytes, size_t offset, const char *signature) {
+    size_t length = strlen(signature);
+    return bytes.size >= offset + length && memcmp(bytes.data + offset, signature, length) == 0;
+}
+
+/* stb knows more formats, but models do not use them and their decoders are the least tested. */
+static const char *mime_type(const char *name, lmb_bytes bytes) {
+    if (has_at(bytes, 0, "\x89PNG")) return png;
+    if (has_at(bytes, 0, "\xFF\xD8")) return "image/jpeg";
+    if (has_at(bytes, 0, "RIFF") && has_at(bytes, 8, "WEBP")) return webp;
+    if (has_at(bytes, 0, "BM")) return "image/bmp";
+    if (lmb_path_has_extension(name, ".tga") && bytes.size > 1 && bytes.data[1] <= 1) return "image/x-tga";
+    return NULL;
+}
+
+static bool fail_as_damaged(lmb_loader *loader, const lmb_image_desc *image) {
+    return LMB_FAIL(&loader->error, LMB_ERROR_FORMAT, "its %s data is damaged", image->mime_type);
+}
+
+static uint32_t big_endian(const uint8_t *bytes) {
+    return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
+}
+
+static bool read_size(lmb_loader *loader, lmb_bytes bytes, lmb_image_desc *image) {
+    int width = 0, height = 0;
+    if (image->mime_type == png && bytes.size >= 24 && has_at(bytes, 12, "IHDR")) {
+        /* stb calls a huge PNG damaged, where the user should hear of the limit. */
+        image->width = big_endian(bytes.data + 16);
+        image->height = big_endian(bytes.data + 20);
+    } else if (image->mime_type == webp ? WebPGetInfo(bytes.data, bytes.size, &width, &height)
+                                        : stbi_info_from_memory(bytes.data, (int)bytes.size, &width, &height, NULL)) {
+        image->width = (uint32_t)width;
+        image->height = height < 0 ? 0u - (uint32_t)height : (uint32_t)height; /* A top-down BMP's is negative. */
+    }
+    if (!image->width || !image->height) return fail_as_damaged(loader, image);
+    if (image->width <= loader->limits.image_side && image->height <= loader->limits.image_side) return true;
+    return LMB_FAIL(&loader->error, LMB_ERROR_LIMIT,
+                    "it is %u x %u pixels, past the limit of %u a side (lmb_limits.image_side)", image->width,
+                    image->height, loader->limits.image_side);
+}
+
+static const lmb_image *create_with_pixels(lmb_loader *loader, lmb_bytes bytes, lmb_image_desc desc) {
+    if (!lmb_loader_spend(loader, (uint64_t)desc.width * desc.height, RGBA)) return NULL;
+    int width = 0, height = 0;
+    uint8_t *pixels = desc.mime_type == webp
+                          ? WebPDecodeRGBA(bytes.data, bytes.size, &width, &height)
+                          : stbi_load_from_memory(bytes.data, (int)bytes.size, &width, &height, NULL, RGBA);
+    const lmb_image *image = NULL;
+    desc.pixels = pixels;
+    if (pixels && (uint32_t)width == desc.width && (uint32_t)height == desc.height)
+        image = lmb_loader_image(loader, &desc);
+    else
+        fail_as_damaged(loader, &desc);
+    (desc.mime_type == webp ? WebPFree : stbi_image_free)(pixels);
+    return image;
+}
+
+const lmb_image *lmb_image_decode(lmb_loader *loader, const char *name, lmb_bytes encoded) {
+    lmb_image_desc desc = {.context = loader->context,
+                           .name = name,
+                           .encoded = encoded.data,
+                           .encoded_size = encoded.size,
+                           .mime_type = mime_type(name, encoded)};
+    if (!desc.mime_type || encoded.size > INT_MAX) {
+        lmb_error_set(&loader->error, LMB_ERROR_UNSUPPORTED, "it is not a PNG, JPEG, WebP, BMP or TGA image");
+        return NULL;
+    }
+    if (!read_size(loader, encoded, &desc) || !lmb_loader_spend(loader, encoded.size, 1)) return NULL;
+    return loader->skip_pixels ? lmb_loader_image(loader, &desc) : create_with_pixels(loader, encoded, desc);
+}
+
+const lmb_image *lmb_image_read(lmb_loader *loader, const char *name, const char *path) {
+    lmb_bytes file;
+    if (!lmb_asset_read(loader, path, &file)) return NULL;
+    const lmb_image *image = lmb_image_decode(loader, name, file);
+    lmb_free(loader->context, file.data);
+    if (!image) lmb_error_prefix(&loader->error, "\"%s\"", lmb_path_name(path));
+    return image;
+}

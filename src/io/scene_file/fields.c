@@ -9,7 +9,7 @@
 
 enum { TEXT_SIZE = 512 };
 
-bool lmb_field_fail(lmb_field_reader *reader, lmb_error_code code, const char *format, ...) {
+bool lmb_value_fail(lmb_field_reader *reader, lmb_error_code code, const char *format, ...) {
     char cause[sizeof reader->error->message];
     va_list arguments;
     va_start(arguments, format);
@@ -18,15 +18,15 @@ bool lmb_field_fail(lmb_field_reader *reader, lmb_error_code code, const char *f
     return LMB_FAIL(reader->error, code, "%s %s", *reader->place ? reader->place : "the scene", cause);
 }
 
-bool lmb_field_expected(lmb_field_reader *reader, const json_t *value, const char *expected) {
+bool lmb_value_expected(lmb_field_reader *reader, const json_t *value, const char *expected) {
     if (json_is_number(value))
-        return lmb_field_fail(reader, LMB_ERROR_FORMAT, "is %.10g; expected %s", json_number_value(value), expected);
+        return lmb_value_fail(reader, LMB_ERROR_FORMAT, "is %.10g; expected %s", json_number_value(value), expected);
     if (json_is_string(value))
-        return lmb_field_fail(reader, LMB_ERROR_FORMAT, "is \"%s\"; expected %s", json_string_value(value), expected);
+        return lmb_value_fail(reader, LMB_ERROR_FORMAT, "is \"%s\"; expected %s", json_string_value(value), expected);
     if (json_is_array(value))
-        return lmb_field_fail(reader, LMB_ERROR_FORMAT, "is an array of %zu; expected %s", json_array_size(value),
+        return lmb_value_fail(reader, LMB_ERROR_FORMAT, "is an array of %zu; expected %s", json_array_size(value),
                               expected);
-    return lmb_field_fail(reader, LMB_ERROR_FORMAT, "is %s; expected %s", lmb_json_kind(value), expected);
+    return lmb_value_fail(reader, LMB_ERROR_FORMAT, "is %s; expected %s", lmb_json_kind(value), expected);
 }
 
 static void append(char *text, size_t size, const char *separator, const char *word) {
@@ -39,7 +39,7 @@ static bool read_at(lmb_field_reader *reader, const char *separator, const char 
                     json_t *value, void *target) {
     size_t length = strlen(reader->place);
     append(reader->place, sizeof reader->place, separator, step);
-    bool done = value ? read(reader, value, target) : lmb_field_fail(reader, LMB_ERROR_FORMAT, "is missing");
+    bool done = value ? read(reader, value, target) : lmb_value_fail(reader, LMB_ERROR_FORMAT, "is missing");
     reader->place[length] = '\0';
     return done;
 }
@@ -55,11 +55,11 @@ static bool check_key(lmb_field_reader *reader, const char *key, const lmb_field
         if (strcmp(field->key, key) == 0) return true;
     char known[TEXT_SIZE] = "";
     for (const lmb_field *field = fields; field->key; field++) append(known, sizeof known, ", ", field->key);
-    return lmb_field_fail(reader, LMB_ERROR_FORMAT, "has the unknown key \"%s\"; its keys are %s", key, known);
+    return lmb_value_fail(reader, LMB_ERROR_FORMAT, "has the unknown key \"%s\"; its keys are %s", key, known);
 }
 
 bool lmb_read_field(lmb_field_reader *reader, json_t *object, const lmb_field *field, void *target) {
-    if (!json_is_object(object)) return lmb_field_expected(reader, object, "an object");
+    if (!json_is_object(object)) return lmb_value_expected(reader, object, "an object");
     json_t *value = json_object_get(object, field->key);
     if (!value && !field->required) return true;
     return read_at(reader, ".", field->key, field->read, value, (char *)target + field->offset);
@@ -76,7 +76,7 @@ bool lmb_read_fields(lmb_field_reader *reader, json_t *object, const lmb_field *
 void *lmb_read_list(lmb_field_reader *reader, json_t *list, lmb_read_value *read_item, size_t item_size,
                     uint32_t *count) {
     if (!json_is_array(list)) {
-        lmb_field_expected(reader, list, "an array");
+        lmb_value_expected(reader, list, "an array");
         return NULL;
     }
     *count = (uint32_t)json_array_size(list);
@@ -92,7 +92,7 @@ bool lmb_read_choice(lmb_field_reader *reader, json_t *value, const char *const 
         if (json_is_string(value) && strcmp(json_string_value(value), names[*choice]) == 0) return true;
         append(expected, sizeof expected, names[*choice + 1] ? ", " : " or ", names[*choice]);
     }
-    return lmb_field_expected(reader, value, expected);
+    return lmb_value_expected(reader, value, expected);
 }
 
 bool lmb_read_whole_number(lmb_field_reader *reader, json_t *value, uint32_t least, uint32_t most, uint32_t *number) {
@@ -103,31 +103,31 @@ bool lmb_read_whole_number(lmb_field_reader *reader, json_t *value, uint32_t lea
     }
     char expected[64];
     snprintf(expected, sizeof expected, "a whole number from %u to %u", least, most);
-    return lmb_field_expected(reader, value, expected);
+    return lmb_value_expected(reader, value, expected);
 }
 
 bool lmb_read_text(lmb_field_reader *reader, json_t *value, void *target) {
-    if (!json_string_length(value)) return lmb_field_expected(reader, value, "a string that is not empty");
+    if (!json_string_length(value)) return lmb_value_expected(reader, value, "a string that is not empty");
     const char **text = target;
     *text = lmb_arena_string(reader->arena, json_string_value(value), reader->error);
     return *text != NULL;
 }
 
 static bool read_float(lmb_field_reader *reader, json_t *value, void *target) {
-    if (!json_is_number(value)) return lmb_field_expected(reader, value, "a number");
-    if (fabs(json_number_value(value)) > FLT_MAX) return lmb_field_expected(reader, value, "a number within 3.4e38");
+    if (!json_is_number(value)) return lmb_value_expected(reader, value, "a number");
+    if (fabs(json_number_value(value)) > FLT_MAX) return lmb_value_expected(reader, value, "a number within 3.4e38");
     *(float *)target = (float)json_number_value(value);
     return true;
 }
 
 bool lmb_read_positive(lmb_field_reader *reader, json_t *value, void *target) {
     return read_float(reader, value, target) &&
-           (*(float *)target > LMB_ZERO || lmb_field_expected(reader, value, "a number above 0"));
+           (*(float *)target > LMB_ZERO || lmb_value_expected(reader, value, "a number above 0"));
 }
 
 bool lmb_read_non_negative(lmb_field_reader *reader, json_t *value, void *target) {
     return read_float(reader, value, target) &&
-           (*(float *)target >= 0 || lmb_field_expected(reader, value, "0 or more"));
+           (*(float *)target >= 0 || lmb_value_expected(reader, value, "0 or more"));
 }
 
 bool lmb_read_true_zero(lmb_field_reader *reader, json_t *value, void *target) {
@@ -138,7 +138,7 @@ bool lmb_read_true_zero(lmb_field_reader *reader, json_t *value, void *target) {
 
 static bool read_floats(lmb_field_reader *reader, json_t *list, size_t count, lmb_read_value *read, void *target) {
     if (json_array_size(list) != count)
-        return lmb_field_expected(reader, list, count == 3 ? "[x, y, z]" : "[x, y, z, w]");
+        return lmb_value_expected(reader, list, count == 3 ? "[x, y, z]" : "[x, y, z, w]");
     float numbers[4];
     for (size_t i = 0; i < count; i++)
         if (!read_item_at(reader, list, i, read, &numbers[i])) return false;
@@ -148,7 +148,7 @@ static bool read_floats(lmb_field_reader *reader, json_t *list, size_t count, lm
 
 static bool check_has_length(lmb_field_reader *reader, float squared) {
     return (squared >= FLT_MIN && squared <= FLT_MAX) ||
-           lmb_field_fail(reader, LMB_ERROR_FORMAT, "has length %g; expected about 1", sqrtf(squared));
+           lmb_value_fail(reader, LMB_ERROR_FORMAT, "has length %g; expected about 1", sqrtf(squared));
 }
 
 bool lmb_read_vector(lmb_field_reader *reader, json_t *value, void *target) {

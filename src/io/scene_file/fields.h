@@ -21,8 +21,8 @@ typedef struct lmb_field {
 } lmb_field;
 
 /* Each says what is wrong with the value at the reader's place, and returns false. */
-bool lmb_field_fail(lmb_field_reader *reader, lmb_error_code code, const char *format, ...) LMB_PRINTF(3);
-bool lmb_field_expected(lmb_field_reader *reader, const json_t *value, const char *expected);
+bool lmb_value_fail(lmb_field_reader *reader, lmb_error_code code, const char *format, ...) LMB_PRINTF(3);
+bool lmb_value_expected(lmb_field_reader *reader, const json_t *value, const char *expected);
 
 /* Reads one key of an object, whatever others it has. */
 bool lmb_read_field(lmb_field_reader *reader, json_t *object, const lmb_field *field, void *target);

@@ -24,7 +24,7 @@ static bool skip(lmb_field_reader *reader, json_t *value, void *target) {
 static bool refuse_unless_off(lmb_field_reader *reader, json_t *value, void *target) {
     (void)target;
     bool empty = (json_is_array(value) || json_is_object(value)) && !json_array_size(value) && !json_object_size(value);
-    return empty || json_is_false(value) || lmb_field_fail(reader, LMB_ERROR_UNSUPPORTED, "is not supported");
+    return empty || json_is_false(value) || lmb_value_fail(reader, LMB_ERROR_UNSUPPORTED, "is not supported");
 }
 
 #define ANY_COLLIDER                                                                                                   \
@@ -61,7 +61,7 @@ static bool read_kind(lmb_field_reader *reader, json_t *value, void *target) {
     static const char *const unsupported[] = {"poke", "fluid", "rig", "flesh", NULL};
     for (const char *const *name = unsupported; *name && json_is_string(value); name++)
         if (strcmp(*name, json_string_value(value)) == 0)
-            return lmb_field_fail(reader, LMB_ERROR_UNSUPPORTED, "is \"%s\", which is not supported", *name);
+            return lmb_value_fail(reader, LMB_ERROR_UNSUPPORTED, "is \"%s\", which is not supported", *name);
     const char *names[16] = {0};
     for (int i = 0; i < 15 && lmb_soft_kind_name((lmb_soft_kind)(i + 1)); i++)
         names[i] = lmb_soft_kind_name((lmb_soft_kind)(i + 1));
@@ -73,14 +73,14 @@ static bool read_kind(lmb_field_reader *reader, json_t *value, void *target) {
 
 static bool read_parts(lmb_field_reader *reader, json_t *value, void *target) {
     lmb_soft_desc *soft = target;
-    if (!json_array_size(value)) return lmb_field_expected(reader, value, "an array of one or more names");
+    if (!json_array_size(value)) return lmb_value_expected(reader, value, "an array of one or more names");
     soft->parts = lmb_read_list(reader, value, lmb_read_text, sizeof *soft->parts, &soft->part_count);
     return soft->parts != NULL;
 }
 
 static bool read_poisson_ratio(lmb_field_reader *reader, json_t *value, void *target) {
     return lmb_read_true_zero(reader, value, target) &&
-           (*(float *)target < 0.5f || lmb_field_expected(reader, value, "a number below 0.5"));
+           (*(float *)target < 0.5f || lmb_value_expected(reader, value, "a number below 0.5"));
 }
 
 static const lmb_field pin_fields[] = {
@@ -160,7 +160,7 @@ static bool read_clip(lmb_field_reader *reader, json_t *value, void *target) {
 /* Models are loaded once the whole file has proved right. */
 static bool check_model(lmb_field_reader *reader, json_t *value, void *target) {
     (void)target;
-    return json_string_length(value) || lmb_field_expected(reader, value, "the path of a model");
+    return json_string_length(value) || lmb_value_expected(reader, value, "the path of a model");
 }
 
 static const lmb_field object_fields[] = {
@@ -214,9 +214,9 @@ static bool check_version(lmb_field_reader *reader, json_t *value, void *target)
     (void)target;
     double version = json_number_value(value);
     if (version > VERSION)
-        return lmb_field_fail(reader, LMB_ERROR_UNSUPPORTED, "is %g, which needs a newer limber; this one reads %d",
+        return lmb_value_fail(reader, LMB_ERROR_UNSUPPORTED, "is %g, which needs a newer limber; this one reads %d",
                               version, VERSION);
-    return version == VERSION || lmb_field_expected(reader, value, "the number 1");
+    return version == VERSION || lmb_value_expected(reader, value, "the number 1");
 }
 
 bool lmb_scene_from_json(json_t *root, lmb_arena *arena, lmb_scene_file *file, lmb_error *error) {

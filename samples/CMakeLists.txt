@@ -1,0 +1,5 @@
+if(TARGET limber-io AND TARGET limber-gl)
+  add_executable(limber-demo demo/dance.c demo/dino.c demo/main.c demo/pudding.c demo/sculpt.c)
+  limber_settings(limber-demo)
+  target_link_libraries(limber-demo PRIVATE limber::limber limber::io limber::gl)
+endif()

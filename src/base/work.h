@@ -7,6 +7,7 @@
 #include "base/atomic.h"
 
 /* The counters only ever rise, across batches, so a thread that was asleep cannot claim a task of a batch long gone. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): `finished` has a cache line to itself on purpose. */
 typedef struct lmb_work {
     lmb_task *task;
     void *data;

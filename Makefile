@@ -19,7 +19,7 @@ demo:
 	@scripts/install-packages.sh build
 	$(call configure,default)
 	cmake --build build --target limber-demo
-	@build/bin/limber-demo build/demo.gif
+	@build/bin/limber-demo "$(CURDIR)/build/demo.gif"
 
 test: judges
 	@scripts/install-packages.sh build test

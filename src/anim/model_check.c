@@ -90,7 +90,7 @@ static bool count_joints(const lmb_context *context, const lmb_mesh *mesh, doubl
         lmb_array_read(&weight_array, v, 1, width, weights);
         float highest = -1;
         for (uint32_t i = 0; i < width; i++)
-            if (weights[i] != 0) highest = lmb_max(highest, indices[i]);
+            if (weights[i] > 0) highest = lmb_max(highest, indices[i]);
         if (highest < 0) highest = indices[0];
         if (highest >= *needed) *needed = highest + 1.0;
     }

@@ -1,4 +1,4 @@
-/* From posed nodes to vertices: morph, then skin. Nothing here allocates, warns or fails, so it runs on any thread. */
+/* From posed nodes to vertices: morph, then skin. */
 #include "base/parallel.h"
 #include "stage/stage.h"
 
@@ -29,7 +29,7 @@ static void skin(const lmb_actor *actor, lmb_part *part, bool morphed) {
                         .out = lmb_vertex_arrays_streams(&part->out),
                         .unit_normals = true};
     if (morphed) job.source = job.out;
-    lmb_skinner_apply(part->prepared->skinner, &job, NULL);
+    part->overflowed = !lmb_skinner_apply(part->prepared->skinner, &job, NULL);
     part->vertices.transform = translation(actor->origin);
     part->vertices.mirrored = lmb_mat4_mirrors(&job.joints[part->prepared->main_joint]);
     /* The mirror is in the vertices now, and it turns normal × tangent against the bitangent. */
@@ -53,15 +53,25 @@ static void animate(const lmb_graph *graph, const lmb_actor *actor, lmb_part *pa
     vertices->tangents = arrays->tangents;
 }
 
+static bool is_finite(const lmb_vertices *vertices) {
+    lmb_vec3 low = lmb_mat4_point(&vertices->transform, vertices->bounds.min);
+    lmb_vec3 high = lmb_mat4_point(&vertices->transform, vertices->bounds.max);
+    return !vertices->count || isfinite(low.x + low.y + low.z + high.x + high.y + high.z);
+}
+
+/* It neither allocates nor warns, so it may run on any thread. */
 static void deform_part(const lmb_graph *graph, const lmb_actor *actor, lmb_part *part) {
     lmb_vertices *vertices = &part->vertices;
-    vertices->visible = lmb_node_is_visible(graph, vertices->node) && (!part->soft || part->soft->alive);
+    part->overflowed = false;
     if (part->soft)
         vertices->transform = part->soft->transform;
     else
         animate(graph, actor, part);
     vertices->bounds =
         vertices->deformed ? lmb_bounds_of_points(vertices->positions, vertices->count) : part->prepared->bounds;
+    part->overflowed = part->overflowed || !is_finite(vertices);
+    vertices->visible =
+        lmb_node_is_visible(graph, vertices->node) && !part->overflowed && (!part->soft || part->soft->alive);
 }
 
 static void fill_palette(const lmb_graph *graph, lmb_actor *actor) {
@@ -95,13 +105,21 @@ static void deform_small_parts(const lmb_stage *stage, lmb_actor *actor) {
     lmb_parallel_for(stage->context, actor->part_count, 1, deform_parts, &(actor_job){stage->graph, actor, false});
 }
 
-static void deform_large_parts(const lmb_stage *stage, const lmb_actor *actor) {
+/* On the calling thread. */
+static void finish_actor(const lmb_stage *stage, const lmb_actor *actor) {
     deform_parts(&(actor_job){stage->graph, actor, true}, 0, actor->part_count);
+    for (uint32_t p = 0; p < actor->part_count; p++) {
+        lmb_part *part = &actor->parts[p];
+        if (!part->overflowed || part->warned) continue;
+        part->warned = true;
+        lmb_warn(stage->context, "actor \"%s\": part \"%s\" is hidden while its pose is too large for floats",
+                 actor->name, lmb_part_name(actor, part));
+    }
 }
 
 void lmb_actor_deform(const lmb_stage *stage, lmb_actor *actor) {
     deform_small_parts(stage, actor);
-    deform_large_parts(stage, actor);
+    finish_actor(stage, actor);
 }
 
 static void deform_small_parts_of_actors(void *data, uint32_t first, uint32_t end) {
@@ -116,6 +134,6 @@ void lmb_stage_deform(const lmb_stage *stage) {
     lmb_parallel_for(stage->context, stage->actors.count, 1, deform_small_parts_of_actors, (void *)stage);
     for (uint32_t index = 0; index < stage->actors.count; index++) {
         const lmb_actor *actor = lmb_slots_at(&stage->actors, index);
-        if (actor) deform_large_parts(stage, actor);
+        if (actor) finish_actor(stage, actor);
     }
 }

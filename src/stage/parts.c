@@ -98,7 +98,7 @@ bool lmb_actor_prepare(lmb_stage *stage, lmb_actor *actor, lmb_error *error) {
         lmb_part *part = &actor->parts[p];
         if (part->soft) continue;
         if (!prepare_part(stage, part, error)) {
-            lmb_error_prefix(error, "part \"%s\"", lmb_model_data(actor->model)->nodes[part->vertices.model_node].name);
+            lmb_error_prefix(error, "part \"%s\"", lmb_part_name(actor, part));
             return false;
         }
         if (!part->skin.joint_count) continue;

@@ -29,11 +29,12 @@ typedef struct lmb_part {
     lmb_vertices vertices;
     lmb_prepared_mesh *prepared;
     lmb_node_content *content; /* Keeps `vertices.material` good. */
-    lmb_soft_binding *soft;    /* If set, the part is simulated and the fields below are unused. */
+    lmb_soft_binding *soft;    /* If set, the part is simulated and `out` and `skin` are unused. */
     lmb_vertex_arrays out;     /* Absent if nothing can deform it. */
     float *weights;            /* One per morph target. */
     lmb_skin skin;             /* As of this update; no joints if the part is not skinned. */
     size_t first_matrix;       /* Of its skin, in the actor's palette. */
+    bool overflowed, warned;   /* Its pose is too large for floats, so it is hidden. */
 } lmb_part;
 
 typedef struct lmb_actor {
@@ -60,6 +61,10 @@ struct lmb_stage {
     lmb_cache meshes, shapes;
     lmb_clock clock;
 };
+
+static inline const char *lmb_part_name(const lmb_actor *actor, const lmb_part *part) {
+    return lmb_model_data(actor->model)->nodes[part->vertices.model_node].name;
+}
 
 /* actor.c */
 

@@ -67,7 +67,7 @@ TEST(animations_come_back_with_every_frame_close) {
         assert_int_equal(read.milliseconds, 500);
         for (int frame = 0; frame < 15; frame++) {
             paint_rolling_ball(frame);
-            expect_between(mean_difference(movie_frame(&read, frame), pixels, PIXELS), 0, 2.5);
+            expect_between(mean_difference(movie_frame(&read, frame), pixels, PIXELS), 0, i ? 0 : 2.5);
         }
         free(read.pixels);
     }

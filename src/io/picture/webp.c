@@ -4,11 +4,18 @@
 #include <webp/encode.h>
 #include <webp/mux.h>
 
-/* Lower qualities show blocks in soft shadows. */
-enum { QUALITY = 95, EFFORT = 3 };
+/* Frames are lossless, because the lossy mode leaves stale blocks wherever a soft shadow has passed. */
+enum { EFFORT = 1 }; /* Of 9. */
+
+static bool fail_on_version(lmb_error *error) {
+    return LMB_FAIL(error, LMB_ERROR_SYSTEM, "libwebp is not the version that limber was built with");
+}
 
 static bool begin(lmb_picture_writer *writer, lmb_error *error) {
-    writer->state = WebPAnimEncoderNew((int)writer->desc.width, (int)writer->desc.height, NULL);
+    WebPAnimEncoderOptions options;
+    if (!WebPAnimEncoderOptionsInit(&options)) return fail_on_version(error);
+    options.kmax = 0; /* No key frames: they only help seeking, and each stores the backdrop again. */
+    writer->state = WebPAnimEncoderNew((int)writer->desc.width, (int)writer->desc.height, &options);
     return writer->state || LMB_FAIL(error, LMB_ERROR_MEMORY, "out of memory while encoding");
 }
 
@@ -26,9 +33,8 @@ static bool submit(lmb_picture_writer *writer, WebPPicture *picture, const WebPC
 static bool add_frame(lmb_picture_writer *writer, const uint8_t *pixels, lmb_error *error) {
     WebPConfig config;
     WebPPicture picture;
-    if (!WebPConfigPreset(&config, WEBP_PRESET_DEFAULT, QUALITY) || !WebPPictureInit(&picture))
-        return LMB_FAIL(error, LMB_ERROR_SYSTEM, "libwebp is not the version that limber was built with");
-    config.method = EFFORT;
+    if (!WebPConfigInit(&config) || !WebPConfigLosslessPreset(&config, EFFORT) || !WebPPictureInit(&picture))
+        return fail_on_version(error);
     picture.use_argb = 1;
     picture.width = (int)writer->desc.width;
     picture.height = (int)writer->desc.height;

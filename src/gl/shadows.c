@@ -6,7 +6,7 @@
 
 #include "gl/camera.h"
 
-enum { DEPTH_SIDE = 640, FOOTPRINT_SIDE = 512 };
+enum { DEPTH_SIDE = 512, KEY_SIDE = 448, SKY_SIDE = 320 };
 
 /* A blended surface casts a shadow where it is at least this opaque. */
 #define BLEND_CASTS_FROM 0.3f
@@ -17,8 +17,8 @@ static const float key_blurs[4] = {0.008f, 0.016f, 0.036f, 0.08f}, sky_blurs[4] 
 void lmb_gl_shadows_init(lmb_gl_shadows *shadows) {
     shadows->depth = lmb_gl_depth_map(DEPTH_SIDE);
     for (int level = 0; level < LMB_GL_PYRAMID_LEVELS; level++) {
-        shadows->key[level] = lmb_gl_color_map(FOOTPRINT_SIDE >> level);
-        shadows->sky[level] = lmb_gl_color_map(FOOTPRINT_SIDE >> level);
+        shadows->key[level] = lmb_gl_color_map(KEY_SIDE >> level);
+        shadows->sky[level] = lmb_gl_color_map(SKY_SIDE >> level);
     }
 }
 

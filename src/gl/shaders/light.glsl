@@ -7,14 +7,14 @@ const vec3 BOUNCE = vec3(0.19, 0.19, 0.2);
 
 uniform sampler2DShadow shadow_map;
 
-// Eight texels along one axis under a bell that slides with the point, as four taps that each blend a pair. Every texel
+// Six texels along one axis under a bell that slides with the point, as three taps that each blend a pair. Every texel
 // is weighed, so there is no noise to hide.
-void shadow_taps(float texel, out vec4 offsets, out vec4 weights) {
-    vec4 first = vec4(-3, -1, 1, 3) - fract(texel - 0.5), second = first + 1.0;
-    vec4 a = 1.0 - first * first / 16.0, b = 1.0 - second * second / 16.0;
+void shadow_taps(float texel, out vec3 offsets, out vec3 weights) {
+    vec3 first = vec3(-2, 0, 2) - fract(texel - 0.5), second = first + 1.0;
+    vec3 a = 1.0 - first * first / 9.0, b = 1.0 - second * second / 9.0;
     weights = a * a + b * b;
     offsets = first + b * b / weights;
-    weights /= dot(weights, vec4(1));
+    weights /= dot(weights, vec3(1));
 }
 
 float key_visibility(vec3 position, vec3 normal) {
@@ -26,12 +26,12 @@ float key_visibility(vec3 position, vec3 normal) {
     vec3 texel = vec3(1, 1, 1.0 / SHADOW_DEPTH) / size;
     place += (facing * 1.5 - vec3(0, 0, 1)) * texel;
     vec2 slope = facing.xy / max(-facing.z, 0.2);
-    vec4 across, up, across_weights, up_weights;
+    vec3 across, up, across_weights, up_weights;
     shadow_taps(place.x * size, across, across_weights);
     shadow_taps(place.y * size, up, up_weights);
     float lit = 0.0;
-    for (int row = 0; row < 4; row++) {
-        for (int column = 0; column < 4; column++) {
+    for (int row = 0; row < 3; row++) {
+        for (int column = 0; column < 3; column++) {
             vec2 offset = vec2(across[column], up[row]);
             vec3 tap = place + vec3(offset, min(dot(offset, slope), 0.0)) * texel;
             lit += across_weights[column] * up_weights[row] * texture(shadow_map, tap);
@@ -51,7 +51,7 @@ float highlight(vec3 normal, vec3 to_eye, vec3 to_light, float roughness) {
 
 // A round panel seen in a reflection: roughness widens it and dims it to match.
 float panel(vec3 direction, vec3 to_panel, float roughness) {
-    float blur = 0.03 + roughness * roughness;
+    float blur = 0.02 + 0.8 * roughness;
     return smoothstep(0.88 - 1.4 * blur, min(0.88 + blur, 1.0), dot(direction, to_panel)) * 5.0 / (1.0 + 5.0 * blur);
 }
 
@@ -66,7 +66,8 @@ vec3 surroundings(vec3 direction, float roughness, float key) {
 float open_above_floor(vec3 position, vec3 normal) {
     float height = max(dot(plane.heights, vec4(position, 1)), 0.0);
     float sees_floor = saturate(0.55 - 0.55 * dot(normal, plane.heights.xyz));
-    return mix(1.0, sky_on_plane(position + normal * 0.04), sees_floor / (1.0 + 12.0 * height * height));
+    return mix(1.0, sky_on_plane(footprint_uv(plane.to_sky_footprint, position + normal * 0.04)),
+               sees_floor / (1.0 + 12.0 * height * height));
 }
 
 // `smooth_normal` is the surface's before any normal map.

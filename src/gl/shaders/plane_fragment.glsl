@@ -1,6 +1,5 @@
 // The ground, or a plane collider: a pool of light with a faint grid, which fades into the backdrop.
-in vec3 v_position;
-in vec2 v_across;
+in vec2 v_across, v_key_uv, v_sky_uv;
 out vec4 pixel;
 
 const vec3 SKY_LIT = vec3(0.165, 0.2, 0.262), KEY_LIT = vec3(0.2, 0.21, 0.218);
@@ -14,8 +13,8 @@ float grid(vec2 place) {
 }
 
 void main() {
-    vec3 color = SKY_LIT * (0.85 + 0.15 * plane.heights.y) + KEY_LIT * plane.key_share * key_on_plane(v_position);
-    color *= mix(1.0, sky_on_plane(v_position), 0.9) * (1.0 + 0.13 * grid(v_across * 2.5));
+    vec3 color = SKY_LIT * (0.85 + 0.15 * plane.heights.y) + KEY_LIT * plane.key_share * key_on_plane(v_key_uv);
+    color *= mix(1.0, sky_on_plane(v_sky_uv), 0.9) * (1.0 + 0.13 * grid(v_across * 2.5));
     float near = 1.0 - saturate(dot(v_across, v_across) / (PLANE_REACH * PLANE_REACH));
     pixel = vec4(mix(frame.backdrop.rgb, color, near * near * near), 1);
 }

@@ -1,6 +1,6 @@
 #include "gl/camera.h"
 
-#define HEADING 36.0f
+#define HEADING 40.0f
 #define ELEVATION 17.0f
 #define LENS 0.24f   /* The tangent of half the field of view: long, as for a product shot. */
 #define FILLED 0.94f /* Of the picture's width or height. A box's corners are mostly empty, so little is spared. */

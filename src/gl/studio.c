@@ -58,7 +58,7 @@ static void place_lights(lmb_gl_studio *studio, lmb_gl_axes camera) {
     lmb_vec3 to_key = lmb_gl_direction(heading - 48, 50);
     studio->frame.to_key = lmb_gl_v4(to_key, 0);
     studio->frame.to_fill = lmb_gl_v4(lmb_gl_direction(heading + 45, 10), 0);
-    studio->frame.to_rim = lmb_gl_v4(lmb_gl_direction(heading + 135, 30), 0);
+    studio->frame.to_rim = lmb_gl_v4(lmb_gl_direction(heading + 125, 15), 0);
 
     lmb_gl_axes key = lmb_gl_axes_facing(to_key);
     studio->to_shadow_clip = fit_square(studio->casters, key.right, key.up, 0.12f, &half_width);
@@ -103,7 +103,7 @@ lmb_gl_studio lmb_gl_studio_for(const lmb_view_desc *view, const lmb_world *worl
     lmb_gl_axes camera = lmb_gl_axes_facing(lmb_v3_unit(lmb_v3_sub(eye, to_studio(&studio, view->camera.target))));
     studio.to_clip = perspective(view, eye, camera);
     studio.frame.eye = lmb_gl_v4(eye, 1);
-    studio.frame.backdrop = (lmb_vec4){0.15f, 0.185f, 0.245f, 1};
+    studio.frame.backdrop = (lmb_vec4){0.075f, 0.098f, 0.142f, 1};
 
     survey_colliders(&studio, world);
     if (view->ground && !studio.has_floor && eye.y > studio.casters.min.y) {

@@ -9,8 +9,10 @@ layout(location = 6) in vec2 metal_uv;
 layout(location = 7) in vec2 occlusion_uv;
 layout(location = 8) in vec2 emissive_uv;
 
-out vec3 v_position, v_normal;
-out vec4 v_tangent, v_color;
+// Centroid, or an edge pixel would extrapolate from a sliver of a triangle and sparkle.
+centroid out vec3 v_normal;
+centroid out vec4 v_tangent, v_color;
+out vec3 v_position;
 out vec2 v_color_uv, v_normal_uv, v_metal_uv, v_occlusion_uv, v_emissive_uv;
 
 vec2 transformed(vec2 uv, int role) {

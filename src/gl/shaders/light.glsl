@@ -1,9 +1,9 @@
 // The studio's lights. Each colour is what a white matte surface that faces the light gives back.
-const vec3 KEY = vec3(0.84, 0.79, 0.71);
-const vec3 FILL = vec3(0.13, 0.14, 0.16);
-const vec3 RIM = vec3(0.26, 0.28, 0.31);
-const vec3 SKY = vec3(0.36, 0.38, 0.42);
-const vec3 BOUNCE = vec3(0.19, 0.19, 0.2);
+const vec3 KEY = vec3(0.8, 0.75, 0.67);
+const vec3 FILL = vec3(0.17, 0.175, 0.19);
+const vec3 RIM = vec3(0.36, 0.39, 0.44);
+const vec3 SKY = vec3(0.25, 0.27, 0.31);
+const vec3 BOUNCE = vec3(0.135, 0.14, 0.16);
 
 uniform sampler2DShadow shadow_map;
 

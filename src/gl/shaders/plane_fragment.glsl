@@ -2,7 +2,7 @@
 in vec2 v_across, v_key_uv, v_sky_uv;
 out vec4 pixel;
 
-const vec3 SKY_LIT = vec3(0.165, 0.2, 0.262), KEY_LIT = vec3(0.2, 0.21, 0.218);
+const vec3 SKY_LIT = vec3(0.135, 0.168, 0.228), KEY_LIT = vec3(0.2, 0.222, 0.25);
 
 // Lines about a pixel wide, which fade out where they crowd together.
 float grid(vec2 place) {

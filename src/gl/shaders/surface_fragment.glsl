@@ -1,6 +1,6 @@
 // glTF's metal-roughness material.
-in vec3 v_normal;
-in vec4 v_tangent;
+centroid in vec3 v_normal;
+centroid in vec4 v_tangent;
 in vec2 v_normal_uv, v_metal_uv, v_occlusion_uv, v_emissive_uv;
 uniform sampler2D normal_map, metal_map, occlusion_map, emissive_map;
 out vec4 pixel;

@@ -92,6 +92,19 @@ TEST(actors_that_share_a_mesh_are_each_drawn_as_they_are_deformed_or_hidden) {
     lmb_mesh_unref(mesh);
 }
 
+TEST(cloth_shows_its_back_whatever_its_material) {
+    lmb_mesh_desc card = card_desc();
+    lmb_stage *source = new_stage(), *stage = new_stage();
+    lmb_actor_desc cloth = {.model = lmb_actor_model(source, put_desc(source, &card, unlit(1, 1, 1))),
+                            .rotation = {0, 1, 0, 0},
+                            .soft.kind = LMB_SOFT_CLOTH};
+    lmb_actor_id id;
+    expect_ok(lmb_stage_add(stage, &cloth, &id, &error), &error);
+    take_last(stage, front_view(), &picture);
+    expect(light_at(&picture, middle) > 0.99f);
+    lmb_stage_destroy(source);
+}
+
 TEST(solid_colliders_are_drawn_to_their_outlines) {
     lmb_quat lying = lmb_quat_from_axis_angle(lmb_v3(0, 0, 1), (float)LMB_PI / 2);
     const struct {
@@ -116,13 +129,13 @@ TEST(solid_colliders_are_drawn_to_their_outlines) {
 
 TEST(the_ground_fades_into_the_backdrop_without_a_seam) {
     lmb_view_desc view = top_view();
-    view.camera.position.y = 200;
+    view.camera.position.y = 80;
     take_last(new_stage(), view, &picture);
     take_last(new_stage(), front_view(), &other);
     expect(memcmp(picture.pixels[0][0], other.pixels[0][0], 4) == 0);
     expect(light_at(&picture, middle) > 1.3f * light_at(&other, middle));
     for (int column = 1; column < SHOT_SIDE; column++)
-        expect_near(picture.pixels[SHOT_SIDE / 2][column][1], picture.pixels[SHOT_SIDE / 2][column - 1][1], 4);
+        expect_near(picture.pixels[SHOT_SIDE / 2][column][1], picture.pixels[SHOT_SIDE / 2][column - 1][1], 3);
 }
 
 TEST(empty_flat_and_single_point_scenes_give_a_plain_picture) {
@@ -207,6 +220,7 @@ int main(void) {
         cmocka_unit_test(a_mirrored_part_looks_as_its_mirror_image_would),
         cmocka_unit_test(an_edit_to_a_mesh_shows_in_the_next_picture),
         cmocka_unit_test(actors_that_share_a_mesh_are_each_drawn_as_they_are_deformed_or_hidden),
+        cmocka_unit_test(cloth_shows_its_back_whatever_its_material),
         cmocka_unit_test(solid_colliders_are_drawn_to_their_outlines),
         cmocka_unit_test(the_ground_fades_into_the_backdrop_without_a_seam),
         cmocka_unit_test(empty_flat_and_single_point_scenes_give_a_plain_picture),

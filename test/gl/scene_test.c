@@ -134,8 +134,8 @@ TEST(the_ground_fades_into_the_backdrop_without_a_seam) {
     take_last(new_stage(), front_view(), &other);
     expect(memcmp(picture.pixels[0][0], other.pixels[0][0], 4) == 0);
     expect(light_at(&picture, middle) > 1.3f * light_at(&other, middle));
-    for (int column = 1; column < SHOT_SIDE; column++)
-        expect_near(picture.pixels[SHOT_SIDE / 2][column][1], picture.pixels[SHOT_SIDE / 2][column - 1][1], 3);
+    for (int column = 1, row = SHOT_SIDE / 2; column < SHOT_SIDE; column++)
+        expect_near(picture.pixels[row][column][1], picture.pixels[row][column - 1][1], 3);
 }
 
 TEST(empty_flat_and_single_point_scenes_give_a_plain_picture) {

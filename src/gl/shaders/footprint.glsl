@@ -13,7 +13,7 @@ float key_on_plane(vec2 uv) {
 // The sky is wide, so each layer hides its own part of it.
 float sky_on_plane(vec2 uv) {
     vec4 hidden = texture(sky_footprint, uv) * inside_map(uv);
-    hidden.xy *= 2.0 - hidden.xy; // So that something as small as a paw still leaves a mark.
+    hidden.xy *= 1.6 - 0.6 * hidden.xy; // So that something as small as a paw still leaves a mark.
     vec4 open = 1.0 - hidden * vec4(0.6, 0.35, 0.4, 0.35) * plane.sky_share;
     return open.x * open.y * open.z * open.w;
 }

@@ -1,0 +1,78 @@
+/* Reading and changing a body between steps. */
+#include "base/check.h"
+#include "soft/material.h"
+#include "soft/world.h"
+
+lmb_body_view lmb_body_data(const lmb_world *world, lmb_body_id id) {
+    const lmb_body *body = lmb_world_find_body(world, id, NULL);
+    if (!body) return (lmb_body_view){0};
+    return (lmb_body_view){.shape = body->shape,
+                           .origin = {(float)body->origin[0], (float)body->origin[1], (float)body->origin[2]},
+                           .positions = body->positions,
+                           .velocities = body->velocities,
+                           .particle_count = body->shape->view.particles.particle_count,
+                           .bounds = body->bounds,
+                           .material = lmb_material_describe(body->material),
+                           .substeps = body->substeps};
+}
+
+static bool resolve_stride(const char *field, uint32_t *stride, uint32_t packed, lmb_error *error) {
+    if (!*stride) *stride = packed;
+    return (*stride >= packed && *stride % sizeof(float) == 0) ||
+           LMB_FAIL(error, LMB_ERROR_ARGUMENT, "%s is %u; expected a multiple of 4 from %u up", field, *stride, packed);
+}
+
+bool lmb_body_vertices(lmb_world *world, lmb_body_id id, float blend, const lmb_vertex_streams *out, lmb_error *error) {
+    lmb_body *body = lmb_world_find_body(world, id, error);
+    if (!body || !lmb_check_range("blend", blend, 0, 1, error) || !lmb_check_list("out", out, 1, error)) return false;
+    lmb_vertex_streams streams = *out;
+    if (!resolve_stride("position_stride", &streams.position_stride, sizeof(lmb_vec3), error) ||
+        !resolve_stride("normal_stride", &streams.normal_stride, sizeof(lmb_vec3), error) ||
+        !resolve_stride("tangent_stride", &streams.tangent_stride, sizeof(lmb_vec4), error))
+        return false;
+    lmb_body_write_vertices(body, blend, &streams);
+    return true;
+}
+
+bool lmb_body_set_material(lmb_world *world, lmb_body_id id, const lmb_soft_material *material, lmb_error *error) {
+    lmb_body *body = lmb_world_find_body(world, id, error);
+    if (!body || !lmb_check_list("material", material, 1, error) || !lmb_material_check(material, body->shape, error))
+        return false;
+    lmb_body_use_material(body, material);
+    return true;
+}
+
+bool lmb_body_set_particles(lmb_world *world, lmb_body_id id, const lmb_vec3 *positions, const lmb_vec3 *velocities,
+                            lmb_error *error) {
+    lmb_body *body = lmb_world_find_body(world, id, error);
+    if (!body) return false;
+    uint32_t count = body->shape->view.particles.particle_count;
+    for (uint32_t i = 0; i < count; i++)
+        if ((positions && !lmb_check_vec3("a position", positions[i], LMB_LARGEST_COORDINATE, error)) ||
+            (velocities && !lmb_check_vec3("a velocity", velocities[i], LMB_FASTEST_SPEED, error)))
+            return false;
+    for (uint32_t i = 0; i < count; i++) {
+        if (positions) body->last_positions[i] = body->positions[i] = lmb_with_w(positions[i], body->positions[i].w);
+        if (velocities) body->velocities[i] = lmb_with_w(velocities[i], 0);
+    }
+    lmb_body_measure(body);
+    return true;
+}
+
+static bool same_place(const lmb_body *body, lmb_vec3 position, lmb_quat rotation) {
+    lmb_quat now = body->pin_rotation;
+    return lmb_v3_is_zero(lmb_v3_sub(position, body->pin_position)) && rotation.x == now.x && rotation.y == now.y &&
+           rotation.z == now.z && rotation.w == now.w;
+}
+
+bool lmb_body_move_pins(lmb_world *world, lmb_body_id id, lmb_vec3 position, lmb_quat rotation, lmb_error *error) {
+    lmb_body *body = lmb_world_find_body(world, id, error);
+    if (!body || !lmb_check_vec3("position", position, LMB_LARGEST_COORDINATE, error) ||
+        !lmb_check_quat("rotation", rotation, error))
+        return false;
+    rotation = lmb_quat_unit(rotation);
+    body->pins_moving |= !same_place(body, position, rotation);
+    body->pin_position = position;
+    body->pin_rotation = rotation;
+    return true;
+}

@@ -1,0 +1,133 @@
+#include "soft/body.h"
+
+#include "base/check.h"
+#include "soft/kernels.h"
+#include "soft/material.h"
+
+static bool check_desc(const lmb_body_desc *desc, lmb_error *error) {
+    if (!desc || !desc->shape) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "shape is NULL; a body needs a rest shape");
+    return lmb_check_vec3("position", desc->position, LMB_LARGEST_COORDINATE, error) &&
+           lmb_check_quat("rotation", desc->rotation, error) &&
+           lmb_check_vec3("velocity", desc->velocity, LMB_FASTEST_SPEED, error) &&
+           lmb_check_vec3("angular_velocity", desc->angular_velocity, LMB_FASTEST_SPEED, error) &&
+           lmb_material_check(&desc->material, desc->shape, error);
+}
+
+/* NULL once any has failed. */
+static void *take(lmb_body *body, size_t count, size_t size, bool *ok, lmb_error *error) {
+    void *items = *ok ? lmb_arena_allocate(&body->arena, count, size, error) : NULL;
+    *ok = items != NULL;
+    return items;
+}
+
+static bool allocate_state(lmb_body *body, lmb_error *error) {
+    const lmb_rest_shape *shape = body->shape;
+    size_t padded = (size_t)shape->group_count * LMB_GROUP;
+    bool ok = true;
+    lmb_vec4 **arrays[] = {&body->positions, &body->velocities, &body->accelerations, &body->last_positions,
+                           &body->shifts,    &body->predicted,  &body->scratch};
+    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
+        *arrays[i] = take(body, padded, sizeof(lmb_vec4), &ok, error);
+    body->grip = take(body, padded, sizeof *body->grip, &ok, error);
+    body->edges = take(body, shape->edge_colors.group_count, sizeof *body->edges, &ok, error);
+    body->bends = take(body, shape->bend_colors.group_count, sizeof *body->bends, &ok, error);
+    body->cells = take(body, shape->cell_colors.group_count, sizeof *body->cells, &ok, error);
+    body->gas = take(body, shape->gas.first_step ? shape->group_count : 0, sizeof *body->gas, &ok, error);
+    body->contacts = take(body, shape->probe_count, LMB_CONTACTS_PER_PROBE * sizeof *body->contacts, &ok, error);
+    body->strays = take(body, shape->probe_count, sizeof *body->strays, &ok, error);
+    if (shape->view.kind == LMB_SOFT_JELLY && (shape->normals || shape->tangents))
+        body->gradients = take(body, padded, sizeof *body->gradients, &ok, error);
+    return ok;
+}
+
+/* The origin moves by whole multiples of a power of two, which floats subtract exactly. So a body moves the same, to
+ * the bit, wherever it starts. */
+static lmb_vec3 snapped_center(lmb_bounds bounds, float size) {
+    float grid = 1;
+    while (grid < size / 2) grid *= 2;
+    while (grid > size) grid /= 2;
+    lmb_vec3 at = lmb_v3_scale(lmb_bounds_center(bounds), 1 / grid);
+    return lmb_v3_scale(lmb_v3(truncf(at.x), truncf(at.y), truncf(at.z)), grid);
+}
+
+lmb_vec3 lmb_body_place(const lmb_body *body, uint32_t particle, lmb_vec3 position, lmb_quat rotation) {
+    lmb_vec3 turned = lmb_quat_rotate(rotation, body->shape->view.particles.positions[particle]);
+    return lmb_v3((float)(position.x - body->origin[0] + turned.x), (float)(position.y - body->origin[1] + turned.y),
+                  (float)(position.z - body->origin[2] + turned.z));
+}
+
+static void place_at_rest(lmb_body *body, const lmb_body_desc *desc) {
+    uint32_t count = body->shape->view.particles.particle_count;
+    body->pin_position = desc->position;
+    body->pin_rotation = lmb_quat_unit(desc->rotation);
+    body->origin[0] = desc->position.x;
+    body->origin[1] = desc->position.y;
+    body->origin[2] = desc->position.z;
+    lmb_vec3 center = {0, 0, 0};
+    for (uint32_t i = 0; i < count; i++) {
+        lmb_vec3 at = lmb_body_place(body, i, desc->position, body->pin_rotation);
+        body->last_positions[i] = body->positions[i] = lmb_with_w(at, 0);
+        center = lmb_v3_add_scaled(center, at, body->shape->mass_share[i]);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        lmb_vec3 spin = lmb_v3_cross(desc->angular_velocity, lmb_v3_sub(lmb_xyz(body->positions[i]), center));
+        body->velocities[i] = lmb_with_w(lmb_v3_add(desc->velocity, spin), 0);
+    }
+    for (uint32_t p = 0; p < body->pin_count; p++) body->velocities[body->pins[p]] = (lmb_vec4){0, 0, 0, 0};
+    lmb_body_measure(body);
+    lmb_body_recenter(body);
+}
+
+lmb_body *lmb_body_create(const lmb_context *context, const lmb_body_desc *desc, lmb_error *error) {
+    if (!check_desc(desc, error)) return NULL;
+    lmb_body *body = lmb_allocate(context, 1, sizeof *body, error);
+    if (!body) return NULL;
+    body->arena.context = context;
+    body->shape = lmb_rest_shape_ref(desc->shape);
+    lmb_simd simd = lmb_context_simd(context);
+    body->kernels = LMB_PICK_SIMD(lmb_solver_kernels, simd);
+    body->motion = LMB_PICK_SIMD(lmb_motion_kernels, simd);
+    body->name = lmb_arena_string(&body->arena, desc->name, error);
+    if (!body->name || !allocate_state(body, error) || !lmb_body_find_pins(body, desc, error)) {
+        lmb_body_destroy(body);
+        return NULL;
+    }
+    place_at_rest(body, desc);
+    lmb_body_use_material(body, &desc->material);
+    return body;
+}
+
+void lmb_body_destroy(lmb_body *body) {
+    if (!body) return;
+    lmb_rest_shape_unref(body->shape);
+    lmb_free(body->arena.context, body->near_solids);
+    lmb_arena_clear(&body->arena);
+    lmb_free(body->arena.context, body);
+}
+
+void lmb_body_use_material(lmb_body *body, const lmb_soft_material *material) {
+    const lmb_rest_shape *shape = body->shape;
+    body->material = lmb_material_resolve(material, shape);
+    body->wobble_frequency = lmb_wobble_frequency(body);
+    body->stiffness_given =
+        material->young_modulus != 0 || (shape->view.kind == LMB_SOFT_NONE && material->edge_compliance > LMB_ZERO);
+    body->step_seconds = 0;
+    for (uint32_t i = 0; i < shape->view.particles.particle_count; i++)
+        body->positions[i].w = 1 / (body->material.mass * shape->mass_share[i]);
+    for (uint32_t p = 0; p < body->pin_count; p++) body->positions[body->pins[p]].w = 0;
+}
+
+bool lmb_body_measure(lmb_body *body) { return body->motion->measure(body); }
+
+void lmb_body_recenter(lmb_body *body) {
+    lmb_vec3 move = snapped_center(body->bounds, body->shape->size);
+    if (lmb_v3_is_zero(move)) return;
+    body->origin[0] += move.x;
+    body->origin[1] += move.y;
+    body->origin[2] += move.z;
+    for (uint32_t i = 0; i < body->shape->view.particles.particle_count; i++) {
+        body->positions[i] = lmb_with_w(lmb_v3_sub(lmb_xyz(body->positions[i]), move), body->positions[i].w);
+        body->last_positions[i] = lmb_with_w(lmb_v3_sub(lmb_xyz(body->last_positions[i]), move), 0);
+    }
+    body->bounds = (lmb_bounds){lmb_v3_sub(body->bounds.min, move), lmb_v3_sub(body->bounds.max, move)};
+}

@@ -1,0 +1,111 @@
+/* One body's state.
+ *
+ * Through a step, `positions` stand still and the solver works on each particle's `shift` from there, which is small
+ * and so far finer than a position: at 100 substeps, gravity moves a particle by two of a position's last bits.
+ * Constraints add shifts to the spans between their particles, which they measure once a step. */
+#ifndef LMB_SOFT_BODY_H
+#define LMB_SOFT_BODY_H
+
+#include "soft/shape.h"
+#include "soft/solid.h"
+
+typedef struct lmb_edge_state {
+    float span[3 * LMB_GROUP];
+    float gain[LMB_GROUP]; /* Impulse × substep per unit of stretch. */
+} lmb_edge_state;
+
+typedef struct lmb_bend_state {
+    float spans[3][3 * LMB_GROUP];
+} lmb_bend_state;
+
+/* The gains are moduli × volume × substep². */
+typedef struct lmb_cell_state {
+    float spans[3][3 * LMB_GROUP];
+    float shear_gain[LMB_GROUP], volume_gain[LMB_GROUP];
+    float shear_load[LMB_GROUP]; /* The share of a full correction that shear uses up. */
+} lmb_cell_state;
+
+typedef struct lmb_gas_state {
+    float gradient[3 * LMB_GROUP]; /* Of the volume, times six. */
+    float volume[LMB_GROUP], mobility[LMB_GROUP];
+} lmb_gas_state;
+
+/* A probe near a collider, for one step. */
+typedef struct lmb_contact {
+    uint32_t probe, solid;
+    lmb_vec3 start;  /* The probe as the step began, relative to the solid. */
+    lmb_vec3 anchor; /* The shift that friction holds it at. */
+    float mass;      /* That a push on the probe meets. */
+    float friction;
+    float pushed; /* Metres, over the step. */
+} lmb_contact;
+
+enum { LMB_CONTACTS_PER_PROBE = 3 };
+
+/* For any speed or acceleration that a caller gives. */
+#define LMB_FASTEST_SPEED 1e5
+
+typedef struct lmb_body {
+    lmb_arena arena;
+    const lmb_rest_shape *shape;
+    const char *name;
+    const struct lmb_solver_kernels *kernels;
+    const struct lmb_motion_kernels *motion;
+
+    lmb_soft_material material;
+    float wobble_frequency; /* Of the slowest mode, estimated; radians per second. */
+    bool stiffness_given;   /* By the caller, who is then told if it cannot be held. */
+
+    double origin[3];
+    /* Per particle, padded to whole groups with pinned ones. The w of a position or shift is the inverse mass. */
+    lmb_vec4 *positions, *velocities, *accelerations;
+    lmb_vec4 *last_positions; /* Before the last step. */
+    lmb_vec4 *shifts;
+    lmb_vec4 *predicted; /* The shifts before this substep's constraints. */
+    lmb_vec4 *scratch;
+    float *grip; /* Mass × distance that colliders pushed each particle in the last step. */
+    lmb_bounds bounds;
+    float top_speed;
+    float wobble_energy; /* Mean squared speed, apart from rigid motion. */
+
+    uint32_t *pins, pin_count;
+    lmb_vec3 pin_position;
+    lmb_quat pin_rotation;
+    bool pins_moving;
+
+    lmb_edge_state *edges;
+    lmb_bend_state *bends;
+    lmb_cell_state *cells;
+    lmb_gas_state *gas;
+    float gas_push; /* Pressure × substep² / 6, for the current substep. */
+
+    uint32_t substeps, warned_substeps;
+    float step_seconds; /* That the gains are for; 0 if they are out of date. */
+    float substep_seconds;
+
+    uint32_t *near_solids, near_count, near_capacity;
+    bool touched;
+    lmb_contact *contacts;
+    uint32_t contact_count;
+    lmb_vec3 *strays; /* Per probe: from it to its anchor, carried between steps so that it cannot creep. */
+
+    lmb_vec3 (*gradients)[3]; /* Per particle of a cage with normals: the deformation's columns, for output. */
+} lmb_body;
+
+/* NULL on failure. */
+lmb_body *lmb_body_create(const lmb_context *context, const lmb_body_desc *desc, lmb_error *error);
+void lmb_body_destroy(lmb_body *body);
+/* Takes a checked material, and sets the masses from it. */
+void lmb_body_use_material(lmb_body *body, const lmb_soft_material *material);
+/* Where a particle of the rest shape goes, relative to the origin, when the shape is placed like this. */
+lmb_vec3 lmb_body_place(const lmb_body *body, uint32_t particle, lmb_vec3 position, lmb_quat rotation);
+/* Brings `bounds` and `top_speed` up to date. False if the state is not finite. */
+bool lmb_body_measure(lmb_body *body);
+/* Moves the origin after the body if it has been left behind. */
+void lmb_body_recenter(lmb_body *body);
+
+/* Fills `pins`, from the desc's boxes and list. */
+bool lmb_body_find_pins(lmb_body *body, const lmb_body_desc *desc, lmb_error *error);
+void lmb_body_write_vertices(lmb_body *body, float blend, const lmb_vertex_streams *out);
+
+#endif

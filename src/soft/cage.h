@@ -1,0 +1,29 @@
+/* A cage of tetrahedra round a surface, while it is being built. */
+#ifndef LMB_SOFT_CAGE_H
+#define LMB_SOFT_CAGE_H
+
+#include "soft/voxels.h"
+
+/* A connected lump of material within one lattice cell. A cell with two lumps, such as two legs, is there twice. */
+typedef struct lmb_piece {
+    uint32_t cell[3];
+    uint32_t corners[8]; /* Particles; bit a of the index is set on the high side of axis a. */
+    float fill;
+} lmb_piece;
+
+typedef struct lmb_cage {
+    lmb_voxels voxels;
+    uint32_t *piece_of; /* Per voxel that is not empty. */
+    lmb_piece *pieces;
+    uint32_t piece_count;
+} lmb_cage;
+
+enum { LMB_TETRAHEDRA_PER_PIECE = 5 };
+
+/* Embeds a lattice point in the cage's material nearest to it, and returns its tetrahedron. */
+uint32_t lmb_cage_embed(const lmb_cage *cage, lmb_point point, lmb_embedding *embedding);
+/* Picks the shape's probes. */
+bool lmb_cage_probes(lmb_rest_shape *shape, const lmb_cage *cage, const lmb_soft_surface *surface, lmb_arena *scratch,
+                     lmb_error *error);
+
+#endif

@@ -1,0 +1,15 @@
+/* A body against the world's colliders. */
+#ifndef LMB_SOFT_CONTACTS_H
+#define LMB_SOFT_CONTACTS_H
+
+#include "base/parallel.h"
+#include "base/slots.h"
+#include "soft/body.h"
+
+/* Finds what the body could reach in this step. `solids` holds `lmb_solid`s. */
+void lmb_contacts_start(lmb_body *body, const lmb_slots *solids, lmb_vec3 gravity);
+/* Last in each substep, so that a step never ends inside anything. */
+void lmb_contacts_solve(lmb_body *body, const lmb_slots *solids, lmb_team *team);
+void lmb_contacts_finish(lmb_body *body);
+
+#endif

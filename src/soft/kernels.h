@@ -1,0 +1,64 @@
+/* The wide loops of a step. Ranges count groups of 16, so that threads can split them anywhere. */
+#ifndef LMB_SOFT_KERNELS_H
+#define LMB_SOFT_KERNELS_H
+
+#include "base/parallel.h"
+#include "soft/body.h"
+
+/* The data of a task over constraints; its range counts from `first_group`. */
+typedef struct lmb_color_job {
+    lmb_body *body;
+    uint32_t first_group;
+} lmb_color_job;
+
+typedef struct lmb_solver_kernels {
+    /* Once a step, and once a substep for each colour. */
+    lmb_range_task *span_edges, *span_bends, *span_cells;
+    lmb_range_task *solve_edges, *solve_bends, *solve_cells;
+    /* These take the body, and run in this order. */
+    lmb_range_task *gas_locate, *gas_measure;
+    void (*gas_balance)(lmb_body *body);
+    lmb_range_task *gas_push;
+} lmb_solver_kernels;
+
+/* Sums over the particles of weight × these, with x their positions and v their velocities. */
+typedef struct lmb_moments {
+    double weight, position[3], velocity[3];
+    double turning[3]; /* x × v */
+    double spread[6];  /* xx, yy, zz, xy, xz, yz */
+} lmb_moments;
+
+/* Velocities become (rigid + (v - rigid) × wobble_kept) × all_kept, where rigid = velocity + spin × position. */
+typedef struct lmb_damping {
+    lmb_vec3 velocity, spin;
+    float wobble_kept, all_kept;
+} lmb_damping;
+
+typedef struct lmb_collision_job {
+    lmb_body *body;
+    const lmb_solid *solid;
+    lmb_vec3 center;
+    float friction;
+} lmb_collision_job;
+
+typedef struct lmb_motion_kernels {
+    /* These take the body. A step starts, advances before each substep's constraints, and finishes. */
+    lmb_range_task *advance, *finish;
+    void (*start)(lmb_body *body, lmb_vec3 gravity);
+    lmb_range_task *collide;
+    void (*sum_moments)(const lmb_body *body, const float *weights, lmb_moments *sums);
+    void (*damp)(lmb_body *body, const lmb_damping *damping);
+    bool (*measure)(lmb_body *body);
+} lmb_motion_kernels;
+
+LMB_DECLARE_PER_SIMD(lmb_solver_kernels, lmb_solver_kernels);
+LMB_DECLARE_PER_SIMD(lmb_motion_kernels, lmb_motion_kernels);
+
+/* Sums go lane by lane into one group, and then across it here, so that their order is the same at any width. */
+static inline double lmb_group_sum(const float lanes[LMB_GROUP]) {
+    double sum = 0;
+    for (int i = 0; i < LMB_GROUP; i++) sum += lanes[i];
+    return sum;
+}
+
+#endif

@@ -1,0 +1,115 @@
+#include "soft/losses.h"
+
+#include "base/exact.h"
+#include "soft/kernels.h"
+#include "soft/material.h"
+
+/* In the fit of the rigid motion, as multiples of the body's mass. */
+#define CONTACT_WEIGHT 20.0
+#define PIN_WEIGHT 1000.0
+/* Wobbles smaller than this share of the size are damped harder, by up to this factor, so that bodies come to rest. */
+#define UNSEEN_WOBBLE 0.004
+#define SETTLING_FACTOR 4.0
+#define MOST_SETTLING_RATIO 0.6
+#define AIR_DENSITY 1.2f
+
+static void add_moments(lmb_moments *sums, const lmb_moments *more, double weight) {
+    double scale = more->weight > 0 ? weight / more->weight : 0;
+    sums->weight += scale * more->weight;
+    for (int a = 0; a < 3; a++) {
+        sums->position[a] += scale * more->position[a];
+        sums->velocity[a] += scale * more->velocity[a];
+        sums->turning[a] += scale * more->turning[a];
+    }
+    for (int a = 0; a < 6; a++) sums->spread[a] += scale * more->spread[a];
+}
+
+static double cross(const double a[3], const double b[3], int axis) {
+    return a[(axis + 1) % 3] * b[(axis + 2) % 3] - a[(axis + 2) % 3] * b[(axis + 1) % 3];
+}
+
+/* The rigid motion nearest the particles' own, by weighted least squares. */
+static void fit_rigid_motion(const lmb_moments *sums, lmb_damping *damping) {
+    static const int entry[3][3] = {{0, 3, 4}, {3, 1, 5}, {4, 5, 2}};
+    double center[3], mean[3], momentum[3], inertia[3][3], trace = 0, spin[3] = {0, 0, 0}, determinant = 0;
+    for (int a = 0; a < 3; a++) {
+        center[a] = sums->position[a] / sums->weight;
+        mean[a] = sums->velocity[a] / sums->weight;
+    }
+    for (int a = 0; a < 3; a++) {
+        momentum[a] = sums->turning[a] / sums->weight - cross(center, mean, a);
+        for (int b = 0; b < 3; b++) inertia[a][b] = center[a] * center[b] - sums->spread[entry[a][b]] / sums->weight;
+        trace -= inertia[a][a];
+    }
+    /* A little more on the diagonal, since particles in a row have no inertia about it. */
+    for (int a = 0; a < 3; a++) inertia[a][a] += trace * (1 + 1e-6);
+    for (int a = 0; a < 3; a++) determinant += inertia[0][a] * cross(inertia[1], inertia[2], a);
+    for (int a = 0; a < 3 && determinant > 0; a++)
+        for (int b = 0; b < 3; b++)
+            spin[a] += cross(inertia[(a + 1) % 3], inertia[(a + 2) % 3], b) * momentum[b] / determinant;
+    damping->spin = lmb_v3((float)spin[0], (float)spin[1], (float)spin[2]);
+    damping->velocity = lmb_v3((float)(mean[0] - cross(spin, center, 0)), (float)(mean[1] - cross(spin, center, 1)),
+                               (float)(mean[2] - cross(spin, center, 2)));
+}
+
+/* Damping acts on what is left when the rigid motion is taken away, so it never slows a flight, a spin or a roll. For a
+ * body that is held or standing, most of a wobble looks like rigid motion, so the fit leans on what holds it. */
+static void find_rigid_motion(lmb_body *body, lmb_damping *damping) {
+    lmb_moments sums, held;
+    body->motion->sum_moments(body, body->shape->mass_share, &sums);
+    if (body->touched) {
+        body->motion->sum_moments(body, body->grip, &held);
+        double standing = body->material.mass * LMB_EARTH_GRAVITY * body->step_seconds * body->substep_seconds;
+        add_moments(&sums, &held, CONTACT_WEIGHT * (held.weight < standing ? held.weight / standing : 1));
+    }
+    if (body->pin_count) {
+        for (uint32_t i = 0; i < body->shape->view.particles.particle_count; i++)
+            body->grip[i] = body->positions[i].w > 0 ? 0 : 1;
+        body->motion->sum_moments(body, body->grip, &held);
+        add_moments(&sums, &held, PIN_WEIGHT);
+    }
+    fit_rigid_motion(&sums, damping);
+}
+
+void lmb_body_damp(lmb_body *body) {
+    double ratio = body->material.damping_ratio;
+    if (ratio == 0 && body->material.drag == 0) return;
+    lmb_damping damping = {.all_kept = (float)lmb_decay(body->material.drag * body->step_seconds)};
+    if (ratio > 0) find_rigid_motion(body, &damping);
+    double unseen = UNSEEN_WOBBLE * body->shape->size * body->wobble_frequency;
+    double settling = SETTLING_FACTOR * ratio < MOST_SETTLING_RATIO ? SETTLING_FACTOR * ratio : MOST_SETTLING_RATIO;
+    ratio += settling * unseen * unseen / (unseen * unseen + body->wobble_energy);
+    damping.wobble_kept = (float)lmb_decay(2 * ratio * body->wobble_frequency * body->step_seconds);
+    body->motion->damp(body, &damping);
+}
+
+/* Each particle's share of the surface, as its area along its normal. Faces may be wound either way. */
+static void gather_sails(lmb_body *body) {
+    const lmb_particles_desc *p = &body->shape->view.particles;
+    for (uint32_t i = 0; i < p->particle_count; i++) body->scratch[i] = (lmb_vec4){0, 0, 0, 0};
+    for (const uint32_t *c = p->triangles; c < p->triangles + 3 * (size_t)p->triangle_count; c += 3) {
+        lmb_vec3 face = lmb_face_vector(lmb_xyz(body->positions[c[0]]), lmb_xyz(body->positions[c[1]]),
+                                        lmb_xyz(body->positions[c[2]]));
+        for (int i = 0; i < 3; i++) {
+            lmb_vec3 sum = lmb_xyz(body->scratch[c[i]]);
+            body->scratch[c[i]] =
+                lmb_with_w(lmb_v3_add_scaled(sum, face, lmb_v3_dot(sum, face) < 0 ? -1.0f / 6 : 1.0f / 6), 0);
+        }
+    }
+}
+
+/* Quadratic drag along the normal, taken implicitly so that light cloth cannot overshoot the wind. The wind's part is
+ * spread over the step, or a sheet that hangs still in it would be kicked sixty times a second. */
+void lmb_body_feel_air(lmb_body *body, lmb_vec3 wind) {
+    if (body->material.air_drag == 0 || !body->shape->view.particles.triangle_count) return;
+    gather_sails(body);
+    for (uint32_t i = 0; i < body->shape->view.particles.particle_count; i++) {
+        lmb_vec3 velocity = lmb_xyz(body->velocities[i]), sail = lmb_xyz(body->scratch[i]), normal = lmb_v3_unit(sail);
+        float rate = AIR_DENSITY / 2 * body->material.air_drag * lmb_v3_dot(sail, normal) * body->positions[i].w *
+                     lmb_v3_length(lmb_v3_sub(wind, velocity));
+        float share = rate * body->step_seconds / (1 + rate * body->step_seconds);
+        body->velocities[i] = lmb_with_w(lmb_v3_add_scaled(velocity, normal, -share * lmb_v3_dot(velocity, normal)), 0);
+        lmb_vec3 gust = lmb_v3_scale(normal, share * lmb_v3_dot(wind, normal) / body->step_seconds);
+        body->accelerations[i] = lmb_with_w(lmb_v3_add(lmb_xyz(body->accelerations[i]), gust), 0);
+    }
+}

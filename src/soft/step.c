@@ -1,0 +1,128 @@
+/* One step of the world, and how it is shared among threads. */
+#include "base/check.h"
+#include "soft/contacts.h"
+#include "soft/kernels.h"
+#include "soft/losses.h"
+#include "soft/material.h"
+#include "soft/world.h"
+
+#define LONGEST_STEP 0.1f
+/* Dividing a correction by a shorter one would turn its rounding into speed. */
+#define SHORTEST_STEP 1e-6f
+
+/* The fewest groups that are worth handing to another thread. */
+enum { PARTICLE_GRAIN = 128, EDGE_GRAIN = 64, QUARTET_GRAIN = 16 };
+enum { FEWEST_PARTICLES_TO_SHARE = 3000 };
+
+static void aim_pins(lmb_body *body) {
+    for (uint32_t p = 0; p < body->pin_count; p++) {
+        uint32_t i = body->pins[p];
+        lmb_vec3 velocity = {0, 0, 0};
+        if (body->pins_moving)
+            velocity = lmb_v3_scale(lmb_v3_sub(lmb_body_place(body, i, body->pin_position, body->pin_rotation),
+                                               lmb_xyz(body->positions[i])),
+                                    1 / body->step_seconds);
+        body->velocities[i] = lmb_with_w(velocity, 0);
+        body->top_speed = lmb_max(body->top_speed, lmb_v3_length(velocity));
+    }
+    body->pins_moving = false;
+}
+
+static void start_step(const lmb_world *world, lmb_body *body, lmb_team *team) {
+    const lmb_rest_shape *shape = body->shape;
+    lmb_body_recenter(body);
+    lmb_body_damp(body);
+    aim_pins(body);
+    body->motion->start(body, world->settings.gravity);
+    lmb_body_feel_air(body, world->settings.wind);
+    lmb_contacts_start(body, &world->solids, world->settings.gravity);
+    lmb_team_for(team, shape->edge_colors.group_count, EDGE_GRAIN, body->kernels->span_edges, body);
+    lmb_team_for(team, shape->bend_colors.group_count, EDGE_GRAIN, body->kernels->span_bends, body);
+    lmb_team_for(team, shape->cell_colors.group_count, EDGE_GRAIN, body->kernels->span_cells, body);
+}
+
+/* Always in the same order. Sweeping row by row, or back and forth, makes stiff cloth explode. */
+static void solve_colors(lmb_body *body, const lmb_colors *colors, uint32_t grain, lmb_range_task *solve,
+                         lmb_team *team) {
+    if (!team) {
+        solve(&(lmb_color_job){body, 0}, 0, colors->group_count);
+        return;
+    }
+    for (uint32_t c = 0; c < colors->count; c++)
+        lmb_team_for(team, colors->first_group[c + 1] - colors->first_group[c], grain, solve,
+                     &(lmb_color_job){body, colors->first_group[c]});
+}
+
+static void substep(const lmb_world *world, lmb_body *body, lmb_team *team) {
+    const lmb_rest_shape *shape = body->shape;
+    const lmb_solver_kernels *kernels = body->kernels;
+    lmb_team_for(team, shape->group_count, PARTICLE_GRAIN, body->motion->advance, body);
+    if (body->material.pressure > 0) {
+        lmb_team_for(team, shape->group_count, PARTICLE_GRAIN, kernels->gas_locate, body);
+        lmb_team_for(team, shape->group_count, QUARTET_GRAIN, kernels->gas_measure, body);
+        kernels->gas_balance(body);
+        lmb_team_for(team, shape->group_count, PARTICLE_GRAIN, kernels->gas_push, body);
+    }
+    if (body->material.bend_stiffness > 0)
+        solve_colors(body, &shape->bend_colors, QUARTET_GRAIN, kernels->solve_bends, team);
+    solve_colors(body, &shape->edge_colors, EDGE_GRAIN, kernels->solve_edges, team);
+    solve_colors(body, &shape->cell_colors, QUARTET_GRAIN, kernels->solve_cells, team);
+    lmb_contacts_solve(body, &world->solids, team);
+}
+
+/* The last resort, for input so extreme that floats overflow: the body stops where it was. */
+static void abandon_step(lmb_body *body) {
+    for (size_t i = 0; i < (size_t)body->shape->group_count * LMB_GROUP; i++) {
+        body->positions[i] = body->last_positions[i];
+        body->velocities[i] = (lmb_vec4){0, 0, 0, 0};
+    }
+    for (uint32_t p = 0; p < body->shape->probe_count; p++) body->strays[p] = lmb_v3(0, 0, 0);
+    body->touched = false;
+    body->wobble_energy = 0;
+    lmb_body_measure(body);
+}
+
+static void step_body(const lmb_world *world, lmb_body *body, lmb_team *team) {
+    start_step(world, body, team);
+    for (uint32_t i = 0; i < body->substeps; i++) substep(world, body, team);
+    lmb_contacts_finish(body);
+    lmb_team_for(team, body->shape->group_count, PARTICLE_GRAIN, body->motion->finish, body);
+    if (!lmb_body_measure(body)) abandon_step(body);
+}
+
+/* Whole bodies go to threads where there are enough of them. One that would hold the rest up is split instead. */
+static bool is_shared(const lmb_world *world, const lmb_body *body) {
+    uint64_t count = body->shape->view.particles.particle_count;
+    return count >= FEWEST_PARTICLES_TO_SHARE &&
+           count * lmb_context_thread_count(world->settings.context) > world->particle_count;
+}
+
+static void step_whole_bodies(void *data, uint32_t first, uint32_t end) {
+    for (uint32_t i = first; i < end; i++) {
+        lmb_body *body = lmb_world_body_at(data, i);
+        if (body && !is_shared(data, body)) step_body(data, body, NULL);
+    }
+}
+
+static void step_shared_bodies(lmb_team *team, void *data) {
+    const lmb_world *world = data;
+    for (uint32_t i = 0; i < world->bodies.count; i++) {
+        lmb_body *body = lmb_world_body_at(world, i);
+        if (body && is_shared(world, body)) step_body(world, body, team);
+    }
+}
+
+bool lmb_world_step(lmb_world *world, float seconds, lmb_error *error) {
+    if (!lmb_check_range("seconds", seconds, 0, LONGEST_STEP, error)) return false;
+    if (seconds < SHORTEST_STEP) return true;
+    bool any_shared = false;
+    for (uint32_t i = 0; i < world->bodies.count; i++) {
+        lmb_body *body = lmb_world_body_at(world, i);
+        if (!body) continue;
+        if (body->step_seconds != seconds) lmb_body_tune(body, &world->settings, seconds);
+        any_shared |= is_shared(world, body);
+    }
+    if (any_shared) lmb_team_run(world->settings.context, step_shared_bodies, world);
+    lmb_parallel_for(world->settings.context, world->bodies.count, 1, step_whole_bodies, world);
+    return true;
+}

@@ -1,0 +1,21 @@
+/* A caller's surface, decoded and checked, on its way to becoming a rest shape. */
+#ifndef LMB_SOFT_SURFACE_H
+#define LMB_SOFT_SURFACE_H
+
+#include "soft/shape.h"
+
+typedef struct lmb_soft_surface {
+    lmb_vec3 *positions;
+    const uint32_t *triangles;
+    uint32_t vertex_count, triangle_count;
+    bool *used;        /* Per vertex: it is in a triangle. */
+    lmb_bounds bounds; /* Of those. */
+} lmb_soft_surface;
+
+/* Each fills the shape's particles and `embedding`, and finishes it. Its normals and tangents are there already. */
+bool lmb_build_sheet(lmb_rest_shape *shape, const lmb_soft_surface *surface, lmb_embedding *embedding,
+                     lmb_arena *scratch, lmb_error *error);
+bool lmb_build_cage(lmb_rest_shape *shape, const lmb_soft_surface *surface, float cell_size, lmb_embedding *embedding,
+                    lmb_arena *scratch, lmb_error *error);
+
+#endif

@@ -1,0 +1,113 @@
+/* Substeps and gains.
+ *
+ * One pass of XPBD corrects a constraint by a / (1 + a) of its error, where a = stiffness × mobility × substep².
+ * Because each constraint sees its neighbours' corrections, a body under steady load then comes out softer than asked,
+ * by a / 2. Correcting by a / (1 + a / 2) cancels that, and is what materials given by a modulus use. No correction may
+ * exceed the whole error, or it would overshoot and grow; that caps the stiffness which a substep can hold. */
+#include "soft/constraints.h"
+#include "soft/material.h"
+
+enum {
+    LEAST_SUBSTEPS_A_SECOND = 480,  /* Below this, contacts are mushy whatever the material. */
+    RIGID_SUBSTEPS_A_SECOND = 1200, /* For edges of no compliance, which no number would hold. */
+    DEFAULT_MOST_A_SECOND = 3600    /* A stiffness that nobody asked for is not worth more. */
+};
+
+/* The a at which edges and cells reach their cap. */
+#define EDGE_CAPACITY 2.0
+#define CELL_CAPACITY 1.4
+/* λ ÷ μ at a Poisson's ratio of 0.45. Holding more changes the volume by little and costs many substeps. */
+#define MOST_LAME_RATIO_HELD 9.0
+/* When a cell cannot hold both its moduli, shear keeps up to this share of a full correction. */
+#define SHEAR_SHARE 0.75
+
+static double shear_modulus(const lmb_soft_material *m) { return m->young_modulus / (2 + 2.0 * m->poisson_ratio); }
+static double lame_ratio(const lmb_soft_material *m) { return 2.0 * m->poisson_ratio / (1 - 2.0 * m->poisson_ratio); }
+
+static double edge_compliance(const lmb_body *body) {
+    const lmb_soft_material *m = &body->material;
+    return body->shape->view.kind == LMB_SOFT_NONE ? m->edge_compliance : 1 / ((double)m->young_modulus * m->thickness);
+}
+
+static double whole_substeps(double rate, float step_seconds) { return ceil(rate * step_seconds - 0.001); }
+
+/* Substeps a second. */
+static double rate_to_hold(const lmb_body *body) {
+    const lmb_soft_material *m = &body->material;
+    double ratio = lame_ratio(m) < MOST_LAME_RATIO_HELD ? lame_ratio(m) : MOST_LAME_RATIO_HELD;
+    double cells = body->shape->cell_rate * shear_modulus(m) * (4.0 / 3 + ratio) / CELL_CAPACITY;
+    double edges = edge_compliance(body) > 0 ? body->shape->edge_rate / edge_compliance(body) / EDGE_CAPACITY : 0;
+    return sqrt((cells > edges ? cells : edges) / m->mass);
+}
+
+static uint32_t choose_substeps(lmb_body *body, const lmb_world_desc *world, float step_seconds) {
+    double rate = rate_to_hold(body), needed = whole_substeps(rate, step_seconds);
+    if (!body->stiffness_given && rate > DEFAULT_MOST_A_SECOND) rate = DEFAULT_MOST_A_SECOND;
+    bool rigid_edges = body->shape->view.particles.edge_count && edge_compliance(body) == 0;
+    double least = rigid_edges ? RIGID_SUBSTEPS_A_SECOND : LEAST_SUBSTEPS_A_SECOND;
+    double chosen = whole_substeps(rate > least ? rate : least, step_seconds);
+    if (chosen > world->substep_budget) chosen = world->substep_budget;
+    if (world->substeps) chosen = world->substeps;
+    if (chosen < 1) chosen = 1;
+
+    uint32_t to_warn =
+        body->stiffness_given && needed > chosen ? (needed < UINT32_MAX ? (uint32_t)needed : UINT32_MAX) : 0;
+    if (to_warn && !body->warned_substeps)
+        lmb_warn(world->context,
+                 "%s%s%.0f substeps cannot hold this stiffness, so the body is softer than asked; %u substeps would%s",
+                 body->name, *body->name ? ": " : "", chosen, to_warn,
+                 to_warn > lmb_context_limits(world->context).substeps ? ", which is past the limit" : "");
+    body->warned_substeps = to_warn;
+    return (uint32_t)chosen;
+}
+
+static double inverse_mass(const lmb_body *body, uint32_t offset) {
+    return body->positions[lmb_particle_index(offset)].w;
+}
+
+static void tune_edges(lmb_body *body, double substep_squared) {
+    const lmb_rest_shape *shape = body->shape;
+    double give = edge_compliance(body) / substep_squared, own_share = shape->view.kind == LMB_SOFT_NONE ? 1 : 0.5;
+    for (uint32_t g = 0; g < shape->edge_colors.group_count; g++) {
+        const lmb_edge_group *group = &shape->edges[g];
+        for (size_t lane = 0; lane < shape->edge_colors.lanes[g]; lane++) {
+            double mobility = inverse_mass(body, group->ends[0][lane]) + inverse_mass(body, group->ends[1][lane]);
+            double total = own_share * mobility + give / group->weight[lane];
+            body->edges[g].gain[lane] = mobility > 0 ? (float)(1 / (total > mobility ? total : mobility)) : 0;
+        }
+    }
+}
+
+static void tune_cell(const lmb_body *body, uint32_t g, size_t lane, double substep_squared) {
+    const lmb_cell_group *group = &body->shape->cells[g];
+    double inverse_masses[4];
+    for (int c = 0; c < 4; c++) inverse_masses[c] = inverse_mass(body, group->corners[c][lane]);
+    lmb_cell_mobility mobility = lmb_measure_mobility(group, lane, inverse_masses);
+    double shear = shear_modulus(&body->material) * group->volume[lane] * substep_squared;
+    double bulk = shear * (lame_ratio(&body->material) + 2.0 / 3);
+    shear /= 1 + shear * mobility.total / 3;
+    bulk /= 1 + bulk * mobility.total / 2;
+    double lame = bulk - shear * 2 / 3;
+    double shear_use = 2 * shear * mobility.largest, lame_use = lame > 0 ? lame * mobility.total : 0;
+    if (shear_use + lame_use > 1) {
+        double allowed = 1 - lame_use > SHEAR_SHARE ? 1 - lame_use : SHEAR_SHARE;
+        if (shear_use > allowed) shear *= allowed / shear_use;
+        shear_use = 2 * shear * mobility.largest;
+        if (lame > 0) lame = (1 - shear_use) / mobility.total;
+    }
+    if (lame < 0) lame = 0;
+    body->cells[g].shear_gain[lane] = (float)shear;
+    body->cells[g].volume_gain[lane] = (float)(lame + shear);
+    body->cells[g].shear_load[lane] = (float)(shear_use - shear * mobility.total);
+}
+
+void lmb_body_tune(lmb_body *body, const lmb_world_desc *world, float step_seconds) {
+    body->step_seconds = step_seconds;
+    body->substeps = choose_substeps(body, world, step_seconds);
+    body->substep_seconds = step_seconds / (float)body->substeps;
+    double substep_squared = (double)body->substep_seconds * body->substep_seconds;
+    tune_edges(body, substep_squared);
+    for (uint32_t g = 0; g < body->shape->cell_colors.group_count; g++)
+        for (size_t lane = 0; lane < body->shape->cell_colors.lanes[g]; lane++)
+            tune_cell(body, g, lane, substep_squared);
+}

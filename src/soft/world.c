@@ -1,0 +1,167 @@
+/* The world's lifetime, settings and lists. */
+#include "soft/world.h"
+
+#include "base/check.h"
+#include "soft/material.h"
+
+#include <float.h>
+#include <string.h>
+
+enum { DEFAULT_SUBSTEP_BUDGET = 200 };
+
+static bool resolve_settings(lmb_world_desc *settings, lmb_error *error) {
+    uint32_t limit = lmb_context_limits(settings->context).substeps;
+    if (!lmb_check_vec3("gravity", settings->gravity, LMB_FASTEST_SPEED, error) ||
+        !lmb_check_vec3("wind", settings->wind, LMB_FASTEST_SPEED, error))
+        return false;
+    if (settings->substeps > limit)
+        return LMB_FAIL(error, LMB_ERROR_LIMIT, "substeps is %u; the limit is %u", settings->substeps, limit);
+    if (settings->substep_budget > limit)
+        return LMB_FAIL(error, LMB_ERROR_LIMIT, "substep_budget is %u; the limit is %u", settings->substep_budget,
+                        limit);
+    if (!settings->substep_budget)
+        settings->substep_budget = limit < DEFAULT_SUBSTEP_BUDGET ? limit : DEFAULT_SUBSTEP_BUDGET;
+    if (lmb_v3_is_zero(settings->gravity)) settings->gravity.y = -LMB_EARTH_GRAVITY;
+    if (settings->disable_gravity) settings->gravity = lmb_v3(0, 0, 0);
+    return true;
+}
+
+static bool flushes_denormals(void) {
+    volatile float smallest_normal = FLT_MIN, half = smallest_normal / 2;
+    return half * 2 != smallest_normal;
+}
+
+lmb_world *lmb_world_create(const lmb_world_desc *desc, lmb_error *error) {
+    lmb_world_desc settings = desc ? *desc : (lmb_world_desc){0};
+    lmb_world *world =
+        resolve_settings(&settings, error) ? lmb_allocate(settings.context, 1, sizeof *world, error) : NULL;
+    if (!world) return NULL;
+    world->settings = settings;
+    world->bodies = (lmb_slots){.context = settings.context, .item_size = sizeof(lmb_body *)};
+    world->solids = (lmb_slots){.context = settings.context, .item_size = sizeof(lmb_solid)};
+    if (flushes_denormals())
+        lmb_warn(settings.context,
+                 "this thread flushes denormal floats to zero, so results may differ from other machines'");
+    return world;
+}
+
+void lmb_world_destroy(lmb_world *world) {
+    if (!world) return;
+    for (uint32_t i = 0; i < world->bodies.count; i++) lmb_body_destroy(lmb_world_body_at(world, i));
+    lmb_slots_destroy(&world->bodies);
+    lmb_slots_destroy(&world->solids);
+    lmb_free(world->settings.context, world);
+}
+
+lmb_world_desc lmb_world_settings(const lmb_world *world) { return world->settings; }
+
+bool lmb_world_set_settings(lmb_world *world, const lmb_world_desc *desc, lmb_error *error) {
+    lmb_world_desc settings = desc ? *desc : (lmb_world_desc){0};
+    settings.context = world->settings.context;
+    if (!resolve_settings(&settings, error)) return false;
+    bool retune =
+        settings.substeps != world->settings.substeps || settings.substep_budget != world->settings.substep_budget;
+    for (uint32_t i = 0; i < world->bodies.count && retune; i++)
+        if (lmb_world_body_at(world, i)) lmb_world_body_at(world, i)->step_seconds = 0;
+    world->settings = settings;
+    return true;
+}
+
+/* FNV-1a over 32-bit words. */
+static uint64_t hash_words(uint64_t hash, const void *words, size_t size) {
+    for (size_t at = 0; at < size; at += sizeof(uint32_t)) {
+        uint32_t word;
+        memcpy(&word, (const char *)words + at, sizeof word);
+        hash = (hash ^ word) * UINT64_C(0x100000001B3);
+        hash ^= hash >> 32;
+    }
+    return hash;
+}
+
+uint64_t lmb_world_hash(const lmb_world *world) {
+    uint64_t hash = UINT64_C(0xCBF29CE484222325);
+    for (uint32_t i = 0; i < world->bodies.count; i++) {
+        const lmb_body *body = lmb_world_body_at(world, i);
+        if (!body) continue;
+        size_t size = body->shape->view.particles.particle_count * sizeof(lmb_vec4);
+        hash = hash_words(hash, body->origin, sizeof body->origin);
+        hash = hash_words(hash_words(hash, body->positions, size), body->velocities, size);
+    }
+    return hash;
+}
+
+/* A body can be near every collider at once, and a step must not allocate. */
+static bool make_room_for_solids(lmb_body *body, uint32_t count, lmb_error *error) {
+    if (count <= body->near_capacity) return true;
+    uint32_t *list = lmb_allocate(body->arena.context, count, 2 * sizeof *list, error);
+    if (!list) return false;
+    lmb_free(body->arena.context, body->near_solids);
+    body->near_solids = list;
+    body->near_capacity = 2 * count;
+    return true;
+}
+
+bool lmb_world_add_collider(lmb_world *world, const lmb_collider_desc *desc, lmb_collider_id *id, lmb_error *error) {
+    if (id) *id = (lmb_collider_id){0};
+    lmb_solid solid;
+    if (!lmb_solid_init(&solid, desc, error)) return false;
+    for (uint32_t i = 0; i < world->bodies.count; i++) {
+        lmb_body *body = lmb_world_body_at(world, i);
+        if (body && !make_room_for_solids(body, world->solids.count + 1, error)) return false;
+    }
+    lmb_collider_id added;
+    lmb_solid *slot = lmb_slots_add(&world->solids, &added.index, &added.generation, error);
+    if (!slot) return false;
+    *slot = solid;
+    if (id) *id = added;
+    return true;
+}
+
+void lmb_world_remove_collider(lmb_world *world, lmb_collider_id id) {
+    if (lmb_collider_data(world, id)) lmb_slots_remove(&world->solids, id.index);
+}
+
+lmb_collider_id lmb_world_next_collider(const lmb_world *world, lmb_collider_id id) {
+    lmb_slots_next(&world->solids, &id.index, &id.generation);
+    return id;
+}
+
+const lmb_collider_desc *lmb_collider_data(const lmb_world *world, lmb_collider_id id) {
+    const lmb_solid *solid = lmb_slots_find(&world->solids, id.index, id.generation);
+    return solid ? &solid->desc : NULL;
+}
+
+bool lmb_world_add_body(lmb_world *world, const lmb_body_desc *desc, lmb_body_id *id, lmb_error *error) {
+    if (id) *id = (lmb_body_id){0};
+    uint32_t limit = lmb_context_limits(world->settings.context).particles;
+    uint32_t count = desc && desc->shape ? desc->shape->view.particles.particle_count : 0;
+    if (count > limit - world->particle_count)
+        return LMB_FAIL(error, LMB_ERROR_LIMIT, "%u more particles, after %u, are past the limit of %u in a world",
+                        count, world->particle_count, limit);
+    lmb_body *body = lmb_body_create(world->settings.context, desc, error), **slot = NULL;
+    lmb_body_id added;
+    if (body && make_room_for_solids(body, world->solids.count, error))
+        slot = lmb_slots_add(&world->bodies, &added.index, &added.generation, error);
+    if (!slot) {
+        lmb_body_destroy(body);
+        return false;
+    }
+    *slot = body;
+    world->particle_count += count;
+    if (id) *id = added;
+    return true;
+}
+
+lmb_body *lmb_world_find_body(const lmb_world *world, lmb_body_id id, lmb_error *error) {
+    lmb_body **slot = lmb_slots_find(&world->bodies, id.index, id.generation);
+    if (!slot) lmb_error_set(error, LMB_ERROR_ARGUMENT, "the body's id is stale or from another world");
+    return slot ? *slot : NULL;
+}
+
+void lmb_world_remove_body(lmb_world *world, lmb_body_id id) {
+    lmb_body *body = lmb_world_find_body(world, id, NULL);
+    if (!body) return;
+    world->particle_count -= body->shape->view.particles.particle_count;
+    lmb_body_destroy(body);
+    lmb_slots_remove(&world->bodies, id.index);
+}

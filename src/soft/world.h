@@ -1,0 +1,23 @@
+#ifndef LMB_SOFT_WORLD_H
+#define LMB_SOFT_WORLD_H
+
+#include "base/slots.h"
+#include "soft/body.h"
+
+struct lmb_world {
+    lmb_world_desc settings; /* With the defaults filled in. */
+    lmb_slots bodies;        /* Of `lmb_body *`. */
+    lmb_slots solids;
+    uint32_t particle_count;
+};
+
+/* NULL for a free slot. */
+static inline lmb_body *lmb_world_body_at(const lmb_world *world, uint32_t index) {
+    lmb_body **slot = lmb_slots_at(&world->bodies, index);
+    return slot ? *slot : NULL;
+}
+
+/* NULL, with an error, if the id is stale. */
+lmb_body *lmb_world_find_body(const lmb_world *world, lmb_body_id id, lmb_error *error);
+
+#endif

@@ -36,7 +36,7 @@ bool lmb_body_vertices(lmb_world *world, lmb_body_id id, float blend, const lmb_
 
 bool lmb_body_set_material(lmb_world *world, lmb_body_id id, const lmb_soft_material *material, lmb_error *error) {
     lmb_body *body = lmb_world_find_body(world, id, error);
-    if (!body || !lmb_check_list("material", material, 1, error) || !lmb_material_check(material, body->shape, error))
+    if (!body || !lmb_check_list("material", material, 1, error) || !lmb_soft_material_check(material, body->shape, error))
         return false;
     lmb_body_use_material(body, material);
     return true;

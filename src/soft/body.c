@@ -10,7 +10,7 @@ static bool check_desc(const lmb_body_desc *desc, lmb_error *error) {
            lmb_check_quat("rotation", desc->rotation, error) &&
            lmb_check_vec3("velocity", desc->velocity, LMB_FASTEST_SPEED, error) &&
            lmb_check_vec3("angular_velocity", desc->angular_velocity, LMB_FASTEST_SPEED, error) &&
-           lmb_material_check(&desc->material, desc->shape, error);
+           lmb_soft_material_check(&desc->material, desc->shape, error);
 }
 
 /* NULL once any has failed. */

@@ -31,7 +31,7 @@ static float *value_of(lmb_soft_material *material, const field *which) {
     return (float *)((char *)material + which->offset);
 }
 
-bool lmb_material_check(const lmb_soft_material *material, const lmb_rest_shape *shape, lmb_error *error) {
+bool lmb_soft_material_check(const lmb_soft_material *material, const lmb_rest_shape *shape, lmb_error *error) {
     lmb_soft_material copy = *material;
     for (const field *f = FIELDS; f < FIELDS + FIELD_COUNT; f++) {
         float value = *value_of(&copy, f);

@@ -7,7 +7,7 @@
 /* For sizing defaults, whatever the world's gravity is. */
 #define LMB_EARTH_GRAVITY 9.81f
 
-bool lmb_material_check(const lmb_soft_material *material, const lmb_rest_shape *shape, lmb_error *error);
+bool lmb_soft_material_check(const lmb_soft_material *material, const lmb_rest_shape *shape, lmb_error *error);
 /* Fills in the defaults. A zero in the result means zero. */
 lmb_soft_material lmb_material_resolve(const lmb_soft_material *material, const lmb_rest_shape *shape);
 /* The reverse: a resolved material as a caller would write it. */

@@ -2,7 +2,7 @@
 #include "dino.h"
 #include "sculpt.h"
 
-enum { KEYS = 131, STEPS = 4 };
+enum { KEYS = 127, STEPS = 4 };
 
 #define PI ((float)LMB_PI)
 #define TAKE_OFF_SECONDS 0.26f

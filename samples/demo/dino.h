@@ -21,7 +21,7 @@ typedef enum bone {
 } bone;
 
 /* The dance loops: a march on the spot, then a leap that lands at `STOMP_SECONDS`. */
-#define DANCE_SECONDS 2.6f
+#define DANCE_SECONDS 2.52f
 #define STOMP_SECONDS 0.72f
 
 lmb_model *dino_model(const lmb_context *context, lmb_error *error);

@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { WIDTH = 560, HEIGHT = 360, FRAMES_PER_SECOND = 25 };
+enum { WIDTH = 528, HEIGHT = 344, FRAMES_PER_SECOND = 25 };
 
 static const lmb_vec3 plate_place = {0.55f, 0, 0.05f};
 static lmb_error error;
@@ -43,17 +43,18 @@ static lmb_body_id set_stage(const lmb_context *context, lmb_stage *stage) {
     lmb_actor_desc jelly = {
         .position = lmb_v3_add(plate_place, lmb_v3(0, PLATE_HEIGHT, 0)),
         .soft = {.kind = LMB_SOFT_JELLY,
-                 .material = {.young_modulus = 22e3f, .damping_ratio = 0.08f, .collision_margin = PLATE_HEIGHT}},
+                 .material = {.young_modulus = 20e3f, .damping_ratio = 0.07f, .collision_margin = PLATE_HEIGHT}},
     };
     return lmb_actor_body(stage, add_actor(stage, pudding_model(context, &error), jelly), 0);
 }
 
-/* Throws the jelly up with a slight tilt, aimed so that it comes down on the middle of the plate. */
+/* Throws the jelly up with a slight tilt. It is aimed past the middle of the plate, since the tilt bounces it back. */
 static void toss(lmb_world *world, lmb_body_id id) {
-    const float speed = 2.7f, flight_seconds = 2 * speed / 9.81f;
+    const float speed = 2.9f, flight_seconds = 2 * speed / 9.81f;
     lmb_body_view body = lmb_body_data(world, id);
-    lmb_vec3 center = lmb_bounds_center(body.bounds), spin = {0, 0, -0.45f};
-    lmb_vec3 launch = lmb_v3_scale(lmb_v3_sub(plate_place, lmb_v3_add(body.origin, center)), 1 / flight_seconds);
+    lmb_vec3 center = lmb_bounds_center(body.bounds), spin = {0, 0, -0.3f};
+    lmb_vec3 aim = lmb_v3_add(plate_place, lmb_v3(0.07f, 0, 0));
+    lmb_vec3 launch = lmb_v3_scale(lmb_v3_sub(aim, lmb_v3_add(body.origin, center)), 1 / flight_seconds);
     launch.y = speed;
     lmb_vec3 *velocities = calloc(body.particle_count, sizeof *velocities);
     if (!velocities) exit(EXIT_FAILURE);

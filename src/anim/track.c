@@ -11,7 +11,7 @@ uint32_t lmb_track_width(const lmb_track *track) {
 
 void lmb_key_cursor_seek(lmb_key_cursor *cursor, const lmb_track *track, double time) {
     const float *times = track->times;
-    if (cursor->times == times && cursor->key_count == track->key_count) return;
+    if (cursor->key_count == track->key_count && cursor->times == times) return;
     /* Of keys that share a time this finds the last, so a jump is complete at that time and no span is empty. */
     uint32_t key = 0;
     for (uint32_t left = track->key_count; left > 1; left -= left / 2)

@@ -18,7 +18,9 @@ static size_t hash_key(const uint8_t *key, size_t size) {
     return (size_t)(hash ^ hash >> 32);
 }
 
-static entry **bucket_of(const lmb_cache *cache, size_t hash) { return &cache->buckets[hash % cache->bucket_count]; }
+static entry **bucket_of(const lmb_cache *cache, size_t hash) {
+    return &cache->buckets[hash & (cache->bucket_count - 1)];
+}
 
 static void insert(lmb_cache *cache, entry *added) {
     entry **bucket = bucket_of(cache, added->hash);
@@ -27,7 +29,7 @@ static void insert(lmb_cache *cache, entry *added) {
 }
 
 static bool grow(lmb_cache *cache, lmb_error *error) {
-    lmb_cache grown = {cache->context, NULL, 2 * cache->bucket_count + 15, cache->entry_count};
+    lmb_cache grown = {cache->context, NULL, cache->bucket_count ? 2 * cache->bucket_count : 16, cache->entry_count};
     grown.buckets = lmb_allocate(cache->context, grown.bucket_count, sizeof *grown.buckets, error);
     if (!grown.buckets) return false;
     for (size_t b = 0; b < cache->bucket_count; b++) {
@@ -52,7 +54,7 @@ void *lmb_cache_take(lmb_cache *cache, const void *key, size_t key_size, size_t 
     size_t hash = hash_key(key, key_size);
     entry *found = find(cache, key, key_size, hash);
     if (!found) {
-        if (cache->entry_count == cache->bucket_count && !grow(cache, error)) return NULL;
+        if (cache->entry_count >= cache->bucket_count && !grow(cache, error)) return NULL;
         found = lmb_allocate(cache->context, 1, sizeof *found + item_size + key_size, error);
         if (!found) return NULL;
         *found = (entry){NULL, memcpy((char *)(found + 1) + item_size, key, key_size), key_size, hash, 0};

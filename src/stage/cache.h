@@ -8,7 +8,8 @@
 typedef struct lmb_cache {
     const lmb_context *context;
     struct lmb_cache_entry **buckets;
-    size_t bucket_count, entry_count;
+    size_t bucket_count; /* A power of two. */
+    size_t entry_count;
 } lmb_cache;
 
 /* Adds a user to the item under that key and returns it. A new item is zeroed. Items never move. */

@@ -2,10 +2,6 @@
 #include "base/parallel.h"
 #include "stage/stage.h"
 
-/* A loop inside a parallel loop gets no threads of its own. So small parts are spread over the threads, and each large
- * one is done afterwards with all of them. */
-enum { LARGE_PART_VERTICES = 32768 };
-
 static lmb_mat4 translation(lmb_vec3 v) { return (lmb_mat4){{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, v.x, v.y, v.z, 1}}; }
 
 /* False, writing nothing, if every weight is 0. */
@@ -96,7 +92,7 @@ static void deform_parts(void *data, uint32_t first, uint32_t end) {
     const actor_job *job = data;
     for (uint32_t p = first; p < end; p++) {
         lmb_part *part = &job->actor->parts[p];
-        if ((part->vertices.count >= LARGE_PART_VERTICES) == job->large) deform_part(job->graph, job->actor, part);
+        if ((part->vertices.count >= LMB_LARGE_PART_VERTICES) == job->large) deform_part(job->graph, job->actor, part);
     }
 }
 

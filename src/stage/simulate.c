@@ -1,4 +1,5 @@
 /* Steps the world with pins following their actors, and reads the bodies back. */
+#include "base/parallel.h"
 #include "stage/stage.h"
 
 static bool same_rotation(lmb_quat a, lmb_quat b) { return a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w; }
@@ -54,15 +55,27 @@ static lmb_mat4 body_to_world(const lmb_actor *actor, const lmb_soft_binding *so
     return lmb_mat4_from_transform(&transform);
 }
 
-void lmb_actor_read_bodies(lmb_stage *stage, lmb_actor *actor) {
+/* Reading a body touches only that body, so threads may read different ones at once. */
+static void read_bodies(lmb_stage *stage, const lmb_actor *actor, bool large) {
     float blend = stage->clock.blend;
-    for (uint32_t s = 0; s < actor->soft_count; s++) {
+    for (uint32_t s = 0; actor && s < actor->soft_count; s++) {
         lmb_soft_binding *soft = &actor->soft[s];
+        if ((lmb_rest_shape_data(*soft->shape)->vertex_count >= LMB_LARGE_BODY_VERTICES) != large) continue;
         lmb_vertex_streams out = lmb_vertex_arrays_streams(&soft->out);
         soft->alive = lmb_body_vertices(stage->world, soft->body, blend, &out, NULL);
         if (soft->alive)
             soft->transform = body_to_world(actor, soft, lmb_body_data(stage->world, soft->body).origin, blend);
     }
+}
+
+void lmb_actor_read_bodies(lmb_stage *stage, lmb_actor *actor) {
+    read_bodies(stage, actor, false);
+    read_bodies(stage, actor, true);
+}
+
+static void read_small_bodies(void *data, uint32_t first, uint32_t end) {
+    lmb_stage *stage = data;
+    for (uint32_t index = first; index < end; index++) read_bodies(stage, lmb_slots_at(&stage->actors, index), false);
 }
 
 static void step(lmb_stage *stage, uint32_t steps_left) {
@@ -80,8 +93,8 @@ void lmb_stage_simulate(lmb_stage *stage, uint32_t steps) {
         if (actor) locate_root(stage->graph, actor);
     }
     for (; steps > 0; steps--) step(stage, steps);
-    for (uint32_t index = 0; index < stage->actors.count; index++) {
-        lmb_actor *actor = lmb_slots_at(&stage->actors, index);
-        if (actor) lmb_actor_read_bodies(stage, actor);
-    }
+    if (!stage->shapes.entry_count) return; /* No actor has a body. */
+    lmb_parallel_for(stage->context, stage->actors.count, 1, read_small_bodies, stage);
+    for (uint32_t index = 0; index < stage->actors.count; index++)
+        read_bodies(stage, lmb_slots_at(&stage->actors, index), true);
 }

@@ -10,6 +10,10 @@
 #include "stage/clock.h"
 #include "stage/prepared.h"
 
+/* A loop inside a parallel loop gets no threads of its own. So small parts and bodies are spread over the threads, and
+ * each large one is done afterwards with all of them. A body's vertex costs several times a skinned one. */
+enum { LMB_LARGE_PART_VERTICES = 32768, LMB_LARGE_BODY_VERTICES = 4096 };
+
 typedef struct lmb_placement {
     lmb_vec3 position;
     lmb_quat rotation;

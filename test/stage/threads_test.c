@@ -1,0 +1,51 @@
+#include "cast.h"
+#include "support/watch.h"
+
+static lmb_model *small, *large;
+
+static uint64_t play(lmb_stage *stage, int frames) {
+    uint64_t before = hash_actors(stage);
+    run(stage, frames, 0.021);
+    uint64_t after = hash_actors(stage);
+    expect(after != before);
+    lmb_stage_destroy(stage);
+    return after;
+}
+
+/* Enough actors and nodes that clips, the graph and parts are all split among threads. */
+static uint64_t play_crowd(const lmb_context *context) {
+    const char *fin = "fin";
+    lmb_stage *stage = new_stage_with_floor(context, 2);
+    for (int i = 0; i < 150; i++) {
+        lmb_actor_desc desc = {small, .position.x = (float)i * 3, .rotation = {0, (float)i, 0, 20}};
+        if (i % 50 < 3) desc.soft = (lmb_soft_desc){.kind = LMB_SOFT_JELLY + i % 50, &fin, 1, .cell_size = 0.3f};
+        add_actor(stage, desc);
+    }
+    return play(stage, 5);
+}
+
+static uint64_t play_giant(const lmb_context *context) {
+    lmb_stage *stage = new_stage(context);
+    add_actor(stage, (lmb_actor_desc){large, .hide = (const char *[]){"fin", "prop"}, .hide_count = 2});
+    return play(stage, 1);
+}
+
+TEST(a_crowd_is_the_same_bits_for_any_threads_and_instruction_set) {
+    small = new_rig(2);
+    expect_same_bits_everywhere(play_crowd);
+    lmb_model_unref(small);
+}
+
+TEST(a_part_large_enough_to_be_split_is_the_same_bits_everywhere) {
+    large = new_rig(74);
+    expect_same_bits_everywhere(play_giant);
+    lmb_model_unref(large);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_crowd_is_the_same_bits_for_any_threads_and_instruction_set),
+        cmocka_unit_test(a_part_large_enough_to_be_split_is_the_same_bits_everywhere),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -77,7 +77,8 @@ lmb_headless *lmb_headless_create(const lmb_context *context, lmb_error *error) 
     return NULL;
 }
 
-/* The display stays initialised: a process has only one for each device, and other contexts may be using it. */
+/* The display stays initialised: a process has only one for each device, and other contexts may be using it. Ending it
+ * would also unload Mesa, whose one-off allocations a leak checker would then report. */
 void lmb_headless_destroy(lmb_headless *headless) {
     if (!headless) return;
     if (eglGetCurrentContext() == headless->gl)

@@ -88,6 +88,10 @@ static bool set_travel(options *to, const char *text, lmb_error *error) {
     return parse_float(text, -FASTEST_SPEED, FASTEST_SPEED, &to->travel, error);
 }
 
+static bool set_orbit(options *to, const char *text, lmb_error *error) {
+    return parse_float(text, -360, 360, &to->orbit, error);
+}
+
 static bool set_scale(options *to, const char *text, lmb_error *error) {
     return parse_float(text, 1e-12, 1e12, &to->scale, error);
 }
@@ -164,6 +168,7 @@ static const option known_options[] = {
     {"--seconds", "S", RENDER, "an animation's length (the clip's, or 3 when simulating)", .set = set_seconds},
     {"--fps", "N", RENDER, "frames a second (30)", .set = set_fps},
     {"--size", "WxH", RENDER, "pixels (800x600)", .set = set_size},
+    {"--orbit", "DEGREES", RENDER, "move the camera round the subject; 180 shows its other side", .set = set_orbit},
     {"--clip", "NAME", EVERY_COMMAND, "the clip to loop: a name, an index or none (the first)",
      .offset = offsetof(options, clip)},
     {"--soft", "KIND", EVERY_COMMAND, "simulate as jelly, cloth or balloon; repeatable", .set = add_soft},

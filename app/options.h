@@ -32,7 +32,7 @@ typedef struct options {
     uint32_t soft_count;
     name_list hide;
     float amount; /* Given before any --soft. */
-    float scale, travel;
+    float scale, travel, orbit;
     lmb_vec3 wind;
     bool has_wind, json, help;
     double time, seconds, fps;

@@ -72,6 +72,19 @@ static lmb_bounds with_surroundings(const input *in, lmb_bounds motion) {
     return all;
 }
 
+/* Frames the subject as if it were turned the other way, then turns the camera instead. */
+static lmb_camera orbiting_camera(const options *given, lmb_bounds subject) {
+    lmb_transform turn = lmb_transform_identity();
+    turn.rotation = lmb_quat_from_axis_angle(lmb_v3(0, 1, 0), given->orbit * (float)(-LMB_PI / 180));
+    lmb_mat4 matrix = lmb_mat4_from_transform(&turn);
+    float aspect = (float)given->width / (float)given->height;
+    lmb_camera camera = lmb_camera_framing(lmb_bounds_transform(subject, &matrix), aspect);
+    turn.rotation.y = -turn.rotation.y;
+    camera.position = lmb_quat_rotate(turn.rotation, camera.position);
+    camera.target = lmb_quat_rotate(turn.rotation, camera.target);
+    return camera;
+}
+
 /* Plays the whole motion once, so that one camera can hold it all. */
 static bool frame_motion(shoot *job, lmb_error *error) {
     const options *given = job->in.given;
@@ -86,8 +99,7 @@ static bool frame_motion(shoot *job, lmb_error *error) {
         lmb_warn(job->in.context, "there is nothing to draw");
         subject = (lmb_bounds){{-0.5f, 0, -0.5f}, {0.5f, 1, 0.5f}};
     }
-    lmb_camera camera = lmb_camera_framing(subject, (float)given->width / (float)given->height);
-    job->view = (lmb_view_desc){given->width, given->height, camera, subject, .ground = true};
+    job->view = (lmb_view_desc){given->width, given->height, orbiting_camera(given, subject), subject, .ground = true};
     return true;
 }
 

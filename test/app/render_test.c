@@ -38,6 +38,15 @@ TEST(an_animation_lasts_as_long_as_its_clip_and_both_formats_agree) {
     free(gif.pixels), free(webp.pixels);
 }
 
+TEST(orbiting_shows_the_other_side) {
+    write_json("turned.json", "{'version': 1, 'objects': [{'model': 'boxes.obj', 'rotation': [0, 1, 0, 0]}]}");
+    movie front = render("boxes.obj", "a.png"), back = render("boxes.obj --orbit 180", "a.png");
+    movie turned = render("turned.json", "a.png");
+    expect(mean_difference(back.pixels, turned.pixels, PIXELS) <
+           0.5 * mean_difference(front.pixels, turned.pixels, PIXELS));
+    free(front.pixels), free(back.pixels), free(turned.pixels);
+}
+
 TEST(a_simulation_lasts_three_seconds_and_a_statue_one_frame) {
     movie falling = render("boxes.obj --soft jelly --fps 2", "fall.gif"), statue = render("boxes.obj", "statue.gif");
     expect(falling.frame_count == 6 && falling.milliseconds == 3000 && statue.frame_count == 1);
@@ -45,7 +54,7 @@ TEST(a_simulation_lasts_three_seconds_and_a_statue_one_frame) {
     free(falling.pixels), free(statue.pixels);
 }
 
-/* A sphere that holds the whole motion's bounds fixes the camera, so that pictures of different spans compare. */
+/* Two spheres at the corners of the motion fix the camera, so that pictures of different spans compare. */
 TEST(a_frame_does_not_depend_on_the_frames_before_it) {
     write_json("fixed.json", "{'version': 1, 'colliders': [{'position': [0, -5.8, 0]},"
                              "{'shape': 'sphere', 'radius': 0.1, 'position': [1, -6, -1.5]},"
@@ -93,6 +102,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_still_is_800_by_600_and_shows_the_model),
         cmocka_unit_test(an_animation_lasts_as_long_as_its_clip_and_both_formats_agree),
+        cmocka_unit_test(orbiting_shows_the_other_side),
         cmocka_unit_test(a_simulation_lasts_three_seconds_and_a_statue_one_frame),
         cmocka_unit_test(a_frame_does_not_depend_on_the_frames_before_it),
         cmocka_unit_test(a_request_that_is_wrong_or_past_a_limit_is_refused),

@@ -112,7 +112,14 @@ LMB_INLINE void lmb_w4_store_each(float *const records[LMB_LANES], lmb_wide4 v) 
     LMB_UNROLL
     for (int row = 0; row < 4; row++) lmb_w_store_quads(records + row, 4, rows[row]);
 }
-/* Writes three floats to each record and no more. */
+/* These touch three floats of each record and no more. */
+LMB_INLINE lmb_wide3 lmb_w3_load_each(const float *const records[LMB_LANES]) {
+    lmb_wide rows[4];
+    LMB_UNROLL
+    for (int row = 0; row < 4; row++) rows[row] = lmb_w_load_triples(records + row, 4);
+    lmb_w_transpose(rows);
+    return (lmb_wide3){rows[0], rows[1], rows[2]};
+}
 LMB_INLINE void lmb_w3_store_each(float *const records[LMB_LANES], lmb_wide3 v) {
     lmb_wide rows[4] = {v.x, v.y, v.z, v.z};
     lmb_w_transpose(rows);

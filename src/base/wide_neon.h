@@ -36,10 +36,27 @@ LMB_INLINE void lmb_w_store_quads(float *const *records, size_t step, lmb_wide a
     (void)step;
     vst1q_f32(records[0], a);
 }
+LMB_INLINE lmb_wide lmb_w_load_triples(const float *const *records, size_t step) {
+    (void)step;
+    return vcombine_f32(vld1_f32(records[0]), vld1_lane_f32(records[0] + 2, vdup_n_f32(0), 0));
+}
 LMB_INLINE void lmb_w_store_triples(float *const *records, size_t step, lmb_wide a) {
     (void)step;
     vst1_f32(records[0], vget_low_f32(a));
     vst1q_lane_f32(records[0] + 2, a, 2);
+}
+LMB_INLINE void lmb_w_store_pairs(float *const records[LMB_LANES], lmb_wide a, lmb_wide b) {
+    lmb_wide low = vzip1q_f32(a, b), high = vzip2q_f32(a, b);
+    vst1_f32(records[0], vget_low_f32(low));
+    vst1_f32(records[1], vget_high_f32(low));
+    vst1_f32(records[2], vget_low_f32(high));
+    vst1_f32(records[3], vget_high_f32(high));
+}
+
+LMB_INLINE void lmb_w_spread(lmb_wide a, lmb_wide rows[3]) {
+    rows[0] = vdupq_laneq_f32(a, 0);
+    rows[1] = vdupq_laneq_f32(a, 1);
+    rows[2] = vdupq_laneq_f32(a, 2);
 }
 
 LMB_INLINE void lmb_w_transpose(lmb_wide rows[4]) {

@@ -49,10 +49,26 @@ static inline void lmb_w_store_quads(float *const *records, size_t step, lmb_wid
     (void)step;
     lmb_w_store(records[0], a);
 }
-/* As `lmb_w_store_quads`, without each quad's last float. */
+/* The same for records of three floats. A quad's last lane loads as 0 and is not stored. */
+static inline lmb_wide lmb_w_load_triples(const float *const *records, size_t step) {
+    (void)step;
+    return (lmb_wide){{records[0][0], records[0][1], records[0][2], 0}};
+}
 static inline void lmb_w_store_triples(float *const *records, size_t step, lmb_wide a) {
     (void)step;
     memcpy(records[0], a.lane, 3 * sizeof(float));
+}
+/* Writes lane i of `a` and then of `b` to `records[i]`. */
+static inline void lmb_w_store_pairs(float *const records[LMB_LANES], lmb_wide a, lmb_wide b) {
+    for (int i = 0; i < 4; i++) {
+        records[i][0] = a.lane[i];
+        records[i][1] = b.lane[i];
+    }
+}
+
+/* Within each quad, fills row i with lane i. */
+static inline void lmb_w_spread(lmb_wide a, lmb_wide rows[3]) {
+    for (int i = 0; i < 3; i++) rows[i] = lmb_w_set(a.lane[i]);
 }
 
 /* Within each quad, swaps lane j of row i with lane i of row j. */

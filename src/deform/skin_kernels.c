@@ -8,6 +8,14 @@ typedef struct wide_matrix {
     lmb_wide3 columns[4];
 } wide_matrix;
 
+typedef union workspace {
+    /* A shared batch's first matrix, then each other's difference from it. They are spread across the lanes once, so
+     * that the blend can take them straight from memory. */
+    wide_matrix terms[LMB_MOST_SHARED_JOINTS];
+    /* A mixed batch's matrix for each vertex. */
+    _Alignas(64) lmb_mat4 blends[LMB_GROUP];
+} workspace;
+
 static bool are_finite(const lmb_mat4 *joints, uint32_t count) {
     /* A finite number times zero is zero; anything else gives NaN, which no sum or comparison gets past. */
     lmb_wide zero = lmb_w_zero(), sum = zero;
@@ -22,132 +30,165 @@ LMB_INLINE const float *joint_at(const lmb_mat4 *joints, uint32_t offset) {
     return (const float *)((const char *)joints + offset);
 }
 
-LMB_INLINE lmb_wide3 spread_column(const float *matrix, size_t column) {
-    return lmb_w3_set(lmb_v3(matrix[4 * column], matrix[4 * column + 1], matrix[4 * column + 2]));
+LMB_INLINE lmb_wide column_in_each_quad(const lmb_mat4 *joints, uint32_t offset, size_t column) {
+    const float *entries = joint_at(joints, offset) + 4 * column;
+    return lmb_w_load_quads(&entries, 0);
 }
 
-LMB_INLINE wide_matrix blend_shared(const lmb_mat4 *joints, const lmb_skin_group *group, size_t lane) {
-    wide_matrix blend;
-    const float *weights = group->weights + lane, *joint = joint_at(joints, group->joints[0]);
+LMB_INLINE lmb_wide3 spread(lmb_wide column) {
+    lmb_wide rows[3];
+    lmb_w_spread(column, rows);
+    return (lmb_wide3){rows[0], rows[1], rows[2]};
+}
+
+static void spread_terms(const lmb_mat4 *joints, const uint32_t *offsets, size_t count, wide_matrix *terms) {
+    lmb_wide first[4];
+    uint32_t offset = offsets[0];
     LMB_UNROLL
-    for (int c = 0; c < 4; c++) blend.columns[c] = lmb_w3_scale(spread_column(joint, c), lmb_w_load(weights));
-    for (size_t row = 1; row < group->influence_count; row++) {
-        lmb_wide weight = lmb_w_load(weights + row * LMB_GROUP);
-        joint = joint_at(joints, group->joints[row]);
+    for (size_t c = 0; c < 4; c++) terms->columns[c] = spread(first[c] = column_in_each_quad(joints, offset, c));
+    for (size_t j = 1; j < count; j++) {
+        offset = offsets[j];
         LMB_UNROLL
-        for (int c = 0; c < 4; c++)
-            blend.columns[c] = lmb_w3_add_scaled(blend.columns[c], spread_column(joint, c), weight);
+        for (size_t c = 0; c < 4; c++)
+            terms[j].columns[c] = spread(lmb_w_sub(column_in_each_quad(joints, offset, c), first[c]));
     }
-    return blend;
 }
 
-/* For one vertex of a mixed group. Here the lanes run along the matrix. */
-LMB_INLINE void blend_vertex(const lmb_mat4 *joints, const uint32_t *offsets, const float *weights, size_t rows,
-                             float *blend) {
-    lmb_wide sums[MATRIX_WIDES];
+LMB_INLINE void add_term(const wide_matrix *sum, const wide_matrix *term, const float *weights, wide_matrix *result) {
+    lmb_wide weight = lmb_w_load(weights);
     LMB_UNROLL
-    for (size_t i = 0; i < MATRIX_WIDES; i++)
-        sums[i] = lmb_w_mul(lmb_w_load(joint_at(joints, offsets[0]) + i * LMB_LANES), lmb_w_set(weights[0]));
-    for (size_t row = 1; row < rows; row++) {
-        const float *joint = joint_at(joints, offsets[row * LMB_GROUP]);
-        lmb_wide weight = lmb_w_set(weights[row * LMB_GROUP]);
+    for (size_t c = 0; c < 4; c++) result->columns[c] = lmb_w3_add_scaled(sum->columns[c], term->columns[c], weight);
+}
+
+LMB_INLINE void blend_terms(const wide_matrix *terms, const float *weights, size_t weight_rows, wide_matrix *blend) {
+    if (!weight_rows) {
         LMB_UNROLL
-        for (size_t i = 0; i < MATRIX_WIDES; i++)
-            sums[i] = lmb_w_add_product(sums[i], lmb_w_load(joint + i * LMB_LANES), weight);
+        for (size_t c = 0; c < 4; c++) blend->columns[c] = terms->columns[c];
+        return;
     }
+    add_term(terms, terms + 1, weights, blend);
+    for (size_t j = 1; j < weight_rows; j++) add_term(blend, terms + j + 1, weights + j * LMB_GROUP, blend);
+}
+
+/* For one vertex of a mixed batch. Here the lanes run along the matrix. */
+LMB_INLINE void add_joint(lmb_wide sums[MATRIX_WIDES], const float *joint, float weight, bool first) {
     LMB_UNROLL
-    for (size_t i = 0; i < MATRIX_WIDES; i++) lmb_w_store(blend + i * LMB_LANES, sums[i]);
+    for (size_t i = 0; i < MATRIX_WIDES; i++) {
+        lmb_wide part = lmb_w_mul(lmb_w_load(joint + i * LMB_LANES), lmb_w_set(weight));
+        sums[i] = first ? part : lmb_w_add(sums[i], part);
+    }
 }
 
-LMB_INLINE void blend_vertices(const lmb_mat4 *joints, const lmb_skin_group *group, size_t rows, lmb_mat4 *blends) {
-    const uint32_t *offsets = group->joints;
-    const float *weights = group->weights;
-    for (size_t v = 0; v < LMB_GROUP; v++) blend_vertex(joints, offsets + v, weights + v, rows, blends[v].m);
+LMB_INLINE void blend_vertices(const lmb_mat4 *joints, const lmb_skin_batch *batch, size_t unrolled_rows, size_t rows,
+                               lmb_mat4 *blends) {
+    const uint32_t *offsets = batch->joints;
+    const float *weights = (const float *)(batch->rows + 1);
+    for (size_t v = 0; v < LMB_GROUP; v++) {
+        lmb_wide sums[MATRIX_WIDES];
+        LMB_UNROLL
+        for (size_t j = 0; j < unrolled_rows; j++)
+            add_joint(sums, joint_at(joints, offsets[j * LMB_GROUP + v]), weights[j * LMB_GROUP + v], j == 0);
+        for (size_t at = unrolled_rows * LMB_GROUP + v; at < rows * LMB_GROUP; at += LMB_GROUP)
+            add_joint(sums, joint_at(joints, offsets[at]), weights[at], false);
+        LMB_UNROLL
+        for (size_t i = 0; i < MATRIX_WIDES; i++) lmb_w_store(blends[v].m + i * LMB_LANES, sums[i]);
+    }
 }
 
-static void blend_mixed(const lmb_mat4 *joints, const lmb_skin_group *group, lmb_mat4 blends[LMB_GROUP]) {
-    /* The usual count is spelt out so that its loop unrolls. */
-    if (group->influence_count == 4)
-        blend_vertices(joints, group, 4, blends);
-    else
-        blend_vertices(joints, group, group->influence_count, blends);
-}
-
-LMB_INLINE wide_matrix transpose_blends(const lmb_mat4 blends[LMB_LANES]) {
-    wide_matrix blend;
+LMB_INLINE void transpose_blends(const lmb_mat4 blends[LMB_LANES], wide_matrix *blend) {
     LMB_UNROLL
     for (size_t c = 0; c < 4; c++) {
-        const float *columns[LMB_LANES];
+        const float *records[LMB_LANES];
         LMB_UNROLL
-        for (int i = 0; i < LMB_LANES; i++) columns[i] = blends[i].m + 4 * c;
-        blend.columns[c] = lmb_w4_load_each(columns).xyz;
+        for (int i = 0; i < LMB_LANES; i++) records[i] = blends[i].m + 4 * c;
+        blend->columns[c] = lmb_w4_load_each(records).xyz;
     }
-    return blend;
 }
 
-LMB_INLINE lmb_wide4 load_rest(const lmb_skin_pass *pass, int channel, size_t group, size_t lane) {
-    const float *rows = pass->layout.rest[channel] + group * lmb_channel_width(channel) * LMB_GROUP;
-    return (lmb_wide4){lmb_w3_load_rows(rows, lane),
-                       channel == LMB_TANGENT ? lmb_w_load(rows + 3 * LMB_GROUP + lane) : lmb_w_zero()};
+LMB_INLINE lmb_wide3 turn(const wide_matrix *blend, lmb_wide3 v) {
+    lmb_wide3 sum = lmb_w3_add_scaled(lmb_w3_scale(blend->columns[0], v.x), blend->columns[1], v.y);
+    return lmb_w3_add_scaled(sum, blend->columns[2], v.z);
 }
 
-LMB_INLINE lmb_wide4 skin_channel(const lmb_skin_pass *pass, const wide_matrix *blend, int channel, size_t group,
-                                  size_t lane) {
-    lmb_wide4 in = pass->source[channel].data
-                       ? lmb_stream_load(pass->source[channel], channel, pass->layout.groups[group].vertices + lane)
-                       : load_rest(pass, channel, group, lane);
-    lmb_wide3 out = lmb_w3_add_scaled(lmb_w3_scale(blend->columns[0], in.xyz.x), blend->columns[1], in.xyz.y);
-    out = lmb_w3_add_scaled(out, blend->columns[2], in.xyz.z);
-    if (channel == LMB_POSITION)
-        out = lmb_w3_add(out, blend->columns[3]);
-    else if (pass->unit_normals)
-        out = lmb_w3_unit(out);
-    return (lmb_wide4){out, in.w};
-}
-
-/* Each normal follows its position, so two overlapping stores cover both. */
 LMB_INLINE void store_side_by_side(lmb_stream out, const uint32_t *vertices, lmb_wide3 position, lmb_wide3 normal) {
     float *records[LMB_LANES];
     lmb_stream_locate(out, vertices, records);
     lmb_w4_store_each(records, (lmb_wide4){position, normal.x});
     LMB_UNROLL
-    for (int i = 0; i < LMB_LANES; i++) records[i] += 2;
-    lmb_w4_store_each(records, (lmb_wide4){{position.z, normal.x, normal.y}, normal.z});
+    for (int i = 0; i < LMB_LANES; i++) records[i] += 4;
+    lmb_w_store_pairs(records, normal.y, normal.z);
 }
 
-LMB_INLINE void skin_lanes(const lmb_skin_pass *pass, bool side_by_side, wide_matrix blend, size_t group, size_t lane) {
-    const uint32_t *vertices = pass->layout.groups[group].vertices + lane;
-    if (side_by_side) {
-        lmb_wide3 position = skin_channel(pass, &blend, LMB_POSITION, group, lane).xyz;
-        lmb_wide3 normal = skin_channel(pass, &blend, LMB_NORMAL, group, lane).xyz;
-        store_side_by_side(pass->out[LMB_POSITION], vertices, position, normal);
+LMB_INLINE void skin_channel(const lmb_skin_pass *pass, int channel, const wide_matrix *blend, const uint32_t *vertices,
+                             const float *rest) {
+    if (!pass->out[channel].data) return;
+    lmb_wide4 value;
+    if (pass->source[channel].data) {
+        value = lmb_stream_load(pass->source[channel], channel, vertices);
+    } else {
+        rest += (size_t)pass->layout.rest_row[channel] * LMB_GROUP;
+        value.xyz = lmb_w3_load_rows(rest, 0);
+        value.w = channel == LMB_TANGENT ? lmb_w_load(rest + 3 * LMB_GROUP) : lmb_w_zero();
     }
-    LMB_UNROLL
-    for (int c = side_by_side ? LMB_TANGENT : 0; c < LMB_CHANNELS; c++)
-        if (pass->out[c].data) lmb_stream_store(pass->out[c], c, vertices, skin_channel(pass, &blend, c, group, lane));
+    value.xyz = turn(blend, value.xyz);
+    if (channel == LMB_POSITION)
+        value.xyz = lmb_w3_add(value.xyz, blend->columns[3]);
+    else if (pass->unit_normals)
+        value.xyz = lmb_w3_unit(value.xyz);
+    lmb_stream_store(pass->out[channel], channel, vertices, value);
 }
 
-/* Stopping at `count` also keeps a padding lane from skinning a vertex twice when the source is the output. */
-LMB_INLINE void skin_groups(const lmb_skin_pass *pass, bool side_by_side, size_t first, size_t end) {
-    _Alignas(64) lmb_mat4 blends[LMB_GROUP];
-    for (size_t g = first; g < end; g++) {
-        const lmb_skin_group *group = &pass->layout.groups[g];
-        if (!group->shared) blend_mixed(pass->joints, group, blends);
-        for (size_t lane = 0; lane < group->count; lane += LMB_LANES)
-            skin_lanes(pass, side_by_side,
-                       group->shared ? blend_shared(pass->joints, group, lane) : transpose_blends(blends + lane), g,
-                       lane);
+/* Stopping at the count also keeps a padding lane from skinning a vertex twice when the source is the output. */
+LMB_INLINE void skin_batch(const lmb_skin_pass *pass, const lmb_skin_batch *batch, const workspace *work, bool shared,
+                           bool simple) {
+    lmb_stream out = pass->out[LMB_POSITION];
+    const uint32_t *vertices = (const uint32_t *)batch->rows;
+    size_t weight_rows = batch->influence_count - shared;
+    size_t other_rows = (weight_rows + pass->layout.rest_row_count) * LMB_GROUP;
+    for (size_t done = 0, count = batch->vertex_count; done < count;) {
+        const float *weights = (const float *)vertices + LMB_GROUP, *rest = weights + weight_rows * LMB_GROUP;
+        wide_matrix blend;
+        if (shared)
+            blend_terms(work->terms, weights, weight_rows, &blend);
+        else
+            transpose_blends(work->blends + done, &blend);
+        if (simple) {
+            lmb_wide3 position = lmb_w3_add(turn(&blend, lmb_w3_load_rows(rest, 0)), blend.columns[3]);
+            store_side_by_side(out, vertices, position, turn(&blend, lmb_w3_load_rows(rest + 3 * LMB_GROUP, 0)));
+        } else {
+            LMB_UNROLL
+            for (int c = 0; c < LMB_CHANNELS; c++) skin_channel(pass, c, &blend, vertices, rest);
+        }
+        done += LMB_LANES;
+        vertices += LMB_LANES + (done % LMB_GROUP ? 0 : other_rows);
     }
 }
+
+#define DEFINE_BATCH_KERNEL(name, shared, simple)                                                                      \
+    static void name(const lmb_skin_pass *pass, const lmb_skin_batch *batch, const workspace *work) {                  \
+        skin_batch(pass, batch, work, shared, simple);                                                                 \
+    }
+
+DEFINE_BATCH_KERNEL(skin_mixed, false, false)
+DEFINE_BATCH_KERNEL(skin_mixed_simply, false, true)
+DEFINE_BATCH_KERNEL(skin_shared, true, false)
+DEFINE_BATCH_KERNEL(skin_shared_simply, true, true)
 
 static void skin(void *data, uint32_t first, uint32_t end) {
-    /* A copy, so that the compiler knows that no store changes it. */
-    const lmb_skin_pass pass = *(const lmb_skin_pass *)data;
-    lmb_stream positions = pass.out[LMB_POSITION], normals = pass.out[LMB_NORMAL];
-    if (positions.data && normals.data == positions.data + sizeof(lmb_vec3) && normals.stride == positions.stride)
-        skin_groups(&pass, true, first, end);
-    else
-        skin_groups(&pass, false, first, end);
+    /* Through pointers: inlined here, a kernel would copy the terms out of the workspace for every batch. */
+    static void (*const kernels[2][2])(const lmb_skin_pass *, const lmb_skin_batch *, const workspace *) = {
+        {skin_mixed, skin_mixed_simply}, {skin_shared, skin_shared_simply}};
+    const lmb_skin_pass *pass = data;
+    workspace work;
+    for (const lmb_skin_batch *batch = pass->layout.batches + first; batch < pass->layout.batches + end; batch++) {
+        if (batch->shared)
+            spread_terms(pass->joints, batch->joints, batch->influence_count, work.terms);
+        else if (batch->influence_count == 4)
+            blend_vertices(pass->joints, batch, 4, 4, work.blends);
+        else
+            blend_vertices(pass->joints, batch, 1, batch->influence_count, work.blends);
+        kernels[batch->shared][pass->simple](pass, batch, &work);
+    }
 }
 
 const lmb_skin_kernels LMB_PER_SIMD(lmb_skin_kernels) = {are_finite, skin};

@@ -3,7 +3,7 @@
 #include "base/check.h"
 #include "base/parallel.h"
 
-enum { GROUPS_PER_TASK = 256 };
+enum { VERTICES_PER_TASK = 4096 };
 
 struct lmb_skinner {
     lmb_arena arena;
@@ -47,7 +47,7 @@ void lmb_skinner_destroy(lmb_skinner *skinner) {
 
 uint32_t lmb_skinner_joint_count(const lmb_skinner *skinner) { return skinner->joint_count; }
 
-/* Zero times infinity is not zero, so a bad matrix would also spoil the vertices that only share its group. */
+/* Zero times infinity is not zero, so a bad matrix would also spoil the vertices that only share its batch. */
 static bool check_joints(const lmb_skinner *skinner, const lmb_skin_job *job, lmb_error *error) {
     if (job->joint_count < skinner->joint_count)
         return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "lmb_skin_job.joint_count is %u, but the vertices use %u joints",
@@ -59,6 +59,12 @@ static bool check_joints(const lmb_skinner *skinner, const lmb_skin_job *job, lm
     return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "lmb_skin_job.joints[%u] holds a number that is not finite", joint);
 }
 
+static bool is_simple(const lmb_skin_pass *pass) {
+    lmb_stream positions = pass->out[LMB_POSITION], normals = pass->out[LMB_NORMAL];
+    return positions.data && normals.data == positions.data + sizeof(lmb_vec3) && normals.stride == positions.stride &&
+           !pass->out[LMB_TANGENT].data && !pass->source[LMB_POSITION].data && !pass->unit_normals;
+}
+
 bool lmb_skinner_apply(const lmb_skinner *skinner, const lmb_skin_job *job, lmb_error *error) {
     if (!job) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "job is NULL");
     lmb_skin_pass pass = {.layout = skinner->layout, .joints = job->joints, .unit_normals = job->unit_normals};
@@ -66,8 +72,10 @@ bool lmb_skinner_apply(const lmb_skinner *skinner, const lmb_skin_job *job, lmb_
         (job->source.positions && !lmb_streams_resolve("source", &job->source, pass.source, error)))
         return false;
     for (int c = 0; c < LMB_CHANNELS; c++)
-        if (pass.out[c].data && !pass.source[c].data && !pass.layout.rest[c])
+        if (pass.out[c].data && !pass.source[c].data && pass.layout.rest_row[c] == LMB_NONE)
             return lmb_refuse_missing_channel(c, error);
-    lmb_parallel_for(skinner->arena.context, pass.layout.group_count, GROUPS_PER_TASK, skinner->kernels->skin, &pass);
+    pass.simple = is_simple(&pass);
+    uint32_t grain = 1 + (uint32_t)((uint64_t)VERTICES_PER_TASK * pass.layout.batch_count / pass.layout.vertex_count);
+    lmb_parallel_for(skinner->arena.context, pass.layout.batch_count, grain, skinner->kernels->skin, &pass);
     return true;
 }

@@ -1,30 +1,41 @@
-/* A skinner's prepared form: the vertices in groups of up to `LMB_GROUP`, each stored in rows.
+/* A skinner's prepared form: the vertices in batches, each stored as whole groups of `LMB_GROUP`.
  *
- * Vertices that use the same few joints are brought together in shared groups, whose lanes all blend one list of
- * matrices. The others go in mixed groups, where each lane has a list of its own. The grouping does not depend on the
- * instruction set, and both kinds add influences in ascending joint order. */
+ * Vertices that use the same few joints are brought together in shared batches, whose lanes all blend one list of
+ * matrices. The others go in mixed batches, where each lane has a list of its own. The batches do not depend on the
+ * instruction set, and both kinds add influences in ascending joint order.
+ *
+ * Weights sum to 1, so a shared batch blends as first + Σ weight × (other - first), which saves a row of weights and
+ * its products. All its vertices have that first joint, so none takes on the rounding of a joint not its own. */
 #ifndef LMB_DEFORM_SKINNER_H
 #define LMB_DEFORM_SKINNER_H
 
 #include "base/cpu.h"
+#include "base/parallel.h"
 #include "deform/influences.h"
 #include "deform/streams.h"
 
-typedef struct lmb_skin_group {
-    uint32_t vertices[LMB_GROUP]; /* Lanes past `count` repeat the last vertex. */
-    /* A row of weights per influence, and joints as byte offsets among the matrices: in a shared group one per
-     * influence, in a mixed one a row per influence. */
-    float *weights;
+enum { LMB_MOST_SHARED_JOINTS = 16 };
+
+/* A group is one record of rows, so that a single pointer walks it: the vertices' numbers, the weights, then the bind
+ * pose a component at a time. Lanes past a batch's end repeat its last vertex. */
+typedef union lmb_skin_row {
+    uint32_t vertices[LMB_GROUP];
+    float numbers[LMB_GROUP];
+} lmb_skin_row;
+
+typedef struct lmb_skin_batch {
+    lmb_skin_row *rows;
+    /* Byte offsets among the matrices: one per influence if shared, and otherwise a row per influence. */
     uint32_t *joints;
-    uint32_t influence_count;
-    uint16_t count;
-    bool shared;
-} lmb_skin_group;
+    uint32_t vertex_count, influence_count;
+    bool shared; /* If so, its first influence has no row of weights. If not, it is a single group. */
+} lmb_skin_batch;
 
 typedef struct lmb_skin_layout {
-    lmb_skin_group *groups;
-    uint32_t group_count;
-    float *rest[LMB_CHANNELS]; /* For each group, a row per component. */
+    lmb_skin_batch *batches;
+    uint32_t batch_count, vertex_count;
+    /* Where each channel starts among the bind pose's rows, or `LMB_NONE`; and how many of those a group has. */
+    uint32_t rest_row[LMB_CHANNELS], rest_row_count;
 } lmb_skin_layout;
 
 /* The layout goes in `arena`, and what was needed only to make it in `scratch`. */
@@ -36,13 +47,14 @@ typedef struct lmb_skin_pass {
     const lmb_mat4 *joints;
     lmb_stream source[LMB_CHANNELS], out[LMB_CHANNELS];
     bool unit_normals;
+    bool simple; /* Positions and normals alone, from the bind pose, written side by side as they come. */
 } lmb_skin_pass;
 
 typedef struct lmb_skin_kernels {
     /* Whether all but the last row of each matrix is finite. */
     bool (*are_finite)(const lmb_mat4 *joints, uint32_t count);
-    /* An `lmb_range_task` over the groups of an `lmb_skin_pass`. */
-    void (*skin)(void *pass, uint32_t first, uint32_t end);
+    /* Over the batches of an `lmb_skin_pass`. */
+    lmb_range_task *skin;
 } lmb_skin_kernels;
 
 LMB_DECLARE_PER_SIMD(lmb_skin_kernels, lmb_skin_kernels);

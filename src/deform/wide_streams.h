@@ -10,15 +10,11 @@ LMB_INLINE void lmb_stream_locate(lmb_stream stream, const uint32_t *vertices, f
     for (int i = 0; i < LMB_LANES; i++) records[i] = (float *)(stream.data + vertices[i] * stream.stride);
 }
 
-/* Goes through a copy, because the float after a three-float value may be unmapped or another thread's. */
 LMB_INLINE lmb_wide4 lmb_stream_load(lmb_stream stream, int channel, const uint32_t *vertices) {
     float *records[LMB_LANES];
     lmb_stream_locate(stream, vertices, records);
     if (channel == LMB_TANGENT) return lmb_w4_load_each((const float *const *)records);
-    lmb_vec4 copies[LMB_LANES];
-    LMB_UNROLL
-    for (int i = 0; i < LMB_LANES; i++) copies[i] = (lmb_vec4){records[i][0], records[i][1], records[i][2], 0};
-    return lmb_w4_load(copies);
+    return (lmb_wide4){lmb_w3_load_each((const float *const *)records), lmb_w_zero()};
 }
 
 LMB_INLINE void lmb_stream_store(lmb_stream stream, int channel, const uint32_t *vertices, lmb_wide4 value) {

@@ -10,7 +10,8 @@ extern "C" {
 #endif
 
 /** Floats in the caller's memory, separate or interleaved: 3 for a position or normal, 4 for a tangent. NULL leaves
- *  that attribute out. Strides are in bytes, multiples of 4; 0 means packed. Bytes between values are not touched. */
+ *  that attribute out. Strides are in bytes, multiples of 4; 0 means packed. Bytes between values are not touched.
+ *  It is an error to ask for an attribute that the input lacks. */
 typedef struct lmb_vertex_streams {
     float *positions, *normals, *tangents;
     uint32_t position_stride, normal_stride, tangent_stride;
@@ -40,7 +41,8 @@ typedef struct lmb_skinner_desc {
     const lmb_mesh *mesh; /**< If set, it supplies all the fields below. */
     uint32_t vertex_count;
     lmb_array positions, normals, tangents; /**< The bind pose. Positions are required. */
-    /** Any number of influences. Weights are scaled to sum to 1; a vertex with none follows its first joint. */
+    /** Any number of influences. Weights are scaled to sum to 1; a vertex with none follows its first joint.
+     *  Weights from -0.001 to 0 count as 0, and lower ones are refused. */
     lmb_array bone_indices, bone_weights;
 } lmb_skinner_desc;
 
@@ -48,7 +50,7 @@ typedef struct lmb_skin_job {
     const lmb_mat4 *joints; /**< Each joint's transform × its inverse bind matrix. The last row is not read. */
     uint32_t joint_count;   /**< At least `lmb_skinner_joint_count`. */
     /** If its positions are set, these are skinned in place of the bind pose: a morpher's output, say. They are only
-     *  read, and may be the same streams as `out`. */
+     *  read, and may be the same streams as `out`. Normals or tangents left out here come from the bind pose. */
     lmb_vertex_streams source;
     lmb_vertex_streams out;
     bool unit_normals; /**< Rescale normals and tangents, which blending shortens. Most shaders do so anyway. */
@@ -58,12 +60,13 @@ LMB_API lmb_skinner *lmb_skinner_create(const lmb_skinner_desc *desc, lmb_error 
 LMB_API void lmb_skinner_destroy(lmb_skinner *skinner);
 /** One more than the highest joint that moves a vertex. */
 LMB_API uint32_t lmb_skinner_joint_count(const lmb_skinner *skinner);
-/** Linear blend skinning, in the input's vertex order. */
+/** Linear blend skinning, in the input's vertex order. Normals and tangents follow the blended matrix. */
 LMB_API bool lmb_skinner_apply(const lmb_skinner *skinner, const lmb_skin_job *job, lmb_error *error);
 
 /** Keeps each vertex's `keep` largest influences and scales them to sum to 1, for a renderer with a fixed number.
- *  `out_indices` and `out_weights` take `keep` values a vertex. `*worst_dropped`, unless NULL, gets the largest share
- *  of weight that any vertex lost: no vertex moves by more than that share of the gap between its joints' results. */
+ *  `out_indices` and `out_weights` take `keep` values a vertex, largest first and padded with zeros. `*worst_dropped`,
+ * unless NULL, gets the largest share of weight that any vertex lost: no vertex moves by more than that share of the
+ * gap between its joints' results. */
 LMB_API bool lmb_reduce_influences(const lmb_array *bone_indices, const lmb_array *bone_weights, uint32_t vertex_count,
                                    uint32_t keep, uint32_t *out_indices, float *out_weights, float *worst_dropped,
                                    lmb_error *error);

@@ -116,7 +116,7 @@ LMB_API bool lmb_mesh_is_interleaved(const lmb_mesh *mesh);
 
 /** The mesh's own storage, with stride and components filled in; all zeros if it has no such attribute. */
 LMB_API lmb_array lmb_mesh_array(const lmb_mesh *mesh, lmb_attribute attribute);
-/** Packed `LMB_U16` or `LMB_U32`; all zeros if the mesh has none. */
+/** Packed `LMB_U16` if the mesh has under 65,536 vertices, and `LMB_U32` otherwise; all zeros if the mesh has none. */
 LMB_API lmb_array lmb_mesh_indices(const lmb_mesh *mesh);
 /** Never NULL. */
 LMB_API const lmb_morph_set *lmb_mesh_morphs(const lmb_mesh *mesh);
@@ -143,7 +143,7 @@ LMB_API uint32_t lmb_mesh_flags(const lmb_mesh *mesh, lmb_attribute attribute);
 
 /** Finds the vertices that share a place, as those on either side of a UV seam or hard edge do. `place_of[v]` gets a
  *  number below `*place_count`, in order of first appearance. Vertices within `tolerance` of a place's first vertex
- *  join it. The positions must be finite. */
+ *  join it, or the earliest of several. The positions must be finite. */
 LMB_API bool lmb_weld(const lmb_context *context, const lmb_vec3 *positions, uint32_t count, float tolerance,
                       uint32_t *place_of, uint32_t *place_count, lmb_error *error);
 

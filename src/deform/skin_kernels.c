@@ -16,6 +16,9 @@ typedef union workspace {
     _Alignas(64) lmb_mat4 blends[LMB_GROUP];
 } workspace;
 
+/* A rigid batch is a shared one with a single joint. */
+typedef enum batch_kind { MIXED, RIGID, BLENDED } batch_kind;
+
 static bool are_finite(const lmb_mat4 *joints, uint32_t count) {
     /* A finite number times zero is zero; anything else gives NaN, which no sum or comparison gets past. */
     lmb_wide zero = lmb_w_zero(), sum = zero;
@@ -61,11 +64,6 @@ LMB_INLINE void add_term(const wide_matrix *sum, const wide_matrix *term, const 
 }
 
 LMB_INLINE void blend_terms(const wide_matrix *terms, const float *weights, size_t weight_rows, wide_matrix *blend) {
-    if (!weight_rows) {
-        LMB_UNROLL
-        for (size_t c = 0; c < 4; c++) blend->columns[c] = terms->columns[c];
-        return;
-    }
     add_term(terms, terms + 1, weights, blend);
     for (size_t j = 1; j < weight_rows; j++) add_term(blend, terms + j + 1, weights + j * LMB_GROUP, blend);
 }
@@ -139,56 +137,61 @@ LMB_INLINE void skin_channel(const lmb_skin_pass *pass, int channel, const wide_
 }
 
 /* Stopping at the count also keeps a padding lane from skinning a vertex twice when the source is the output. */
-LMB_INLINE void skin_batch(const lmb_skin_pass *pass, const lmb_skin_batch *batch, const workspace *work, bool shared,
-                           bool simple) {
+LMB_INLINE void skin_batch(const lmb_skin_pass *pass, const lmb_skin_batch *batch, const workspace *work,
+                           batch_kind kind, bool simple) {
     lmb_stream out = pass->out[LMB_POSITION];
     const uint32_t *vertices = (const uint32_t *)batch->rows;
-    size_t weight_rows = batch->influence_count - shared;
+    size_t weight_rows = batch->influence_count - (kind != MIXED);
     size_t other_rows = (weight_rows + pass->layout.rest_row_count) * LMB_GROUP;
     for (size_t done = 0, count = batch->vertex_count; done < count;) {
         const float *weights = (const float *)vertices + LMB_GROUP, *rest = weights + weight_rows * LMB_GROUP;
         wide_matrix blend;
-        if (shared)
-            blend_terms(work->terms, weights, weight_rows, &blend);
-        else
-            transpose_blends(work->blends + done, &blend);
+        if (kind == MIXED) transpose_blends(work->blends + done, &blend);
+        if (kind == BLENDED) blend_terms(work->terms, weights, weight_rows, &blend);
+        const wide_matrix *matrix = kind == RIGID ? work->terms : &blend;
         if (simple) {
-            lmb_wide3 position = lmb_w3_add(turn(&blend, lmb_w3_load_rows(rest, 0)), blend.columns[3]);
-            store_side_by_side(out, vertices, position, turn(&blend, lmb_w3_load_rows(rest + 3 * LMB_GROUP, 0)));
+            lmb_wide3 position = lmb_w3_add(turn(matrix, lmb_w3_load_rows(rest, 0)), matrix->columns[3]);
+            store_side_by_side(out, vertices, position, turn(matrix, lmb_w3_load_rows(rest + 3 * LMB_GROUP, 0)));
         } else {
             LMB_UNROLL
-            for (int c = 0; c < LMB_CHANNELS; c++) skin_channel(pass, c, &blend, vertices, rest);
+            for (int c = 0; c < LMB_CHANNELS; c++) skin_channel(pass, c, matrix, vertices, rest);
         }
         done += LMB_LANES;
         vertices += LMB_LANES + (done % LMB_GROUP ? 0 : other_rows);
     }
 }
 
-#define DEFINE_BATCH_KERNEL(name, shared, simple)                                                                      \
+#define DEFINE_BATCH_KERNEL(name, kind)                                                                                \
     static void name(const lmb_skin_pass *pass, const lmb_skin_batch *batch, const workspace *work) {                  \
-        skin_batch(pass, batch, work, shared, simple);                                                                 \
+        if (pass->simple)                                                                                              \
+            skin_batch(pass, batch, work, kind, true);                                                                 \
+        else                                                                                                           \
+            skin_batch(pass, batch, work, kind, false);                                                                \
     }
 
-DEFINE_BATCH_KERNEL(skin_mixed, false, false)
-DEFINE_BATCH_KERNEL(skin_mixed_simply, false, true)
-DEFINE_BATCH_KERNEL(skin_shared, true, false)
-DEFINE_BATCH_KERNEL(skin_shared_simply, true, true)
+DEFINE_BATCH_KERNEL(skin_mixed, MIXED)
+DEFINE_BATCH_KERNEL(skin_rigid, RIGID)
+DEFINE_BATCH_KERNEL(skin_blended, BLENDED)
 
 static void skin(void *data, uint32_t first, uint32_t end) {
     /* Through pointers: inlined here, a kernel would copy the terms out of the workspace for every batch. */
-    static void (*const kernels[2][2])(const lmb_skin_pass *, const lmb_skin_batch *, const workspace *) = {
-        {skin_mixed, skin_mixed_simply}, {skin_shared, skin_shared_simply}};
+    static void (*const kernels[])(const lmb_skin_pass *, const lmb_skin_batch *, const workspace *) = {
+        [MIXED] = skin_mixed, [RIGID] = skin_rigid, [BLENDED] = skin_blended};
     const lmb_skin_pass *pass = data;
     workspace work;
     for (const lmb_skin_batch *batch = pass->layout.batches + first; batch < pass->layout.batches + end; batch++) {
+        size_t count = batch->influence_count;
         if (batch->shared)
-            spread_terms(pass->joints, batch->joints, batch->influence_count, work.terms);
-        else if (batch->influence_count == 4)
+            spread_terms(pass->joints, batch->joints, count, work.terms);
+        else if (count == 4) /* The usual number, spelt out so that its loop unrolls. */
             blend_vertices(pass->joints, batch, 4, 4, work.blends);
         else
-            blend_vertices(pass->joints, batch, 1, batch->influence_count, work.blends);
-        kernels[batch->shared][pass->simple](pass, batch, &work);
+            blend_vertices(pass->joints, batch, 1, count, work.blends);
+        kernels[!batch->shared ? MIXED : count == 1 ? RIGID : BLENDED](pass, batch, &work);
     }
 }
 
-const lmb_skin_kernels LMB_PER_SIMD(lmb_skin_kernels) = {are_finite, skin};
+#ifndef LMB_SKIN_KERNELS
+#define LMB_SKIN_KERNELS LMB_PER_SIMD(lmb_skin_kernels)
+#endif
+const lmb_skin_kernels LMB_SKIN_KERNELS = {are_finite, skin};

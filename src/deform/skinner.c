@@ -12,6 +12,13 @@ struct lmb_skinner {
     uint32_t joint_count;
 };
 
+static const lmb_skin_kernels *pick_kernels(lmb_simd simd) {
+#if defined(LMB_CPU_X86) && defined(__GNUC__)
+    if (simd == LMB_SIMD_AVX2 && __builtin_cpu_is("znver1")) return &lmb_skin_kernels_narrow_avx2;
+#endif
+    return LMB_PICK_SIMD(lmb_skin_kernels, simd);
+}
+
 static bool prepare(lmb_skinner *skinner, const lmb_skinner_desc *desc, lmb_arena *scratch, lmb_error *error) {
     lmb_rest_shape shape = {desc->vertex_count, {desc->positions, desc->normals, desc->tangents}};
     lmb_array indices = desc->mesh ? lmb_mesh_array(desc->mesh, LMB_BONE_INDICES) : desc->bone_indices;
@@ -30,7 +37,7 @@ lmb_skinner *lmb_skinner_create(const lmb_skinner_desc *desc, lmb_error *error) 
     lmb_skinner *skinner = lmb_allocate(desc->context, 1, sizeof *skinner, error);
     if (!skinner) return NULL;
     skinner->arena.context = desc->context;
-    skinner->kernels = LMB_PICK_SIMD(lmb_skin_kernels, lmb_context_simd(desc->context));
+    skinner->kernels = pick_kernels(lmb_context_simd(desc->context));
     lmb_arena scratch = {.context = desc->context};
     bool prepared = prepare(skinner, desc, &scratch, error);
     lmb_arena_clear(&scratch);

@@ -58,5 +58,6 @@ typedef struct lmb_skin_kernels {
 } lmb_skin_kernels;
 
 LMB_DECLARE_PER_SIMD(lmb_skin_kernels, lmb_skin_kernels);
+extern const lmb_skin_kernels lmb_skin_kernels_narrow_avx2;
 
 #endif

@@ -1,0 +1,98 @@
+// A glTF file as three.js poses it. Where three.js departs from the specification, this follows the specification and
+// says so.
+import { readFile } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
+import { AnimationMixer, Box3, LoopOnce, Quaternion, Vector3 } from 'three';
+import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+
+// GLTFLoader expects a browser. Textures play no part in a pose, and buffers come from the disk.
+globalThis.self = globalThis;
+
+function loaderBeside(path) {
+  return new GLTFLoader().register((parser) => {
+    parser.loadBuffer = async (index) => {
+      const { uri } = parser.json.buffers[index];
+      if (uri === undefined) return parser.extensions.KHR_binary_glTF.body;
+      const bytes = uri.startsWith('data:')
+        ? Buffer.from(uri.slice(uri.indexOf(',') + 1), 'base64')
+        : await readFile(resolve(dirname(path), decodeURIComponent(uri)));
+      return new Uint8Array(bytes).buffer;
+    };
+    return { name: 'no_textures', loadTexture: async () => null };
+  });
+}
+
+// The specification's rotations have unit length. three.js takes quantized keys as they are, which scales the mesh.
+function normaliseRotationKeys(clip) {
+  const rotation = new Quaternion();
+  for (const track of clip.tracks) {
+    const cubic = track.createInterpolant.isInterpolantFactoryMethodGLTFCubicSpline;
+    if (track.ValueTypeName !== 'quaternion' || cubic) continue;
+    for (let at = 0; at < track.values.length; at += 4) {
+      rotation.fromArray(track.values, at).normalize().toArray(track.values, at);
+    }
+  }
+}
+
+function isInside(object, root) {
+  return object === root || (object !== null && isInside(object.parent, root));
+}
+
+function facesOf(object) {
+  const { index, attributes } = object.geometry;
+  const count = (index ?? attributes.position).count;
+  const at = (i) => (index ? index.getX(i % count) : i % count);
+  const group = (length, size, step) =>
+    Array.from({ length }, (_, face) => Array.from({ length: size }, (_, corner) => at(face * step + corner)));
+  if (object.isPoints) return group(count, 1, 1);
+  if (object.isLineSegments) return group(Math.floor(count / 2), 2, 2);
+  if (object.isLine) return group(object.isLineLoop ? count : count - 1, 2, 1);
+  return group(Math.floor(count / 3), 3, 3);
+}
+
+function posePrimitive(object, faces) {
+  const used = [...new Set(faces.flat())].sort((a, b) => a - b);
+  const numbers = new Map(used.map((vertex, number) => [vertex, number]));
+  const vertices = used.map((vertex) => {
+    const point = new Vector3();
+    if (object.isMesh) object.getVertexPosition(vertex, point);
+    else point.fromBufferAttribute(object.geometry.attributes.position, vertex);
+    return point.applyMatrix4(object.matrixWorld);
+  });
+  const mirrored = object.isMesh && !object.isSkinnedMesh && object.matrixWorld.determinant() < 0;
+  const renumber = (face) => (mirrored ? [...face].reverse() : face).map((vertex) => numbers.get(vertex));
+  return { vertices, faces: faces.map(renumber) };
+}
+
+// Gives `clips`, and `pose(clip, time)`: for each shown mesh node in the file's order, the world positions of the
+// vertices that its faces use, and those faces. A null clip is the rest pose.
+export async function loadModel(path) {
+  const gltf = await loaderBeside(path).parseAsync(new Uint8Array(await readFile(path)).buffer, '');
+  const nodes = await gltf.parser.getDependencies('node');
+  const isNode = new Set(nodes);
+  const draws = (object) => object.geometry !== undefined;
+  const primitivesOf = (node) =>
+    draws(node) ? [node] : node.children.filter((child) => !isNode.has(child)).flatMap(primitivesOf);
+  const shown = nodes
+    .filter((node) => isInside(node, gltf.scene))
+    .map((node) => primitivesOf(node).map((object) => ({ object, faces: facesOf(object) })))
+    .filter((primitives) => primitives.length > 0);
+  gltf.animations.forEach(normaliseRotationKeys);
+  const mixer = new AnimationMixer(gltf.scene);
+
+  function pose(clip, time) {
+    mixer.stopAllAction();
+    if (clip !== null) {
+      // Looping a clip of no length gives NaN in three.js. Played once, it holds its pose as the specification says.
+      const action = mixer.clipAction(clip);
+      if (clip.duration === 0) action.setLoop(LoopOnce, 1).clampWhenFinished = true;
+      action.play();
+      mixer.setTime(time);
+    }
+    gltf.scene.updateMatrixWorld(true);
+    return shown.map((primitives) => primitives.map(({ object, faces }) => posePrimitive(object, faces)));
+  }
+
+  const rest = new Box3().setFromPoints(pose(null, 0).flatMap((parts) => parts.flatMap((part) => part.vertices)));
+  return { clips: gltf.animations, pose, size: Math.max(...rest.getSize(new Vector3())) };
+}

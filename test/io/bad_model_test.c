@@ -190,7 +190,8 @@ TEST(each_limit_is_named) {
     expect_refused_under((lmb_limits){.decoded_bytes = 100}, obj, LMB_ERROR_LIMIT, "decoded_bytes");
     expect_refused_under((lmb_limits){.nodes = 2}, glb, LMB_ERROR_LIMIT, "3 nodes");
     expect_refused_under((lmb_limits){.node_depth = 1}, glb, LMB_ERROR_LIMIT, "node_depth");
-    expect_refused_under((lmb_limits){.nodes = 2}, scratch_text("many.obj", "o a\no b\no c\n"), LMB_ERROR_LIMIT, "nodes");
+    expect_refused_under((lmb_limits){.nodes = 2}, scratch_text("many.obj", "o a\no b\no c\n"), LMB_ERROR_LIMIT,
+                         "nodes");
     loaded in;
     load_with(&in, glb, (lmb_load_desc){0}, (lmb_limits){.image_side = 1});
     expect(!in.data->images[0] && strstr(in.watched.warnings, "image_side"));

@@ -117,10 +117,11 @@ gltf_file gltf_sample(void) {
     gltf_accessor(&file, binds, 2, "MAT4", FLOAT);
     gltf_accessor(&file, (float[]){0, 1}, 2, "SCALAR", FLOAT);
     gltf_accessor(&file, (float[]){0, 0, 0, 1, 0, 0, 1, 0}, 2, "VEC4", FLOAT);
-    gltf_add(&file, "meshes",
-             "{'name': 'quad', 'weights': [0.5, 0], 'extras': {'targetNames': ['lift', 'double']}, 'primitives': ["
-             "{'attributes': {'POSITION': 0, 'JOINTS_0': 2, 'WEIGHTS_0': 3, 'JOINTS_1': 2, 'WEIGHTS_1': 3,"
-             " 'TEXCOORD_0': 4}, 'indices': 1, 'mode': 4, 'material': 0, 'targets': [{'POSITION': 5}, {'POSITION': 0}]}]}");
+    gltf_add(
+        &file, "meshes",
+        "{'name': 'quad', 'weights': [0.5, 0], 'extras': {'targetNames': ['lift', 'double']}, 'primitives': ["
+        "{'attributes': {'POSITION': 0, 'JOINTS_0': 2, 'WEIGHTS_0': 3, 'JOINTS_1': 2, 'WEIGHTS_1': 3,"
+        " 'TEXCOORD_0': 4}, 'indices': 1, 'mode': 4, 'material': 0, 'targets': [{'POSITION': 5}, {'POSITION': 0}]}]}");
     gltf_set(&file, "nodes",
              "[{'mesh': 0, 'skin': 0}, {'name': 'hip', 'children': [2], 'scale': [1, 2, 1], 'rotation': [0, 0, 0, 1]},"
              " {'matrix': [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 1, 0, 1]}]");

@@ -213,7 +213,8 @@ TEST(integer_keys_are_normalised) {
     gltf_file file = gltf_sample();
     int rotations = gltf_accessor(&file, (int8_t[]){0, -128, 0, 0, 90, 0, 0, 90}, 2, "VEC4", BYTE);
     int weights = gltf_accessor(&file, (uint16_t[]){0, 65535, 13107, 0}, 4, "SCALAR", UNSIGNED_SHORT);
-    gltf_set(&file, "animations.0.samplers", "[{'input': 7, 'output': %d}, {'input': 7, 'output': %d}]", rotations, weights);
+    gltf_set(&file, "animations.0.samplers", "[{'input': 7, 'output': %d}, {'input': 7, 'output': %d}]", rotations,
+             weights);
     gltf_set(&file, "accessors.10.normalized", "true");
     gltf_set(&file, "accessors.11.normalized", "true");
     loaded in;

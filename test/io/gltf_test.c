@@ -62,7 +62,8 @@ TEST(quantized_and_interleaved_values_keep_their_types) {
     gltf_set(&file, "bufferViews.1.byteStride", "12");
     gltf_add(&file, "accessors", "{'bufferView': 1, 'count': 3.0, 'type': 'VEC3', 'componentType': %d}", SHORT);
     gltf_add(&file, "accessors",
-             "{'bufferView': 1, 'byteOffset': 8, 'count': 3, 'type': 'VEC3', 'componentType': %d, 'normalized': true}", BYTE);
+             "{'bufferView': 1, 'byteOffset': 8, 'count': 3, 'type': 'VEC3', 'componentType': %d, 'normalized': true}",
+             BYTE);
     gltf_set(&file, "meshes.0.primitives.0.attributes", "{'POSITION': 1, 'NORMAL': 2}");
     loaded in;
     load(&in, saved(&file, "quantized.glb"));
@@ -132,14 +133,15 @@ TEST(a_material_has_the_specifications_defaults) {
 TEST(a_material_keeps_its_factors_samplers_and_transforms) {
     gltf_file file = gltf_sample();
     gltf_set(&file, "samplers.0", "{'wrapS': 33071, 'wrapT': 33648, 'magFilter': 9728}");
-    gltf_set(&file, "materials.0",
-             "{'name': 'gold', 'alphaMode': 'BLEND', 'doubleSided': true, 'emissiveFactor': [1, 0.5, 0],"
-             " 'pbrMetallicRoughness': {'baseColorFactor': [0.25, 0, 0, 0.5], 'metallicFactor': 0, 'roughnessFactor': 0.75,"
-             "  'baseColorTexture': {'index': 0}, 'metallicRoughnessTexture': {'index': 0}},"
-             " 'normalTexture': {'index': 0, 'scale': 2, 'texCoord': 1, 'extensions': {'KHR_texture_transform':"
-             "  {'offset': [3, 4], 'rotation': 0.5, 'scale': [5, 6], 'texCoord': 2}}},"
-             " 'occlusionTexture': {'index': 0, 'strength': 0.125, 'texCoord': 1}, 'emissiveTexture': {'index': 0},"
-             " 'extensions': {'KHR_materials_unlit': {}, 'KHR_materials_emissive_strength': {'emissiveStrength': 4}}}");
+    gltf_set(
+        &file, "materials.0",
+        "{'name': 'gold', 'alphaMode': 'BLEND', 'doubleSided': true, 'emissiveFactor': [1, 0.5, 0],"
+        " 'pbrMetallicRoughness': {'baseColorFactor': [0.25, 0, 0, 0.5], 'metallicFactor': 0, 'roughnessFactor': 0.75,"
+        "  'baseColorTexture': {'index': 0}, 'metallicRoughnessTexture': {'index': 0}},"
+        " 'normalTexture': {'index': 0, 'scale': 2, 'texCoord': 1, 'extensions': {'KHR_texture_transform':"
+        "  {'offset': [3, 4], 'rotation': 0.5, 'scale': [5, 6], 'texCoord': 2}}},"
+        " 'occlusionTexture': {'index': 0, 'strength': 0.125, 'texCoord': 1}, 'emissiveTexture': {'index': 0},"
+        " 'extensions': {'KHR_materials_unlit': {}, 'KHR_materials_emissive_strength': {'emissiveStrength': 4}}}");
     loaded in;
     load(&in, saved(&file, "gold.glb"));
     const lmb_material *m = &in.data->materials[0].material;

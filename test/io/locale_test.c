@@ -13,7 +13,8 @@ static bool use_decimal_comma(void) {
                                                    "END LC_NUMERIC\n");
     const char *characters = scratch_text("characters.txt", "<code_set_name> ASCII\nCHARMAP\n"
                                                             "<U0000>..<U007F> \\x00\nEND CHARMAP\n");
-    run_to_end((const char *[]){"localedef", "--quiet", "-c", "-f", characters, "-i", source, scratch_path("comma"), NULL});
+    run_to_end(
+        (const char *[]){"localedef", "--quiet", "-c", "-f", characters, "-i", source, scratch_path("comma"), NULL});
     setenv("LOCPATH", scratch_path("."), 1);
     bool found = setlocale(LC_NUMERIC, "comma") != NULL;
     unsetenv("LOCPATH");

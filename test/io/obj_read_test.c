@@ -100,7 +100,8 @@ TEST(a_cube_has_hard_edges_and_its_own_corners_first) {
     const lmb_mesh *mesh = load_text(&in, CUBE_CORNERS CUBE_FACES);
     assert_int_equal(lmb_mesh_vertex_count(mesh), 24);
     for (int v = 0; v < 8; v++)
-        expect_near_vec3(value_at(mesh, LMB_POSITION, v), lmb_v3((v + 1) & 2 ? 1 : -1, v & 2 ? 1 : -1, v & 4 ? 1 : -1), 0);
+        expect_near_vec3(value_at(mesh, LMB_POSITION, v), lmb_v3((v + 1) & 2 ? 1 : -1, v & 2 ? 1 : -1, v & 4 ? 1 : -1),
+                         0);
     for (int v = 0; v < 24; v++)
         expect_near(lmb_v3_dot(value_at(mesh, LMB_NORMAL, v), value_at(mesh, LMB_POSITION, v)), 1, 1e-6);
     unload(&in);
@@ -205,10 +206,12 @@ TEST(a_grey_bump_map_becomes_normals_and_a_coloured_one_already_is) {
     expect(stbi_write_png(scratch_path("my looks/heights.png"), SIDE, SIDE, 1, heights, SIDE));
     loaded in;
     load(&in, with_library("newmtl Material #25\nbump heights.png\nnewmtl b\nmap_Bump normals.png\n"));
-    const uint8_t(*normals)[SIDE][4] = (const void *)lmb_image_data(texture_of(&in, 0, LMB_TEXTURE_NORMAL)->image)->pixels;
+    static uint8_t normals[SIDE][SIDE][4];
+    memcpy(normals, lmb_image_data(texture_of(&in, 0, LMB_TEXTURE_NORMAL)->image)->pixels, sizeof normals);
     expect_near(normals[90][30][0], 127.5, 1);
     expect_near(normals[90][30][2], 255, 0);
-    expect(normals[90][63][0] < 100 && normals[32][30][1] < 100); /* Ground that rises right or up faces left or down. */
+    expect(normals[90][63][0] < 100 &&
+           normals[32][30][1] < 100); /* Ground that rises right or up faces left or down. */
     assert_int_equal(lmb_image_data(texture_of(&in, 1, LMB_TEXTURE_NORMAL)->image)->pixels[0], 255);
     unload(&in);
 }
@@ -228,10 +231,12 @@ TEST(a_fault_in_the_materials_is_a_warning) {
     unload(&in);
     load_with_warning(&in, with_library("newmtl b\n"), "no mtllib defines \"Material #25\"");
     unload(&in);
-    load_with_warning(&in, with_library("newmtl Material #25\nnewmtl b\nNs x\nKd 0 0 1"), "my library.mtl: line 3: \"x\"");
+    load_with_warning(&in, with_library("newmtl Material #25\nnewmtl b\nNs x\nKd 0 0 1"),
+                      "my library.mtl: line 3: \"x\"");
     expect_near(in.data->materials[1].material.color.z, 1, 0);
     unload(&in);
-    load_with_warning(&in, with_library("newmtl Material #25\nnewmtl b\nKd 0 0 1\nmap_Kd gone.png"), "line 4: \"gone.png\"");
+    load_with_warning(&in, with_library("newmtl Material #25\nnewmtl b\nKd 0 0 1\nmap_Kd gone.png"),
+                      "line 4: \"gone.png\"");
     expect_near(in.data->materials[1].material.color.x, 0, 0);
     unload(&in);
 }

@@ -10,7 +10,9 @@ typedef struct point {
     int x, y; /* Whole numbers, so that areas are exact and corners often line up. */
 } point;
 
-static double turn(point a, point b, point c) { return (double)(b.x - a.x) * (c.y - a.y) - (double)(b.y - a.y) * (c.x - a.x); }
+static double turn(point a, point b, point c) {
+    return (double)(b.x - a.x) * (c.y - a.y) - (double)(b.y - a.y) * (c.x - a.x);
+}
 
 /* `plane` picks one of six ways to lie in space, some of them slanted. */
 static const char *write_polygon(const point *points, int count, int plane) {

@@ -23,7 +23,8 @@ static void expect_poses_agree(const char *const *paths, int count) {
 static int collect(const char *path, const struct stat *status, int kind, struct FTW *position) {
     (void)status, (void)position;
     const char *extension = strrchr(path, '.');
-    if (kind != FTW_F || (strcmp(extension, ".gltf") != 0 && strcmp(extension, ".glb") != 0 && strcmp(extension, ".vrm") != 0))
+    if (kind != FTW_F ||
+        (strcmp(extension, ".gltf") != 0 && strcmp(extension, ".glb") != 0 && strcmp(extension, ".vrm") != 0))
         return 0;
     if (strstr(path, "-Draco") || strstr(path, "-meshopt")) {
         expect_refused(path, LMB_ERROR_UNSUPPORTED, strstr(path, "-Draco") ? "KHR_draco_mesh" : "EXT_meshopt");
@@ -61,7 +62,8 @@ static int add_rig(gltf_file *file, uint64_t *seed, int times) {
         binds[bone] = lmb_mat4_from_transform(&bind);
         gltf_add(file, "nodes", "{'translation': [5, 40, 0], 'scale': [1.5, 0.7, 1.1], 'children': [%.0d]}",
                  bone + 1 < BONES ? first + bone + 1 : 0);
-        gltf_animate(file, first + bone, "rotation", "LINEAR", times, gltf_accessor(file, rotations, KEYS, "VEC4", FLOAT));
+        gltf_animate(file, first + bone, "rotation", "LINEAR", times,
+                     gltf_accessor(file, rotations, KEYS, "VEC4", FLOAT));
     }
     gltf_animate(file, first + 1, "scale", "LINEAR", times, add_random_vec3s(file, seed, KEYS, 0.5f, 2));
     uint8_t joints[VERTICES][4] = {{0}};
@@ -72,8 +74,9 @@ static int add_rig(gltf_file *file, uint64_t *seed, int times) {
     }
     int positions = add_random_vec3s(file, seed, VERTICES, -50, 50);
     int joint_set = gltf_accessor(file, joints, VERTICES, "VEC4", UNSIGNED_BYTE);
-    int mesh = gltf_add(file, "meshes", "{'primitives': [{'attributes': {'POSITION': %d, 'JOINTS_0': %d, 'WEIGHTS_0': %d}}]}",
-                        positions, joint_set, gltf_accessor(file, weights, VERTICES, "VEC4", FLOAT));
+    int mesh =
+        gltf_add(file, "meshes", "{'primitives': [{'attributes': {'POSITION': %d, 'JOINTS_0': %d, 'WEIGHTS_0': %d}}]}",
+                 positions, joint_set, gltf_accessor(file, weights, VERTICES, "VEC4", FLOAT));
     int skin = gltf_add(file, "skins", "{'joints': [%d, %d, %d], 'inverseBindMatrices': %d}", first + 2, first,
                         first + 1, gltf_accessor(file, binds, BONES, "MAT4", FLOAT));
     /* The skinned node's own transform must count for nothing. */
@@ -90,7 +93,8 @@ TEST(two_skins_and_a_prop_under_a_turned_and_shrunk_parent_pose_as_in_three_js) 
     assert_int_equal(add_rig(&file, &seed, times), 7);
     int prop = gltf_add(&file, "meshes", "{'primitives': [{'attributes': {'POSITION': %d}}]}",
                         add_random_vec3s(&file, &seed, 9, -10, 10));
-    gltf_set(&file, "nodes.3.children", "[%d]", gltf_add(&file, "nodes", "{'mesh': %d, 'translation': [0, 9, 0]}", prop));
+    gltf_set(&file, "nodes.3.children", "[%d]",
+             gltf_add(&file, "nodes", "{'mesh': %d, 'translation': [0, 9, 0]}", prop));
     gltf_add(&file, "scenes", "{'nodes': [0, 8]}");
     const char *path = gltf_save(&file, "rigs.glb");
     gltf_free(&file);

@@ -137,6 +137,12 @@ TEST(a_gentle_edge_is_smooth_across_seams_unless_the_file_says_otherwise) {
     expect_ridge(ROOF "s 1\nf 1 3 2\nf 4 2 1\n", false); /* One is flipped. */
 }
 
+TEST(the_first_unknown_statement_is_a_warning) {
+    loaded in;
+    load_with_warning(&in, scratch_text("odd.obj", SQUARE "v1 1 1\ncurv 0 1 1 2\nf 1 2 3\n"), "line 5: \"v1\"");
+    unload(&in);
+}
+
 TEST(a_fault_is_named_by_its_line) {
     static const char *const cases[][2] = {
         {SQUARE "f 1 2 5\n", "line 5: vertex index 5 is out of range: the file has 4"},
@@ -251,6 +257,7 @@ int main(void) {
         cmocka_unit_test(a_cube_has_hard_edges_and_its_own_corners_first),
         cmocka_unit_test(a_smoothing_group_rounds_even_a_cube),
         cmocka_unit_test(a_gentle_edge_is_smooth_across_seams_unless_the_file_says_otherwise),
+        cmocka_unit_test(the_first_unknown_statement_is_a_warning),
         cmocka_unit_test(a_fault_is_named_by_its_line),
         cmocka_unit_test(each_material_is_a_primitive_with_its_values),
         cmocka_unit_test(a_map_takes_options_and_a_name_with_spaces_beside_its_library),

@@ -16,8 +16,8 @@ static double turn(point a, point b, point c) {
 
 /* `plane` picks one of six ways to lie in space, some of them slanted. */
 static const char *write_polygon(const point *points, int count, int plane) {
-    const char *path = scratch_path("polygon.obj");
-    FILE *file = fopen(path, "w");
+    const char *path = scratch_text("polygon.obj", "");
+    FILE *file = fopen(path, "a");
     expect(file);
     for (int i = 0; i < count; i++) {
         int v[3] = {points[i].x, points[i].y, plane < 3 ? 7 : 2 * points[i].x - points[i].y};

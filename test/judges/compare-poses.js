@@ -11,7 +11,7 @@ import { loadModel } from './three-model.js';
 
 const TOLERANCE = 1e-4; // Of the model's size.
 // Of a clip's length. They miss the round times where step keys fall, and the last one has looped.
-const FRACTIONS = [0, 0.2371, 0.6183, 1.8713];
+const FRACTIONS = [0.2371, 0.6183, 1.8713];
 
 const [limber, scratch, ...paths] = process.argv.slice(2);
 

@@ -70,6 +70,7 @@ const char *scratch_bytes(const char *name, const void *bytes, size_t size) {
         *slash = '\0';
         mkdir(path, 0777);
     }
+    remove(path); /* Some file systems wait for the disk when a file is rewritten in place. */
     FILE *file = fopen(path, "wb");
     expect_that(file && fwrite(bytes, 1, size, file) == size && fclose(file) == 0, "cannot write %s", path);
     return path;

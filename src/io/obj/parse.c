@@ -18,6 +18,7 @@ typedef struct parser {
     lmb_word group;          /* Becomes a node at its first element. */
     json_t *group_nodes;
     float brightest;
+    bool has_warned;
 } parser;
 
 static uint64_t count_words(lmb_scanner *scanner) {
@@ -181,6 +182,18 @@ static void set_smoothing(parser *p) {
     p->current.smoothing = (uint32_t)(group % LMB_OBJ_BY_ANGLE);
 }
 
+/* What is skipped may be a mistyped vertex, which would shift every later index, so the first is reported. */
+static void skip_statement(parser *p, lmb_word keyword) {
+    static const char *const harmless[] = {"g", "vp", "mg", "lod", "bevel", "c_interp", "d_interp", "usemap", "maplib"};
+    for (size_t i = 0; i < sizeof harmless / sizeof *harmless; i++)
+        if (lmb_word_is(keyword, harmless[i])) return;
+    if (p->has_warned || !p->total.elements) return;
+    p->has_warned = true;
+    lmb_scanner_fail(&p->scanner, "\"%.*s\" is not a statement that limber reads; such lines are skipped",
+                     lmb_word_shown(keyword), keyword.text);
+    lmb_loader_tolerate(p->obj->loader);
+}
+
 static void read_statement(parser *p, lmb_word keyword) {
     if (lmb_word_is(keyword, "v")) {
         read_position(p);
@@ -206,6 +219,8 @@ static void read_statement(parser *p, lmb_word keyword) {
     } else if (lmb_word_is(keyword, "mtllib")) {
         const char *name = keep(p, lmb_scan_name(&p->scanner));
         if (name && *name) number_for(p->obj->loader, p->obj->libraries, name, 0);
+    } else {
+        skip_statement(p, keyword);
     }
 }
 

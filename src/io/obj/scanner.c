@@ -37,8 +37,7 @@ bool lmb_scanner_start(lmb_scanner *scanner, lmb_loader *loader, lmb_bytes file)
     *scanner = (lmb_scanner){.loader = loader, .at = text + lmb_bom_size(text, file.size), .line = 1};
     if (!lmb_check_not_utf16(text, file.size, &loader->error)) return false;
     size_t length = strlen(text);
-    while (length && file.size > length && !text[file.size - 1]) file.size--; /* Zeros that only pad the end. */
-    if (length == file.size) return true;
+    if (length + 1 >= file.size) return true; /* Some exporters write their string's terminator. */
     return LMB_FAIL(&loader->error, LMB_ERROR_FORMAT, "it is binary data, not text: byte %zu is zero", length);
 }
 

@@ -28,7 +28,7 @@ TEST(however_it_was_saved_a_square_is_the_same) {
     static const char *const texts[] = {
         SQUARE "f 1 2 3 4",
         SQUARE "f -4 -3 -2 -1\n",
-        "f 1 2 3 4\n" SQUARE,
+        ("f 1 2 3 4\n" SQUARE),
         "\xEF\xBB\xBFv 0 0 0\r\nv\t1\t0\t0\r\n\r\n  v  1 1 0  \r\nv 0 1 0\r\nf 1 2 \\\r\n 3\\ \r\n4\r\n\x1A",
         "v 0 0 0\rv 1 0 0\rv 1 1 0\rv 0 1 0\rf 1/ 2// 3 4\r",
         "# in C:\\models\\\nv -0 +0 0. 1\nv 1e0 .0 0 # two\nvp 1 2\nV 10E-1 1 0\nv 0 1 0\nF 1 2 3 4 # done\n",

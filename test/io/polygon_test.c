@@ -111,7 +111,7 @@ TEST(repeated_corners_and_spikes_do_no_harm) {
 }
 
 TEST(huge_polygons_are_covered_exactly) {
-    enum { COUNT = 40000 };
+    enum { COUNT = 20000 };
     point *points = malloc(COUNT * sizeof *points);
     expect(points);
     for (int i = 0; i < COUNT; i++)

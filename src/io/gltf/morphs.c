@@ -59,7 +59,7 @@ static bool read_sparse_target(lmb_gltf *gltf, const lmb_gltf_accessor *const ac
     target->sparse_count = merge(lists, counts, merged);
     target->sparse_indices = merged;
     for (int i = 0; i < 3; i++)
-        if (lists[i] && !spread(gltf, accessors[i], lists[i], target, arrays[i])) return false;
+        if (accessors[i] && lists[i] && !spread(gltf, accessors[i], lists[i], target, arrays[i])) return false;
     return true;
 }
 

@@ -36,7 +36,8 @@ bool lmb_body_vertices(lmb_world *world, lmb_body_id id, float blend, const lmb_
 
 bool lmb_body_set_material(lmb_world *world, lmb_body_id id, const lmb_soft_material *material, lmb_error *error) {
     lmb_body *body = lmb_world_find_body(world, id, error);
-    if (!body || !lmb_check_list("material", material, 1, error) || !lmb_soft_material_check(material, body->shape, error))
+    if (!body || !lmb_check_list("material", material, 1, error) ||
+        !lmb_soft_material_check(material, body->shape, error))
         return false;
     lmb_body_use_material(body, material);
     return true;
@@ -55,6 +56,7 @@ bool lmb_body_set_particles(lmb_world *world, lmb_body_id id, const lmb_vec3 *po
         if (positions) body->last_positions[i] = body->positions[i] = lmb_with_w(positions[i], body->positions[i].w);
         if (velocities) body->velocities[i] = lmb_with_w(velocities[i], 0);
     }
+    if (positions) body->tangle = (lmb_tangle){.expected = true};
     lmb_body_measure(body);
     return true;
 }

@@ -40,6 +40,13 @@ typedef struct lmb_contact {
     float pushed; /* Metres, over the step. */
 } lmb_contact;
 
+typedef struct lmb_tangle {
+    uint32_t steps, tangled_checks, clean_checks, easing_steps;
+    bool expected; /* The caller has just moved the particles. */
+    bool tried, under_load;
+    lmb_quat rotation; /* That last fitted the rest shape to the body. */
+} lmb_tangle;
+
 enum { LMB_CONTACTS_PER_PROBE = 3 };
 
 /* For any speed or acceleration that a caller gives. */
@@ -76,6 +83,7 @@ typedef struct lmb_body {
     lmb_edge_state *edges;
     lmb_bend_state *bends;
     lmb_cell_state *cells;
+    lmb_tangle tangle;
     lmb_gas_state *gas;
     float gas_push; /* Pressure × substep² / 6, for the current substep. */
 
@@ -85,6 +93,7 @@ typedef struct lmb_body {
 
     uint32_t *near_solids, near_count, near_capacity;
     bool touched;
+    float roughest; /* The highest friction against them. */
     lmb_contact *contacts;
     uint32_t contact_count;
     lmb_vec3 *strays; /* Per probe: from it to its anchor, carried between steps so that it cannot creep. */

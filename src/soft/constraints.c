@@ -88,11 +88,10 @@ static bool group_bends(lmb_rest_shape *shape, lmb_arena *scratch, lmb_error *er
 }
 
 lmb_cell_mobility lmb_measure_mobility(const lmb_cell_group *group, size_t lane, const double inverse_masses[4]) {
-    static const int entry[3][3] = {{0, 3, 4}, {3, 1, 5}, {4, 5, 2}};
     double dots[4][4] = {{0}}; /* Between the four gradients, the first being minus the sum of the others. */
     for (int i = 1; i < 4; i++) {
         for (int j = 1; j < 4; j++) {
-            dots[i][j] = group->metric[entry[i - 1][j - 1]][lane];
+            dots[i][j] = group->metric[lmb_metric_row(i - 1, j - 1)][lane];
             dots[0][j] -= dots[i][j];
             dots[i][0] -= dots[i][j];
             dots[0][0] += dots[i][j];

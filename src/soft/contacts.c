@@ -16,14 +16,16 @@ static float mixed_friction(const lmb_body *body, const lmb_solid *solid) {
 static void find_near_solids(lmb_body *body, const lmb_slots *solids, float reach) {
     lmb_vec3 center = lmb_bounds_center(body->bounds), half = lmb_v3_sub(body->bounds.max, center);
     body->near_count = 0;
+    body->roughest = 0;
     for (uint32_t s = 0; s < solids->count; s++) {
         const lmb_solid *solid = lmb_slots_at(solids, s);
         if (!solid) continue;
         /* Nothing of a convex solid is in front of its tangent plane. */
         float distance;
         lmb_vec3 n = lmb_solid_normal(solid, lmb_v3_sub(center, lmb_solid_center(solid, body->origin)), &distance);
-        if (distance - lmb_v3_dot(half, lmb_v3(fabsf(n.x), fabsf(n.y), fabsf(n.z))) < reach)
-            body->near_solids[body->near_count++] = s;
+        if (distance - lmb_v3_dot(half, lmb_v3(fabsf(n.x), fabsf(n.y), fabsf(n.z))) >= reach) continue;
+        body->near_solids[body->near_count++] = s;
+        body->roughest = lmb_max(body->roughest, mixed_friction(body, solid));
     }
 }
 

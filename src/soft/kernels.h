@@ -28,9 +28,14 @@ typedef struct lmb_moments {
     double spread[6];  /* xx, yy, zz, xy, xz, yz */
 } lmb_moments;
 
-/* Velocities become (rigid + (v - rigid) × wobble_kept) × all_kept, where rigid = velocity + spin × position. */
-typedef struct lmb_damping {
+/* The velocity at x is `velocity + spin × x`. */
+typedef struct lmb_rigid_motion {
     lmb_vec3 velocity, spin;
+} lmb_rigid_motion;
+
+/* Velocities become (rigid + (v - rigid) × wobble_kept - brake) × all_kept. */
+typedef struct lmb_damping {
+    lmb_rigid_motion rigid, brake;
     float wobble_kept, all_kept;
 } lmb_damping;
 

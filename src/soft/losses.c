@@ -8,9 +8,17 @@
 #define CONTACT_WEIGHT 20.0
 #define PIN_WEIGHT 1000.0
 /* Wobbles smaller than this share of the size are damped harder, by up to this factor, so that bodies come to rest. */
-#define UNSEEN_WOBBLE 0.004
+#define UNSEEN_WOBBLE 0.001
 #define SETTLING_FACTOR 4.0
 #define MOST_SETTLING_RATIO 0.6
+/* Rounding leaves a body at rest with tiny forces, which would add up to a drift. The second is in sizes a second. */
+#define ROUNDING_STRAIN 1e-6f
+#define FASTEST_NOISE 1e-4f
+/* The coefficient of rolling resistance ÷ the damping ratio and the friction. */
+#define ROLLING_RESISTANCE 0.25f
+/* A body that is merely stopped each step still gains ground during it. Turning it nearly as fast the other way holds
+ * it. */
+#define HOLDING_BRAKE 1.9f
 #define AIR_DENSITY 1.2f
 
 static void add_moments(lmb_moments *sums, const lmb_moments *more, double weight) {
@@ -29,8 +37,7 @@ static double cross(const double a[3], const double b[3], int axis) {
 }
 
 /* The rigid motion nearest the particles' own, by weighted least squares. */
-static void fit_rigid_motion(const lmb_moments *sums, lmb_damping *damping) {
-    static const int entry[3][3] = {{0, 3, 4}, {3, 1, 5}, {4, 5, 2}};
+static void fit_rigid_motion(const lmb_moments *sums, lmb_rigid_motion *motion) {
     double center[3], mean[3], momentum[3], inertia[3][3], trace = 0, spin[3] = {0, 0, 0}, determinant = 0;
     for (int a = 0; a < 3; a++) {
         center[a] = sums->position[a] / sums->weight;
@@ -38,7 +45,8 @@ static void fit_rigid_motion(const lmb_moments *sums, lmb_damping *damping) {
     }
     for (int a = 0; a < 3; a++) {
         momentum[a] = sums->turning[a] / sums->weight - cross(center, mean, a);
-        for (int b = 0; b < 3; b++) inertia[a][b] = center[a] * center[b] - sums->spread[entry[a][b]] / sums->weight;
+        for (int b = 0; b < 3; b++)
+            inertia[a][b] = center[a] * center[b] - sums->spread[lmb_metric_row(a, b)] / sums->weight;
         trace -= inertia[a][a];
     }
     /* A little more on the diagonal, since particles in a row have no inertia about it. */
@@ -47,28 +55,45 @@ static void fit_rigid_motion(const lmb_moments *sums, lmb_damping *damping) {
     for (int a = 0; a < 3 && determinant > 0; a++)
         for (int b = 0; b < 3; b++)
             spin[a] += cross(inertia[(a + 1) % 3], inertia[(a + 2) % 3], b) * momentum[b] / determinant;
-    damping->spin = lmb_v3((float)spin[0], (float)spin[1], (float)spin[2]);
-    damping->velocity = lmb_v3((float)(mean[0] - cross(spin, center, 0)), (float)(mean[1] - cross(spin, center, 1)),
-                               (float)(mean[2] - cross(spin, center, 2)));
+    motion->spin = lmb_v3((float)spin[0], (float)spin[1], (float)spin[2]);
+    motion->velocity = lmb_v3((float)(mean[0] - cross(spin, center, 0)), (float)(mean[1] - cross(spin, center, 1)),
+                              (float)(mean[2] - cross(spin, center, 2)));
 }
 
-/* Damping acts on what is left when the rigid motion is taken away, so it never slows a flight, a spin or a roll. For a
+static lmb_vec3 center_of(const lmb_moments *sums) {
+    return lmb_v3((float)(sums->position[0] / sums->weight), (float)(sums->position[1] / sums->weight),
+                  (float)(sums->position[2] / sums->weight));
+}
+
+/* No mesh is quite balanced, and without this a round one would creep about the floor for ever. */
+static void resist_rolling(const lmb_body *body, lmb_vec3 center, lmb_vec3 foot, float standing, lmb_damping *damping) {
+    float coefficient = ROLLING_RESISTANCE * lmb_min(body->material.damping_ratio, 0.3f) * lmb_min(body->roughest, 1);
+    float radius = lmb_max(lmb_v3_length(lmb_v3_sub(center, foot)), body->shape->size / 4);
+    float most = coefficient * standing * LMB_EARTH_GRAVITY * body->step_seconds / radius,
+          spin = lmb_v3_length(damping->rigid.spin);
+    damping->brake.spin = lmb_v3_scale(damping->rigid.spin, HOLDING_BRAKE * spin > most ? most / spin : HOLDING_BRAKE);
+    damping->brake.velocity = lmb_v3_cross(foot, damping->brake.spin);
+}
+
+/* Damping acts on what is left when the rigid motion is taken away, so it never slows a flight or a spin. For a
  * body that is held or standing, most of a wobble looks like rigid motion, so the fit leans on what holds it. */
 static void find_rigid_motion(lmb_body *body, lmb_damping *damping) {
-    lmb_moments sums, held;
-    body->motion->sum_moments(body, body->shape->mass_share, &sums);
-    if (body->touched) {
-        body->motion->sum_moments(body, body->grip, &held);
-        double standing = body->material.mass * LMB_EARTH_GRAVITY * body->step_seconds * body->substep_seconds;
-        add_moments(&sums, &held, CONTACT_WEIGHT * (held.weight < standing ? held.weight / standing : 1));
-    }
+    lmb_moments own, touching = {0}, pins;
+    body->motion->sum_moments(body, body->shape->mass_share, &own);
+    if (body->touched) body->motion->sum_moments(body, body->grip, &touching);
+    double whole_weight = body->material.mass * LMB_EARTH_GRAVITY * body->step_seconds * body->substep_seconds;
+    double standing = touching.weight < whole_weight ? touching.weight / whole_weight : 1;
+    lmb_moments sums = own;
+    add_moments(&sums, &touching, CONTACT_WEIGHT * standing);
     if (body->pin_count) {
         for (uint32_t i = 0; i < body->shape->view.particles.particle_count; i++)
             body->grip[i] = body->positions[i].w > 0 ? 0 : 1;
-        body->motion->sum_moments(body, body->grip, &held);
-        add_moments(&sums, &held, PIN_WEIGHT);
+        body->motion->sum_moments(body, body->grip, &pins);
+        add_moments(&sums, &pins, PIN_WEIGHT);
     }
-    fit_rigid_motion(&sums, damping);
+    fit_rigid_motion(&sums, &damping->rigid);
+    if (standing > 0 && !body->pin_count)
+        resist_rolling(body, center_of(&own), center_of(&touching), (float)standing, damping);
 }
 
 void lmb_body_damp(lmb_body *body) {
@@ -80,6 +105,8 @@ void lmb_body_damp(lmb_body *body) {
     double settling = SETTLING_FACTOR * ratio < MOST_SETTLING_RATIO ? SETTLING_FACTOR * ratio : MOST_SETTLING_RATIO;
     ratio += settling * unseen * unseen / (unseen * unseen + body->wobble_energy);
     damping.wobble_kept = (float)lmb_decay(2 * ratio * body->wobble_frequency * body->step_seconds);
+    float noise = lmb_min(ROUNDING_STRAIN * body->wobble_frequency, FASTEST_NOISE) * body->shape->size;
+    if (ratio > 0 && body->top_speed < noise) damping.all_kept = 0;
     body->motion->damp(body, &damping);
 }
 

@@ -3,7 +3,7 @@
 #include "base/check.h"
 
 /* The defaults scale with the body's own weight, so that it looks the same at any size and mass. */
-#define JELLY_STIFFNESS 24.0f  /* Young's modulus ÷ the pressure under a column of its own height. */
+#define JELLY_STIFFNESS 20.0f  /* Young's modulus ÷ the pressure under a column of its own height. */
 #define CLOTH_STIFFNESS 200.0f /* The same for a hanging sheet, which then stretches by half a percent at the top. */
 #define BALLOON_STIFFNESS 1500.0f
 #define CLOTH_BENDING_LENGTH 0.02f /* As a share of its size: how far it can stick out level. */
@@ -68,7 +68,7 @@ lmb_soft_material lmb_material_resolve(const lmb_soft_material *material, const 
     m.pressure = shape->gas.first_step
                      ? lmb_or_default(m.pressure, balloon ? firm_weight * m.thickness / BALLOON_FOOTPRINT : 0)
                      : 0;
-    m.damping_ratio = lmb_or_default(m.damping_ratio, 0.15f);
+    m.damping_ratio = lmb_or_default(m.damping_ratio, 0.1f);
     m.drag = lmb_or_default(m.drag, 0);
     /* A closed skin meets the air twice, at the front and at the back. */
     m.air_drag = lmb_or_default(m.air_drag, solid ? 0 : shape->gas.first_step ? 0.5f : 1.2f);

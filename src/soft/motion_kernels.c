@@ -146,17 +146,20 @@ static void sum_moments(const lmb_body *body, const float *weights, lmb_moments 
     for (int a = 0; a < 6; a++) sums->spread[a] = lmb_group_sum(lanes[10 + a]);
 }
 
+LMB_INLINE lmb_wide3 velocity_at(const lmb_rigid_motion *motion, lmb_wide3 position) {
+    return lmb_w3_add(lmb_w3_set(motion->velocity), lmb_w3_cross(lmb_w3_set(motion->spin), position));
+}
+
 static void damp(lmb_body *body, const lmb_damping *damping) {
     float energies[LMB_GROUP];
     for (size_t lane = 0; lane < LMB_GROUP; lane += LMB_LANES) {
         lmb_wide energy = lmb_w_zero();
         for (size_t i = lane; i < padded_count(body); i += LMB_GROUP) {
             lmb_wide4 position = lmb_w4_load(body->positions + i), velocity = lmb_w4_load(body->velocities + i);
-            lmb_wide3 rigid =
-                lmb_w3_add(lmb_w3_set(damping->velocity), lmb_w3_cross(lmb_w3_set(damping->spin), position.xyz));
-            lmb_wide3 wobble = lmb_w3_sub(velocity.xyz, rigid);
+            lmb_wide3 wobble = lmb_w3_sub(velocity.xyz, velocity_at(&damping->rigid, position.xyz));
             energy = lmb_w_add_product(energy, lmb_w_load(body->shape->mass_share + i), lmb_w3_dot(wobble, wobble));
             lmb_wide3 damped = lmb_w3_sub_scaled(velocity.xyz, wobble, lmb_w_set(1 - damping->wobble_kept));
+            damped = lmb_w3_sub(damped, velocity_at(&damping->brake, position.xyz));
             velocity.xyz =
                 lmb_w3_select(is_free(position), lmb_w3_scale(damped, lmb_w_set(damping->all_kept)), velocity.xyz);
             lmb_w4_store(body->velocities + i, velocity);

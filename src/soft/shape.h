@@ -32,6 +32,9 @@ typedef struct lmb_cell_group {
     float volume[LMB_GROUP];              /* Of the material in it. */
 } lmb_cell_group;
 
+/* Where entry (i, j) of a symmetric 3×3 matrix is kept, as in `metric`. */
+static inline int lmb_metric_row(int i, int j) { return i == j ? i : i + j + 2; }
+
 /* Groups sorted by colour. Those of one colour share no particle either, so they can be solved in any order. */
 typedef struct lmb_colors {
     uint32_t count, group_count;

@@ -7,6 +7,8 @@
 #define TINY 1e-30f
 /* Hinges overlap heavily and turn as they are solved, so one may take only this share of its error at once. */
 #define MOST_BEND_CORRECTION 0.4f
+/* The most that J can be while |F|² is under 1. */
+#define CRUSHED_VOLUME 0.1925f
 /* The gas's bulk modulus ÷ its pressure. A slack skin swells by no more than the inverse of this. */
 #define GAS_STIFFNESS 10.0
 
@@ -162,18 +164,17 @@ static void solve_bends(void *data, uint32_t first, uint32_t end) {
  * volume parts cancel at rest, which is why they are applied together and not as two constraints in turn. */
 LMB_INLINE void solve_tetrahedra(lmb_vec4 *shifts, const lmb_cell_group *group, const lmb_cell_state *state,
                                  size_t lane) {
-    static const int metric_row[3][3] = {{0, 3, 4}, {3, 1, 5}, {4, 5, 2}};
     quartet q;
     gather_quartet(&q, shifts, group->corners, state->spans, lane);
     lmb_wide3 of_stretch[3], of_volume[3]; /* The gradients of |F|² / 2, and of J × the rest determinant. */
     LMB_UNROLL
     for (int i = 0; i < 3; i++) {
         of_volume[i] = lmb_w3_cross(q.spans[(i + 1) % 3], q.spans[(i + 2) % 3]);
-        of_stretch[i] = lmb_w3_scale(q.spans[0], lmb_w_load(group->metric[metric_row[i][0]] + lane));
+        of_stretch[i] = lmb_w3_scale(q.spans[0], lmb_w_load(group->metric[lmb_metric_row(i, 0)] + lane));
         LMB_UNROLL
         for (int j = 1; j < 3; j++)
             of_stretch[i] =
-                lmb_w3_add_scaled(of_stretch[i], q.spans[j], lmb_w_load(group->metric[metric_row[i][j]] + lane));
+                lmb_w3_add_scaled(of_stretch[i], q.spans[j], lmb_w_load(group->metric[lmb_metric_row(i, j)] + lane));
     }
     lmb_wide one = lmb_w_set(1), per_rest = lmb_w_load(group->inverse_determinant + lane);
     lmb_wide shear = lmb_w_load(state->shear_gain + lane), bulk = lmb_w_load(state->volume_gain + lane);
@@ -187,12 +188,13 @@ LMB_INLINE void solve_tetrahedra(lmb_vec4 *shifts, const lmb_cell_group *group, 
     lmb_wide tension = lmb_w_mul(shear, lmb_w_max(safe, lmb_w_set(0.5f)));
 
     /* The energy has a pit where a cell is crushed to a point. Below |F|² = 1 the tension turns into a push. */
-    if (lmb_mask_bits(lmb_w_less(volume, lmb_w_set(0.19f)))) {
+    lmb_mask crushed = lmb_mask_and(lmb_w_less(volume, lmb_w_set(CRUSHED_VOLUME)), lmb_w_less(lmb_w_zero(), shear));
+    if (lmb_mask_bits(crushed)) {
         lmb_wide stretch =
             lmb_w_add(lmb_w_add(lmb_w3_dot(q.spans[0], of_stretch[0]), lmb_w3_dot(q.spans[1], of_stretch[1])),
                       lmb_w3_dot(q.spans[2], of_stretch[2]));
         lmb_wide eased = lmb_w_mul(tension, lmb_w_min(lmb_w_sub(lmb_w_add(stretch, stretch), one), one));
-        tension = lmb_w_select(lmb_w_less(volume, lmb_w_set(0.19f)), eased, tension);
+        tension = lmb_w_select(crushed, eased, tension);
     }
     LMB_UNROLL
     for (int i = 0; i < 3; i++)

@@ -4,6 +4,7 @@
 #include "soft/kernels.h"
 #include "soft/losses.h"
 #include "soft/material.h"
+#include "soft/untangle.h"
 #include "soft/world.h"
 
 #define LONGEST_STEP 0.1f
@@ -31,6 +32,7 @@ static void aim_pins(lmb_body *body) {
 static void start_step(const lmb_world *world, lmb_body *body, lmb_team *team) {
     const lmb_rest_shape *shape = body->shape;
     lmb_body_recenter(body);
+    lmb_body_untangle(body);
     lmb_body_damp(body);
     aim_pins(body);
     body->motion->start(body, world->settings.gravity);

@@ -1,0 +1,231 @@
+/* Materials against the textbook. */
+#include "soft/rig.h"
+#include "support/watch.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static lmb_bounds slab_x(float x) { return (lmb_bounds){{x, -9, -9}, {x, 9, 9}}; }
+static lmb_bounds slab_y(float y) { return (lmb_bounds){{-9, y, -9}, {9, y, 9}}; }
+
+static float hanging_bar_extension(float cell_size, float poisson_ratio) {
+    soup bar = box_soup(lmb_v3(0.1f, 1, 0.1f), 1);
+    lmb_bounds top = slab_y(0.5f);
+    rig r = rig_start(&(rig_desc){
+        .surface = &bar,
+        .kind = LMB_SOFT_JELLY,
+        .cell_size = cell_size,
+        .body = {
+            .material = {.density = 1000, .young_modulus = 1e6f, .poisson_ratio = poisson_ratio, .damping_ratio = 1},
+            .pin_boxes = &top,
+            .pin_box_count = 1}});
+    rig_run(&r, 2);
+    float extension = -rig_mean_shift(&r, &bar, slab_y(-0.5f)).y;
+    print_message("bar: %.2f mm with %u substeps\n", extension * 1000, lmb_body_data(r.world, r.body).substeps);
+    rig_finish(&r);
+    soup_free(&bar);
+    return extension;
+}
+
+TEST(a_hanging_bar_lengthens_as_theory_says_at_any_resolution) {
+    double theory = 1000 * GRAVITY / (2 * 1e6); /* ρ g L² / 2 E */
+    expect_near(hanging_bar_extension(0, 0.3f), theory, 0.1 * theory);
+    expect_near(hanging_bar_extension(0.05f, 0.3f), theory, 0.1 * theory);
+    expect_near(hanging_bar_extension(0.1f, 0.3f), theory, 0.1 * theory);
+    expect_near(hanging_bar_extension(0.05f, LMB_ZERO), theory, 0.1 * theory);
+    expect_near(hanging_bar_extension(0.05f, 0.45f), theory, 0.1 * theory);
+}
+
+static float cantilever_sag(const lmb_context *context, uint32_t substeps) {
+    soup beam = box_soup(lmb_v3(0.5f, 0.1f, 0.1f), 1);
+    lmb_bounds wall = slab_x(-0.25f);
+    rig r = rig_start(&(rig_desc){.world = {.context = context, .substeps = substeps},
+                                  .surface = &beam,
+                                  .kind = LMB_SOFT_JELLY,
+                                  .cell_size = 0.025f,
+                                  .body = {.name = "beam",
+                                           .material = {.density = 1000, .young_modulus = 5e6f, .poisson_ratio = 0.3f},
+                                           .pin_boxes = &wall,
+                                           .pin_box_count = 1}});
+    rig_run(&r, 1.5);
+    float sag = -rig_mean_shift(&r, &beam, slab_x(0.25f)).y;
+    print_message("cantilever: %.2f mm with %u substeps\n", sag * 1000, lmb_body_data(r.world, r.body).substeps);
+    rig_finish(&r);
+    soup_free(&beam);
+    return sag;
+}
+
+/* Timoshenko: 3 ρ g L⁴ / 2 E h² from bending and 3 ρ g L² / 5 G from shear. */
+#define CANTILEVER_SAG 0.019
+
+TEST(a_cantilever_sags_as_theory_says_with_no_warning) {
+    watch watched;
+    watch_start(&watched, NULL);
+    expect_near(cantilever_sag(watched.context, 0), CANTILEVER_SAG, 0.2 * CANTILEVER_SAG);
+    expect(watched.warning_count == 0);
+    watch_finish(&watched);
+}
+
+TEST(too_few_substeps_are_stable_and_the_warning_names_enough) {
+    watch watched;
+    watch_start(&watched, NULL);
+    expect_between(cantilever_sag(watched.context, 10), 1.2 * CANTILEVER_SAG, 0.6);
+    expect(watched.warning_count == 1 && strstr(watched.warnings, "beam: 10 substeps"));
+    uint32_t enough = (uint32_t)strtoul(strstr(watched.warnings, "; ") + 2, NULL, 10);
+    expect_near(cantilever_sag(watched.context, enough), CANTILEVER_SAG, 0.2 * CANTILEVER_SAG);
+    expect(watched.warning_count == 1);
+    watch_finish(&watched);
+}
+
+TEST(hanging_cloth_stretches_as_theory_says_at_any_resolution) {
+    for (int divisions = 8; divisions <= 32; divisions *= 2) {
+        soup sheet = {0};
+        soup_add_sheet(&sheet, lmb_v3(0, 0, 0), lmb_v3(1, 0, 0), lmb_v3(0, 1, 0), divisions, divisions);
+        lmb_bounds top = slab_y(0.5f);
+        rig r = rig_start(&(rig_desc){.surface = &sheet,
+                                      .kind = LMB_SOFT_CLOTH,
+                                      .body = {.material = {.density = 200, .young_modulus = 1e5f, .damping_ratio = 1},
+                                               .pin_boxes = &top,
+                                               .pin_box_count = 1}});
+        rig_run(&r, 2);
+        double theory = 200 * GRAVITY / (2 * 1e5);
+        expect_near(-rig_mean_shift(&r, &sheet, slab_y(-0.5f)).y, theory, 0.15 * theory);
+        rig_finish(&r);
+        soup_free(&sheet);
+    }
+}
+
+TEST(a_clamped_sheet_droops_as_its_bend_stiffness_says) {
+    soup sheet = {0};
+    soup_add_sheet(&sheet, lmb_v3(0, 0, 0), lmb_v3(0.4f, 0, 0), lmb_v3(0, 0, -0.4f), 8, 8);
+    lmb_bounds clamp = {{-1, -1, -1}, {-0.15f, 1, 1}};
+    rig r = rig_start(&(rig_desc){.world.substeps = 200,
+                                  .surface = &sheet,
+                                  .kind = LMB_SOFT_CLOTH,
+                                  .body = {.material = {.density = 1000, .bend_stiffness = 1, .damping_ratio = 1},
+                                           .pin_boxes = &clamp,
+                                           .pin_box_count = 1}});
+    rig_run(&r, 3);
+    /* q L⁴ / 8 D. The first hinge bends as much as a whole cell would, which puts the wall half a cell back. */
+    double theory = 1 * GRAVITY * pow(0.375, 4) / 8;
+    expect_near(-rig_mean_shift(&r, &sheet, slab_x(0.2f)).y, theory, 0.2 * theory);
+    rig_finish(&r);
+    soup_free(&sheet);
+}
+
+static rig spring(float compliance, uint32_t substeps, float drag) {
+    static const lmb_vec3 ends[] = {{0, 0, 0}, {0, -1, 0}};
+    return rig_start(
+        &(rig_desc){.world.substeps = substeps,
+                    .particles = {.positions = ends,
+                                  .masses = (float[]){2, 2},
+                                  .particle_count = 2,
+                                  .edges = (uint32_t[]){0, 1},
+                                  .edge_count = 1},
+                    .body = {.material = {.edge_compliance = compliance, .drag = drag, .damping_ratio = LMB_ZERO},
+                             .pinned_particles = (uint32_t[]){0},
+                             .pinned_particle_count = 1}});
+}
+
+TEST(an_edge_is_a_spring_of_its_compliance) {
+    rig r = spring(0.01f, 0, 8);
+    rig_run(&r, 5);
+    expect_near(r.at[1].y, -1 - 2 * GRAVITY * 0.01, 1e-4);
+    rig_finish(&r);
+
+    r = spring(0.01f, 200, 0);
+    double omega = sqrt(1 / (0.01 * 2)), reach = 2 * GRAVITY * 0.01;
+    for (int step = 1; step <= 120; step++) {
+        rig_run(&r, STEP);
+        expect_near(r.at[1].y, -1 - reach * (1 - cos(omega * step / 60)), 0.01 * reach);
+    }
+    rig_finish(&r);
+}
+
+TEST(a_particle_far_up_falls_freely_at_any_substeps) {
+    for (uint32_t substeps = 10; substeps <= 1000; substeps *= 10) {
+        rig r = rig_start(&(rig_desc){.world.substeps = substeps,
+                                      .particles = {.positions = &(lmb_vec3){0, 10, 0}, .particle_count = 1}});
+        rig_run(&r, 1);
+        expect_near(r.at[0].y, 10 - GRAVITY / 2 * (1 + 1 / (60.0 * substeps)), 0.005);
+        rig_finish(&r);
+    }
+}
+
+TEST(damping_stills_a_wobble_but_not_flight_or_spin) {
+    soup cube = box_soup(lmb_v3(1, 1, 1), 1);
+    rig r = rig_start(&(rig_desc){
+        .world.disable_gravity = true,
+        .surface = &cube,
+        .kind = LMB_SOFT_JELLY,
+        .cell_size = 0.25f,
+        .body = {.velocity = {3, 0, 0}, .angular_velocity = {0, (float)LMB_PI / 2, 0}, .material.damping_ratio = 1}});
+    rig_run(&r, 2);
+    for (uint32_t v = 0; v < r.count; v++) {
+        lmb_vec3 rest = cube.positions[v];
+        expect_near_vec3(r.at[v], lmb_v3(6 - rest.x, rest.y, -rest.z), 0.02);
+    }
+    rig_finish(&r);
+    soup_free(&cube);
+}
+
+TEST(drag_decays_speed_at_its_rate) {
+    rig r = rig_start(&(rig_desc){.world.disable_gravity = true,
+                                  .particles = {.positions = &(lmb_vec3){0, 0, 0}, .particle_count = 1},
+                                  .body = {.velocity = {1, 0, 0}, .material.drag = 0.7f}});
+    rig_run(&r, 2);
+    expect_near(rig_velocity(&r).x, exp(-1.4), 1e-4);
+    rig_finish(&r);
+}
+
+TEST(a_level_sheet_falls_at_its_terminal_speed_and_rides_an_updraft) {
+    soup sheet = sheet_soup(1, 6);
+    double terminal = sqrt(2 * 0.5 * GRAVITY / (1.2 * 1.2)); /* √(2 m g / ρ C A) */
+    for (int blowing = 0; blowing < 2; blowing++) {
+        rig r = rig_start(&(rig_desc){.world.wind.y = blowing * (float)terminal,
+                                      .surface = &sheet,
+                                      .kind = LMB_SOFT_CLOTH,
+                                      .body.material.mass = 0.5f});
+        rig_run(&r, 1.5);
+        expect_near(rig_velocity(&r).y, blowing ? 0 : -terminal, 0.05 * terminal);
+        rig_finish(&r);
+    }
+    soup_free(&sheet);
+}
+
+TEST(a_balloon_rests_on_the_area_that_its_pressure_needs) {
+    soup ball = sphere_soup(0.5f, 24);
+    rig r = rig_start(&(rig_desc){
+        .surface = &ball,
+        .kind = LMB_SOFT_BALLOON,
+        .floor = true,
+        .body = {.position.y = 0.5f,
+                 .material = {.mass = 2, .pressure = 100, .young_modulus = 5e6f, .bend_stiffness = LMB_ZERO}}});
+    rig_run(&r, 2);
+    double volume = enclosed_volume(&ball, r.local) / enclosed_volume(&ball, ball.positions), footprint = 0;
+    for (uint32_t v = 0; v < r.count; v++)
+        if (r.at[v].y < 1e-4f)
+            footprint = fmax(footprint, hypot(r.at[v].x - rig_mean(&r).x, r.at[v].z - rig_mean(&r).z));
+    expect_between(volume, 0.98, 1.02);
+    /* Weight = pressure × area, to within one ring of vertices. */
+    expect_near(footprint, sqrt(2 * GRAVITY / (100 * (1 + 10 * (1 - volume))) / LMB_PI), 0.066);
+    rig_finish(&r);
+    soup_free(&ball);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_hanging_bar_lengthens_as_theory_says_at_any_resolution),
+        cmocka_unit_test(a_cantilever_sags_as_theory_says_with_no_warning),
+        cmocka_unit_test(too_few_substeps_are_stable_and_the_warning_names_enough),
+        cmocka_unit_test(hanging_cloth_stretches_as_theory_says_at_any_resolution),
+        cmocka_unit_test(a_clamped_sheet_droops_as_its_bend_stiffness_says),
+        cmocka_unit_test(an_edge_is_a_spring_of_its_compliance),
+        cmocka_unit_test(a_particle_far_up_falls_freely_at_any_substeps),
+        cmocka_unit_test(damping_stills_a_wobble_but_not_flight_or_spin),
+        cmocka_unit_test(drag_decays_speed_at_its_rate),
+        cmocka_unit_test(a_level_sheet_falls_at_its_terminal_speed_and_rides_an_updraft),
+        cmocka_unit_test(a_balloon_rests_on_the_area_that_its_pressure_needs),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -76,11 +76,26 @@ static bool express_in_frames(lmb_rest_shape *shape, lmb_arena *scratch, lmb_err
         if (shape->tangents)
             shape->tangents[v] = lmb_with_w(into_frame(&frame, lmb_xyz(shape->tangents[v])), shape->tangents[v].w);
     }
+    for (uint32_t r = 0; r < shape->rider_count; r++) {
+        lmb_rider *rider = &shape->riders[r];
+        if (shape->fan_of[rider->vertex] == LMB_NONE) continue;
+        lmb_frame frame = lmb_fan_frame(shape, shape->fan_of[rider->vertex], rest);
+        rider->offset = lmb_v3_scale(into_frame(&frame, rider->offset), lmb_v3_length(rider->offset));
+    }
     return true;
 }
 
+/* A rider has no triangles, so it turns with a fan at its particle. `fan_at` is scratch, one per particle. */
+static void lend_fans_to_riders(lmb_rest_shape *shape, uint32_t *fan_at) {
+    for (uint32_t p = 0; p < shape->view.particles.particle_count; p++) fan_at[p] = LMB_NONE;
+    for (uint32_t v = 0; v < shape->view.vertex_count; v++)
+        if (shape->fans[v].rim_count) fan_at[shape->fans[v].center] = v;
+    for (uint32_t r = 0; r < shape->rider_count; r++)
+        shape->fan_of[shape->riders[r].vertex] = fan_at[shape->fans[shape->riders[r].vertex].center];
+}
+
 bool lmb_build_fans(lmb_rest_shape *shape, const lmb_soft_surface *surface, lmb_arena *scratch, lmb_error *error) {
-    if (!shape->normals && !shape->tangents) return true;
+    if (!shape->normals && !shape->tangents && !shape->rider_count) return true;
     uint32_t count = surface->vertex_count;
     size_t corner_count = 3 * (size_t)surface->triangle_count;
     uint32_t *keys = lmb_arena_allocate(scratch, corner_count + count, sizeof *keys, error);
@@ -104,5 +119,6 @@ bool lmb_build_fans(lmb_rest_shape *shape, const lmb_soft_surface *surface, lmb_
             gather_rims(shape, surface, by_fan.items + first, by_fan.first[v + 1] - first, shape->rims + first)};
         if (!shape->fans[shape->fan_of[v]].rim_count) shape->fan_of[v] = LMB_NONE;
     }
+    lend_fans_to_riders(shape, keys);
     return express_in_frames(shape, scratch, error);
 }

@@ -55,7 +55,7 @@ typedef struct lmb_fan {
     uint32_t center, first_rim, rim_count;
 } lmb_fan;
 
-/* A sheet's vertex that is in no triangle, and keeps its offset from a particle. */
+/* A sheet's vertex that is in no triangle, and keeps its offset from a particle, in the frame of a fan there. */
 typedef struct lmb_rider {
     uint32_t vertex;
     lmb_vec3 offset;

@@ -105,8 +105,11 @@ void lmb_body_write_vertices(lmb_body *body, float blend, const lmb_vertex_strea
     lmb_parallel_for(body->arena.context, shape->view.vertex_count, VERTEX_GRAIN, write_range, &job);
     for (const lmb_rider *rider = shape->riders;
          out->positions && rider != NULL && rider < shape->riders + shape->rider_count; rider++) {
-        lmb_vec3 position =
-            lmb_v3_add(lmb_embedded(&shape->view.embedding[rider->vertex], job.positions), rider->offset);
+        lmb_frame frame = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+        if (shape->fan_of[rider->vertex] != LMB_NONE)
+            frame = lmb_fan_frame(shape, shape->fan_of[rider->vertex], job.positions);
+        lmb_vec3 position = lmb_v3_add(lmb_embedded(&shape->view.embedding[rider->vertex], job.positions),
+                                       lmb_frame_apply(&frame, rider->offset));
         put(out->positions, out->position_stride, rider->vertex, &position, sizeof position);
     }
 }

@@ -59,7 +59,7 @@ TEST(at_rest_and_turned_a_soft_actor_has_its_authored_surface) {
         desc.soft = (lmb_soft_desc){.kind = KINDS[k], .material.pressure = LMB_ZERO};
         lmb_actor_id soft = add_actor(stage, desc);
         for (int round = 0; round < 2; round++) {
-            for (int p = 0; p < (KINDS[k] == LMB_SOFT_JELLY ? 4 : 3); p++)
+            for (int p = 0; p < 4; p++)
                 expect_same_surface(lmb_actor_vertices(stage, soft, p), lmb_actor_vertices(stage, rigid, p));
             run(stage, 5, 1.0 / 60);
         }

@@ -1,4 +1,4 @@
-add_executable(limber-bench main.c cases.c run.c report.c skin.c skin_plain.c)
+add_executable(limber-bench main.c cases.c run.c report.c skin.c skin_plain.c cloth.c jelly.c solver_limber.c)
 limber_settings(limber-bench)
 target_link_libraries(limber-bench PRIVATE limber::limber)
 target_compile_definitions(limber-bench PRIVATE _POSIX_C_SOURCE=200809L)
@@ -6,4 +6,17 @@ target_compile_definitions(limber-bench PRIVATE _POSIX_C_SOURCE=200809L)
 # The yardstick's flags are part of its definition, whatever the build type.
 if(NOT MSVC)
   set_source_files_properties(skin_plain.c PROPERTIES COMPILE_OPTIONS "-O2;-fno-tree-vectorize;-ffp-contract=off")
+endif()
+
+find_package(Jolt CONFIG QUIET)
+# In Debug and Release, Jolt's package turns on a profiler that its library was built without, and the link fails.
+if(Jolt_FOUND AND CMAKE_BUILD_TYPE STREQUAL RelWithDebInfo)
+  enable_language(CXX)
+  # Apart, so that Jolt's -mavx2 does not reach the yardstick or the harness.
+  add_library(bench-jolt STATIC solver_jolt.cpp)
+  limber_settings(bench-jolt)
+  target_compile_features(bench-jolt PRIVATE cxx_std_17)
+  target_compile_definitions(bench-jolt PRIVATE NDEBUG INTERFACE BENCH_JOLT)
+  target_link_libraries(bench-jolt PRIVATE Jolt::Jolt limber::limber)
+  target_link_libraries(limber-bench PRIVATE bench-jolt)
 endif()

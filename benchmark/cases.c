@@ -1,7 +1,16 @@
 #include "bench.h"
 #include "skin.h"
+#include "soft.h"
 
 const bench_case bench_cases[] = {
+    {.scene = "cloth-64", .engine = &cloth_limber, .settings = &limber_solver},
+#ifdef BENCH_JOLT
+    {.scene = "cloth-64", .engine = &cloth_jolt, .settings = &jolt_solver},
+#endif
+    {.scene = "jelly-100", .engine = &jelly_limber, .settings = &limber_solver},
+#ifdef BENCH_JOLT
+    {.scene = "jelly-100", .engine = &jelly_jolt, .settings = &jolt_solver},
+#endif
     {.scene = "skin-10k", .engine = &skin_limber, .settings = &skin_10k},
     {.scene = "skin-10k", .engine = &skin_plain, .settings = &skin_10k},
     {.scene = "skin-10k", .engine = &skin_memcpy, .settings = &skin_10k},

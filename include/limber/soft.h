@@ -190,7 +190,8 @@ typedef struct lmb_body_view {
 LMB_API lmb_body_view lmb_body_data(const lmb_world *world, lmb_body_id id);
 
 /** Writes the body's vertices, relative to its origin. `blend` runs from 0, before the last step, to 1, after it.
- *  Normals and tangents are written if the surface had them. Allocates nothing. */
+ *  Normals and tangents are written if the surface had them. Allocates nothing. Between steps, different bodies may
+ *  be read from different threads at once. */
 LMB_API bool lmb_body_vertices(lmb_world *world, lmb_body_id id, float blend, const lmb_vertex_streams *out,
                                lmb_error *error);
 

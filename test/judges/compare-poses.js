@@ -1,30 +1,29 @@
 // Usage: node compare-poses.js LIMBER SCRATCH_FOLDER MODEL...
 // Fails unless `limber pose` gives what three.js does, at rest and at several times of each clip.
 import assert from 'node:assert/strict';
-import { execFile } from 'node:child_process';
-import { readFile, rm } from 'node:fs/promises';
-import { cpus } from 'node:os';
-import { basename, join } from 'node:path';
-import { promisify } from 'node:util';
+import { execFileSync } from 'node:child_process';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
 import { Vector3 } from 'three';
 import { loadModel } from './three-model.js';
 
 const TOLERANCE = 1e-4; // Of the model's size.
-// Of a clip's length. They miss the round times where step keys fall, and the last one has looped.
+// Of the longest clip's length; shorter clips loop. They miss the round times where step keys fall.
 const FRACTIONS = [0.2371, 0.6183, 1.8713];
 
 const [limber, scratch, ...paths] = process.argv.slice(2);
 
-function parseObj(text) {
+function parseObj(text, withFaces) {
   const objects = [];
   let first = 1;
-  for (const [keyword, ...words] of text.split('\n').map((line) => line.split(' '))) {
+  for (const [line] of text.matchAll(withFaces ? /^.+/gm : /^[ov] .*/gm)) {
+    const [keyword, ...words] = line.split(' ');
     const object = objects.at(-1);
     if (keyword === 'o') {
       first += object?.vertices.length ?? 0;
       objects.push({ vertices: [], faces: [] });
     }
-    if (keyword === 'v') object.vertices.push(new Vector3(...words.map(Number)));
+    if (keyword === 'v') object.vertices.push(new Vector3(+words[0], +words[1], +words[2]));
     if (['f', 'l', 'p'].includes(keyword)) object.faces.push(words.map((word) => Number(word) - first));
   }
   return objects;
@@ -60,35 +59,42 @@ function worstDistance(actual, expected, withFaces) {
   return worst;
 }
 
-async function comparePose(path, model, { clip, time }, output) {
-  const options = ['--clip', `${clip ?? 'none'}`, '--time', `${time}`];
-  await promisify(execFile)(limber, ['pose', path, ...options, '--threads', '1', '-o', output]);
-  const actual = parseObj(await readFile(output, 'utf8'));
-  await rm(output);
-  const expected = model.pose(model.clips[clip] ?? null, time).map(joinPrimitives);
-  const error = worstDistance(actual, expected, clip === null) / model.size;
+function comparePose(model, options, expected, withFaces = false) {
+  const output = join(scratch, 'pose.obj');
+  execFileSync(limber, ['pose', ...options, '--threads', '1', '-o', output], { stdio: 'pipe' });
+  const actual = parseObj(readFileSync(output, 'utf8'), withFaces);
+  rmSync(output);
+  const error = worstDistance(actual, expected, withFaces) / model.size;
   assert.ok(error <= TOLERANCE, `${options.join(' ')}: a vertex is off by ${error} of the model's size`);
   return error;
+}
+
+function compareAlone(path, model, clip, time) {
+  const expected = model.pose(model.clips[clip] ?? null, time).map(joinPrimitives);
+  return comparePose(model, [path, '--clip', `${clip ?? 'none'}`, '--time', `${time}`], expected, clip === null);
+}
+
+// Reading a model takes far longer than posing it, so one scene plays all its clips: object N plays clip N.
+function compareEveryClip(path, model, time) {
+  const scene = join(scratch, 'clips.json');
+  const objects = model.clips.map((_, clip) => ({ model: resolve(path), clip }));
+  writeFileSync(scene, JSON.stringify({ version: 1, objects }));
+  const verticesOf = (clip) => [].concat(...model.pose(clip, time).flatMap((parts) => parts.map((p) => p.vertices)));
+  const expected = model.clips.map((clip) => ({ vertices: verticesOf(clip) }));
+  return comparePose(model, [scene, '--time', `${time}`], expected);
 }
 
 async function compareModel(path) {
   const model = await loadModel(path);
   assert.ok(model.size > 0, 'three.js finds nothing in it');
-  const cases = [{ clip: null, time: 0 }];
-  model.clips.forEach(({ duration }, clip) => {
-    cases.push(...FRACTIONS.map((fraction) => ({ clip, time: fraction * (duration || 1) })));
-  });
-  const pending = cases.values();
-  let worst = 0;
-  const work = async (_, worker) => {
-    for (const next of pending) {
-      const error = await comparePose(path, model, next, join(scratch, `pose-${worker}.obj`));
-      worst = Math.max(worst, error);
-    }
-  };
-  const failure = (await Promise.allSettled(cpus().slice(0, 4).map(work))).find(({ reason }) => reason);
-  if (failure) throw failure.reason;
-  console.log(`${basename(path)}: ${cases.length} poses agree within ${worst.toExponential(1)} of its size`);
+  const count = model.clips.length;
+  const longest = Math.max(0, ...model.clips.map(({ duration }) => duration)) || 1;
+  const times = FRACTIONS.map((fraction) => fraction * longest);
+  const errors = [compareAlone(path, model, null, 0)];
+  if (count > 0) errors.push(...times.map((time) => compareAlone(path, model, count - 1, time)));
+  if (count > 1) errors.push(...times.map((time) => compareEveryClip(path, model, time)));
+  const worst = Math.max(...errors).toExponential(1);
+  console.log(`${basename(path)}: ${1 + count * times.length} poses agree within ${worst} of its size`);
 }
 
 assert.ok(paths.length > 0, 'no models were given');

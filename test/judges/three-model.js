@@ -50,9 +50,15 @@ function facesOf(object) {
   return group(Math.floor(count / 3), 3, 3);
 }
 
-function posePrimitive(object, faces) {
+// The vertices that an object's faces use, and the faces as indices into those.
+function indexPrimitive(object) {
+  const faces = facesOf(object);
   const used = [...new Set(faces.flat())].sort((a, b) => a - b);
   const numbers = new Map(used.map((vertex, number) => [vertex, number]));
+  return { object, used, faces: faces.map((face) => face.map((vertex) => numbers.get(vertex))) };
+}
+
+function posePrimitive({ object, used, faces }) {
   const vertices = used.map((vertex) => {
     const point = new Vector3();
     if (object.isMesh) object.getVertexPosition(vertex, point);
@@ -60,8 +66,7 @@ function posePrimitive(object, faces) {
     return point.applyMatrix4(object.matrixWorld);
   });
   const mirrored = object.isMesh && !object.isSkinnedMesh && object.matrixWorld.determinant() < 0;
-  const renumber = (face) => (mirrored ? [...face].reverse() : face).map((vertex) => numbers.get(vertex));
-  return { vertices, faces: faces.map(renumber) };
+  return { vertices, faces: mirrored ? faces.map((face) => [...face].reverse()) : faces };
 }
 
 // Gives `clips`, and `pose(clip, time)`: for each shown mesh node in the file's order, the world positions of the
@@ -75,7 +80,7 @@ export async function loadModel(path) {
     draws(node) ? [node] : node.children.filter((child) => !isNode.has(child)).flatMap(primitivesOf);
   const shown = nodes
     .filter((node) => isInside(node, gltf.scene))
-    .map((node) => primitivesOf(node).map((object) => ({ object, faces: facesOf(object) })))
+    .map((node) => primitivesOf(node).map(indexPrimitive))
     .filter((primitives) => primitives.length > 0);
   gltf.animations.forEach(normaliseRotationKeys);
   const mixer = new AnimationMixer(gltf.scene);
@@ -90,7 +95,7 @@ export async function loadModel(path) {
       mixer.setTime(time);
     }
     gltf.scene.updateMatrixWorld(true);
-    return shown.map((primitives) => primitives.map(({ object, faces }) => posePrimitive(object, faces)));
+    return shown.map((primitives) => primitives.map(posePrimitive));
   }
 
   const rest = new Box3().setFromPoints(pose(null, 0).flatMap((parts) => parts.flatMap((part) => part.vertices)));

@@ -46,6 +46,11 @@ static void list_candidates(const named_list *list, const char *shared, char tex
     if (left_out) snprintf(text + used, LIST_SIZE - used, " and %u more", left_out);
 }
 
+static bool is_digits(const char *text) {
+    while (*text >= '0' && *text <= '9') text++;
+    return !*text;
+}
+
 static bool find(const named_list *list, const char *name, uint32_t *index, lmb_error *error) {
     if (!name) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "the %s's name is NULL", list->kind);
     uint32_t matches = 0, found = 0;
@@ -64,6 +69,9 @@ static bool find(const named_list *list, const char *name, uint32_t *index, lmb_
     if (matches)
         return LMB_FAIL(error, LMB_ERROR_NOT_FOUND, "%u %ss are named \"%s\"; choose one of %s", matches, list->kind,
                         name, candidates);
+    if (!*list->index_prefix && list->count && *name && is_digits(name))
+        return LMB_FAIL(error, LMB_ERROR_NOT_FOUND, "no %s is named \"%s\", and indices end at %u; the model has %s",
+                        list->kind, name, list->count - 1, candidates);
     return LMB_FAIL(error, LMB_ERROR_NOT_FOUND, "no %s is named \"%s\"; the model has %s", list->kind, name,
                     *candidates ? candidates : "none");
 }

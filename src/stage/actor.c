@@ -17,7 +17,7 @@ static bool check_desc(const lmb_actor_desc *desc, lmb_error *error) {
     if (!desc->model) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "lmb_actor_desc.model is NULL");
     return lmb_check_vec3("lmb_actor_desc.position", desc->position, 1e9, error) &&
            lmb_check_quat("lmb_actor_desc.rotation", desc->rotation, error) &&
-           (desc->scale == 0 || lmb_check_range("lmb_actor_desc.scale", desc->scale, 1e-12, 1e12, error)) &&
+           (desc->scale == 0 || lmb_check_range("lmb_actor_desc.scale", desc->scale, 1e-12f, 1e12f, error)) &&
            lmb_check_list("lmb_actor_desc.more_soft", desc->more_soft, desc->more_soft_count, error) &&
            lmb_check_list("lmb_actor_desc.hide", desc->hide, desc->hide_count, error);
 }

@@ -31,6 +31,8 @@ TEST(bad_usage_exits_with_2_and_names_the_word) {
         {"info lump.obj --clip", "--clip needs a value"},
         {"info lump.obj --clip --json", "--clip needs a value"},
         {"pose lump.obj", "-o OUT"},
+        {"pose lump.obj -o a.png", "a.png: pose writes OBJ"},
+        {"pose lump.obj -o a.GLB", "a.GLB: pose writes OBJ"},
         {"pose lump.obj -o a.obj --time -1", "--time -1: expected"},
         {"pose lump.obj -o a.obj --time nan", "--time nan: expected"},
         {"pose lump.obj -o a.obj --time 1,5", "--time 1,5: expected"},
@@ -58,16 +60,25 @@ TEST(bad_usage_exits_with_2_and_names_the_word) {
     expect(access(scratch_path("a.obj"), F_OK) != 0);
 }
 
+TEST(the_ends_of_the_scale_range_are_inside_it) {
+    write_json("one.json", "{'version': 1, 'objects': [{'model': 'lump.obj'}]}");
+    limber("info one.json --scale 1e-12");
+    limber("info one.json --scale 1e12");
+}
+
 TEST(bad_input_exits_with_1_names_the_file_and_keeps_the_old_output) {
     scratch_text("torn.obj", "v 0 0 0\nf 1 2 3\n");
     scratch_text("torn.gltf", "{\"asset\": ");
     write_json("typo.json", "{'version': 1, 'objcts': []}");
+    write_json("model.json", "{'asset': {'version': '2.0'}}");
     write_json("nested.json", "{'version': 1, 'objects': [{'model': 'torn.obj'}]}");
     const char *cases[][3] = {
         {"gone.glb", "gone.glb", "No such file"},
         {"torn.obj", "torn.obj", "line 2"},
         {"torn.gltf", "torn.gltf", "JSON"},
         {"typo.json", "typo.json", "objcts"},
+        {"model.json", "model.json", "end its name in .gltf"},
+        {"slider.gltf --clip 7", "slider.gltf", "indices end at 1"},
         {"nested.json", "nested.json", "torn.obj"},
         {"slider.gltf --clip Walk", "slider.gltf", "Rise"},
         {"boxes.obj --hide middle", "boxes.obj", "high"},
@@ -123,6 +134,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(help_and_version_go_to_standard_output),
         cmocka_unit_test(bad_usage_exits_with_2_and_names_the_word),
+        cmocka_unit_test(the_ends_of_the_scale_range_are_inside_it),
         cmocka_unit_test(bad_input_exits_with_1_names_the_file_and_keeps_the_old_output),
         cmocka_unit_test(an_output_that_cannot_be_written_is_found_before_the_input_is_read),
         cmocka_unit_test(running_out_of_room_keeps_the_old_output),

@@ -221,6 +221,8 @@ static bool check_version(lmb_field_reader *reader, json_t *value, void *target)
 
 bool lmb_scene_from_json(json_t *root, lmb_arena *arena, lmb_scene_file *file, lmb_error *error) {
     lmb_field_reader reader = {.arena = arena, .error = error};
+    if (json_object_get(root, "asset") && !json_object_get(root, "version"))
+        return LMB_FAIL(error, LMB_ERROR_FORMAT, "it looks like a glTF model, not a scene; end its name in .gltf");
     /* First, so that a newer file is not blamed for its newer keys. */
     const lmb_field version = {.key = "version", .read = check_version, .required = true};
     return lmb_read_field(&reader, root, &version, file) && lmb_read_fields(&reader, root, scene_fields, file);

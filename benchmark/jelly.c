@@ -5,7 +5,7 @@
 enum { ROWS = 10, CUBES = ROWS * ROWS, SIDE = 6, PARTICLES = SIDE * SIDE * SIDE, SUBSTEPS = 10 };
 #define SPACING 0.1f
 #define WIDTH (SPACING * (SIDE - 1))
-#define YOUNG_MODULUS 2e7f
+#define YOUNG_MODULUS 7e6f
 #define SQUASH_TOLERANCE 0.25
 #define LEAST_ERROR 0.005
 

@@ -11,6 +11,7 @@ function(limber_settings target)
     -Wall -Wextra -Wpedantic -Wshadow -Wvla $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes -Wmissing-prototypes>
     $<$<BOOL:${LIMBER_WERROR}>:-Werror>)
   if(LIMBER_SANITIZE)
+    target_compile_definitions(${target} PRIVATE LMB_SANITIZED)
     target_compile_options(${target} PRIVATE -fsanitize=${LIMBER_SANITIZE} -fno-sanitize-recover=all
       -fno-omit-frame-pointer)
     target_link_options(${target} PRIVATE -fsanitize=${LIMBER_SANITIZE})

@@ -10,7 +10,7 @@ extern "C" {
 
 typedef enum lmb_soft_kind {
     LMB_SOFT_NONE,
-    LMB_SOFT_JELLY,  /**< A solid: the surface rides in a cage of elastic tetrahedra. It need not be watertight. */
+    LMB_SOFT_JELLY,  /**< A solid: the surface rides in an elastic cage of tetrahedra. It need not be watertight. */
     LMB_SOFT_CLOTH,  /**< A sheet that bends easily and hardly stretches. */
     LMB_SOFT_BALLOON /**< A skin round a gas. Holes are treated as sealed. */
 } lmb_soft_kind;

@@ -15,6 +15,10 @@
 #ifdef _MSC_VER
 #define LMB_INLINE static __forceinline
 #define LMB_UNROLL
+#elif defined(LMB_WIDE_SCALAR) || defined(LMB_SANITIZED)
+/* Flattening whole kernels takes minutes to compile when every lane or every access is code of its own. */
+#define LMB_INLINE static inline
+#define LMB_UNROLL
 #else
 #define LMB_INLINE static inline __attribute__((always_inline))
 #define LMB_UNROLL _Pragma("GCC unroll 16")

@@ -30,6 +30,8 @@ static bool allocate_state(lmb_body *body, lmb_error *error) {
         *arrays[i] = take(body, padded, sizeof(lmb_vec4), &ok, error);
     body->grip = take(body, padded, sizeof *body->grip, &ok, error);
     body->edges = take(body, shape->edge_colors.group_count, sizeof *body->edges, &ok, error);
+    body->runs = take(body, shape->run_colors.group_count, sizeof *body->runs, &ok, error);
+    body->blocks = take(body, shape->block_colors.group_count, sizeof *body->blocks, &ok, error);
     body->bends = take(body, shape->bend_colors.group_count, sizeof *body->bends, &ok, error);
     body->cells = take(body, shape->cell_colors.group_count, sizeof *body->cells, &ok, error);
     body->gas = take(body, shape->gas.first_step ? shape->group_count : 0, sizeof *body->gas, &ok, error);
@@ -84,9 +86,8 @@ lmb_body *lmb_body_create(const lmb_context *context, const lmb_body_desc *desc,
     if (!body) return NULL;
     body->arena.context = context;
     body->shape = lmb_rest_shape_ref(desc->shape);
-    lmb_simd simd = lmb_context_simd(context);
-    body->kernels = LMB_PICK_SIMD(lmb_solver_kernels, simd);
-    body->motion = LMB_PICK_SIMD(lmb_motion_kernels, simd);
+    body->simd = lmb_context_simd(context);
+    body->motion = LMB_PICK_SIMD(lmb_motion_kernels, body->simd);
     body->name = lmb_arena_string(&body->arena, desc->name, error);
     if (!body->name || !allocate_state(body, error) || !lmb_body_find_pins(body, desc, error)) {
         lmb_body_destroy(body);

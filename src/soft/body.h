@@ -18,12 +18,29 @@ typedef struct lmb_bend_state {
     float spans[3][3 * LMB_GROUP];
 } lmb_bend_state;
 
-/* The gains are moduli × volume × substep². */
+typedef struct lmb_run_state {
+    float span[3 * LMB_GROUP];
+    float length[LMB_GROUP];
+    float shares[2][LMB_GROUP]; /* Of the stretch, that each end takes up. */
+} lmb_run_state;
+
+/* Moduli × volume × substep². */
+typedef struct lmb_elastic_gains {
+    float shear[LMB_GROUP], volume[LMB_GROUP];
+    float shear_load[LMB_GROUP]; /* The share of a full correction that shear uses up. */
+} lmb_elastic_gains;
+
 typedef struct lmb_cell_state {
     float spans[3][3 * LMB_GROUP];
-    float shear_gain[LMB_GROUP], volume_gain[LMB_GROUP];
-    float shear_load[LMB_GROUP]; /* The share of a full correction that shear uses up. */
+    lmb_elastic_gains gains;
 } lmb_cell_state;
+
+typedef struct lmb_block_state {
+    float modes[7][3 * LMB_GROUP];
+    lmb_elastic_gains gains;
+    float bend_gain[LMB_GROUP];
+    float mobility[LMB_GROUP]; /* The sum of the corners' inverse masses. */
+} lmb_block_state;
 
 typedef struct lmb_gas_state {
     float gradient[3 * LMB_GROUP]; /* Of the volume, times six. */
@@ -56,7 +73,7 @@ typedef struct lmb_body {
     lmb_arena arena;
     const lmb_rest_shape *shape;
     const char *name;
-    const struct lmb_solver_kernels *kernels;
+    lmb_simd simd;
     const struct lmb_motion_kernels *motion;
 
     lmb_soft_material material;
@@ -81,7 +98,9 @@ typedef struct lmb_body {
     bool pins_moving;
 
     lmb_edge_state *edges;
+    lmb_run_state *runs;
     lmb_bend_state *bends;
+    lmb_block_state *blocks;
     lmb_cell_state *cells;
     lmb_tangle tangle;
     lmb_gas_state *gas;

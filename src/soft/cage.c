@@ -7,8 +7,8 @@
 #define BRIDGE_FILL 0.5f
 
 /* Four at alternate corners of the cell, and one between them. Every other cell is mirrored in x so that the diagonals
- * of shared faces match. Six tetrahedra round one diagonal would lock, and resist bending far too much. */
-static const uint8_t TETRAHEDRA[LMB_TETRAHEDRA_PER_PIECE][4] = {
+ * of shared faces match. */
+static const uint8_t TETRAHEDRA[LMB_TETRAHEDRA_PER_BLOCK][4] = {
     {0, 1, 2, 4}, {3, 2, 1, 7}, {5, 4, 7, 1}, {6, 7, 4, 2}, {1, 2, 4, 7}};
 
 static uint32_t mirror_of(const lmb_piece *piece) { return (piece->cell[0] + piece->cell[1] + piece->cell[2]) & 1; }
@@ -74,16 +74,21 @@ static uint32_t share_corners(lmb_cage *cage, lmb_arena *scratch, lmb_error *err
 static bool make_cells(lmb_rest_shape *shape, const lmb_cage *cage, lmb_shape_details *details, lmb_arena *scratch,
                        lmb_error *error) {
     lmb_particles_desc *p = &shape->view.particles;
-    p->tetrahedron_count = LMB_TETRAHEDRA_PER_PIECE * cage->piece_count;
+    p->tetrahedron_count = LMB_TETRAHEDRA_PER_BLOCK * cage->piece_count;
     lmb_vec3 *positions = lmb_arena_allocate(&shape->arena, p->particle_count, sizeof *positions, error);
     uint32_t *tetrahedra = lmb_arena_allocate(&shape->arena, p->tetrahedron_count, sizeof(uint32_t[4]), error);
     float *masses = lmb_arena_allocate(scratch, (size_t)p->particle_count + p->tetrahedron_count, sizeof(float), error);
-    if (!positions || !tetrahedra || !masses) return false;
+    uint32_t *blocks = lmb_arena_allocate(scratch, cage->piece_count, sizeof(uint32_t[8]), error);
+    if (!positions || !tetrahedra || !masses || !blocks) return false;
     float *fills = masses + p->particle_count;
     p->positions = positions;
     p->tetrahedra = tetrahedra;
-    *details = (lmb_shape_details){.relative_masses = masses, .cell_fill = fills};
     const lmb_lattice *lattice = &cage->voxels.lattice;
+    *details =
+        (lmb_shape_details){.relative_masses = masses,
+                            .cell_fill = fills,
+                            .blocks = blocks,
+                            .block_sides = {(float)lattice->cell[0], (float)lattice->cell[1], (float)lattice->cell[2]}};
     for (const lmb_piece *piece = cage->pieces; piece < cage->pieces + cage->piece_count; piece++) {
         float fill = lmb_max(piece->fill, LEAST_FILL), at[3];
         for (uint32_t c = 0; c < 8; c++) {
@@ -91,8 +96,9 @@ static bool make_cells(lmb_rest_shape *shape, const lmb_cage *cage, lmb_shape_de
                 at[a] = (float)(lattice->origin[a] + (piece->cell[a] + (c >> a & 1)) * lattice->cell[a]);
             positions[piece->corners[c]] = lmb_v3(at[0], at[1], at[2]);
             masses[piece->corners[c]] += fill;
+            *blocks++ = piece->corners[c];
         }
-        for (int t = 0; t < LMB_TETRAHEDRA_PER_PIECE; t++) {
+        for (int t = 0; t < LMB_TETRAHEDRA_PER_BLOCK; t++) {
             for (int c = 0; c < 4; c++) *tetrahedra++ = piece->corners[TETRAHEDRA[t][c] ^ mirror_of(piece)];
             *fills++ = fill;
             if (lmb_cell_determinant(positions, tetrahedra - 4) == 0)
@@ -110,7 +116,7 @@ uint32_t lmb_cage_embed(const lmb_cage *cage, lmb_point point, lmb_embedding *em
     double x = point.at[0] - piece->cell[0], y = point.at[1] - piece->cell[1], z = point.at[2] - piece->cell[2];
     if (mirror_of(piece)) x = 1 - x;
     /* Barycentric coordinates in each corner tetrahedron. The first is positive only within that one. */
-    double weights[LMB_TETRAHEDRA_PER_PIECE][4] = {{1 - x - y - z, x, y, z},
+    double weights[LMB_TETRAHEDRA_PER_BLOCK][4] = {{1 - x - y - z, x, y, z},
                                                    {x + y - z - 1, 1 - x, 1 - y, z},
                                                    {x - y + z - 1, 1 - x, y, 1 - z},
                                                    {y + z - x - 1, x, 1 - y, 1 - z}};
@@ -126,7 +132,7 @@ uint32_t lmb_cage_embed(const lmb_cage *cage, lmb_point point, lmb_embedding *em
         embedding->particles[c] = piece->corners[TETRAHEDRA[t][c] ^ mirror_of(piece)];
         embedding->weights[c] = (float)weights[t][c];
     }
-    return LMB_TETRAHEDRA_PER_PIECE * index + t;
+    return LMB_TETRAHEDRA_PER_BLOCK * index + t;
 }
 
 bool lmb_build_cage(lmb_rest_shape *shape, const lmb_soft_surface *surface, float cell_size, lmb_embedding *embedding,

@@ -18,8 +18,6 @@ typedef struct lmb_cage {
     uint32_t piece_count;
 } lmb_cage;
 
-enum { LMB_TETRAHEDRA_PER_PIECE = 5 };
-
 /* Embeds a lattice point in the cage's material nearest to it, and returns its tetrahedron. */
 uint32_t lmb_cage_embed(const lmb_cage *cage, lmb_point point, lmb_embedding *embedding);
 /* Picks the shape's probes. */

@@ -30,7 +30,7 @@ static uint32_t take_color(palette *palettes, const uint32_t *particles, size_t 
 }
 
 uint32_t *lmb_color_constraints(lmb_rest_shape *shape, const uint32_t *particles, uint32_t count, size_t arity,
-                                lmb_colors *colors, lmb_arena *scratch, lmb_error *error) {
+                                uint32_t width, lmb_colors *colors, lmb_arena *scratch, lmb_error *error) {
     palette *palettes = lmb_arena_allocate(scratch, shape->view.particles.particle_count, sizeof *palettes, error);
     uint32_t *color_of = palettes ? lmb_arena_allocate(scratch, count, sizeof *color_of, error) : NULL;
     if (!color_of) return NULL;
@@ -43,18 +43,17 @@ uint32_t *lmb_color_constraints(lmb_rest_shape *shape, const uint32_t *particles
     colors->first_group = lmb_arena_allocate(&shape->arena, (size_t)colors->count + 1, sizeof(uint32_t), error);
     if (!colors->first_group) return NULL;
     for (uint32_t c = 0; c < colors->count; c++) {
-        colors->group_count += (by_color.first[c + 1] - by_color.first[c] + LMB_GROUP - 1) / LMB_GROUP;
+        colors->group_count += (by_color.first[c + 1] - by_color.first[c] + width - 1) / width;
         colors->first_group[c + 1] = colors->group_count;
     }
     colors->lanes = lmb_arena_allocate(&shape->arena, colors->group_count, 1, error);
     if (!colors->lanes) return NULL;
-    uint32_t *order = lmb_arena_allocate(scratch, colors->group_count, sizeof(uint32_t[LMB_GROUP]), error);
+    uint32_t *order = lmb_arena_allocate(scratch, colors->group_count, width * sizeof *order, error);
     for (uint32_t c = 0; order && c < colors->count; c++) {
         uint32_t next = by_color.first[c];
-        for (size_t slot = colors->first_group[c] * (size_t)LMB_GROUP; slot / LMB_GROUP < colors->first_group[c + 1];
-             slot++) {
+        for (size_t slot = colors->first_group[c] * (size_t)width; slot / width < colors->first_group[c + 1]; slot++) {
             order[slot] = next < by_color.first[c + 1] ? by_color.items[next++] : LMB_NONE;
-            colors->lanes[slot / LMB_GROUP] += order[slot] != LMB_NONE;
+            colors->lanes[slot / width] += order[slot] != LMB_NONE;
         }
     }
     return order;

@@ -3,9 +3,9 @@
 
 #include "soft/shape.h"
 
-/* Colours `count` constraints of `arity` particles each, and fills `colors` from the shape's arena. Returns, from
- * `scratch`, the constraint in each lane of each group, or `LMB_NONE`. */
+/* Colours `count` constraints of `arity` particles each, in groups of `width`, and fills `colors` from the shape's
+ * arena. Returns, from `scratch`, the constraint in each lane of each group, or `LMB_NONE`. */
 uint32_t *lmb_color_constraints(lmb_rest_shape *shape, const uint32_t *particles, uint32_t count, size_t arity,
-                                lmb_colors *colors, lmb_arena *scratch, lmb_error *error);
+                                uint32_t width, lmb_colors *colors, lmb_arena *scratch, lmb_error *error);
 
 #endif

@@ -1,6 +1,7 @@
 #include "soft/constraints.h"
 
 #include "soft/coloring.h"
+#include "soft/runs.h"
 
 #include <stdlib.h>
 
@@ -22,7 +23,8 @@ typedef struct packing {
 } packing;
 
 static void *start_packing(packing *pack, lmb_colors *colors, size_t group_size, lmb_arena *scratch, lmb_error *error) {
-    pack->order = lmb_color_constraints(pack->shape, pack->particles, pack->count, pack->arity, colors, scratch, error);
+    pack->order = lmb_color_constraints(pack->shape, pack->particles, pack->count, pack->arity, LMB_GROUP, colors,
+                                        scratch, error);
     pack->rates = pack->order ? lmb_arena_allocate(scratch, pack->count, sizeof(float), error) : NULL;
     return pack->rates ? lmb_arena_allocate(&pack->shape->arena, colors->group_count, group_size, error) : NULL;
 }
@@ -45,20 +47,52 @@ static float held_rate(const packing *pack) {
     return pack->rates[(uint32_t)(pack->count * HELD_SHARE)];
 }
 
+/* Each edge runs from its lower particle to its higher, as runs need. */
+static void fill_edges(const packing *pack, const lmb_colors *colors, lmb_edge_group *groups, const float *weights) {
+    const lmb_rest_shape *shape = pack->shape;
+    for (size_t slot = 0; slot / LMB_GROUP < colors->group_count; slot++) {
+        lmb_edge_group *group = &groups[slot / LMB_GROUP];
+        const uint32_t *ends = place(pack, slot, group->ends);
+        if (!ends) continue;
+        size_t lane = slot % LMB_GROUP, low = ends[1] < ends[0];
+        group->ends[0][lane] = lmb_particle_offset(ends[low]);
+        group->ends[1][lane] = lmb_particle_offset(ends[1 - low]);
+        const lmb_vec3 *x = shape->view.particles.positions;
+        float weight = weights ? weights[pack->order[slot]] : 1;
+        group->length[lane] = lmb_v3_length(lmb_v3_sub(x[ends[1]], x[ends[0]]));
+        group->weight[lane] = weight;
+        pack->rates[pack->order[slot]] = weight / shape->mass_share[ends[0]] + weight / shape->mass_share[ends[1]];
+    }
+}
+
 static bool group_edges(lmb_rest_shape *shape, const float *weights, lmb_arena *scratch, lmb_error *error) {
     const lmb_particles_desc *p = &shape->view.particles;
     packing pack = {.shape = shape, .particles = p->edges, .count = p->edge_count, .arity = 2};
-    shape->edges = start_packing(&pack, &shape->edge_colors, sizeof *shape->edges, scratch, error);
-    if (!shape->edges) return false;
-    for (size_t slot = 0; slot / LMB_GROUP < shape->edge_colors.group_count; slot++) {
-        lmb_edge_group *group = &shape->edges[slot / LMB_GROUP];
-        const uint32_t *ends = place(&pack, slot, group->ends);
-        if (!ends) continue;
-        float weight = weights ? weights[pack.order[slot]] : 1;
-        group->length[slot % LMB_GROUP] = lmb_v3_length(lmb_v3_sub(p->positions[ends[1]], p->positions[ends[0]]));
-        group->weight[slot % LMB_GROUP] = weight;
-        pack.rates[pack.order[slot]] = weight / shape->mass_share[ends[0]] + weight / shape->mass_share[ends[1]];
+    bool *in_run = lmb_arena_allocate(scratch, p->edge_count, sizeof *in_run, error);
+    uint32_t *others = lmb_arena_allocate(scratch, p->edge_count, sizeof(uint32_t[3]), error), other_count = 0;
+    pack.rates = lmb_arena_allocate(scratch, p->edge_count, sizeof *pack.rates, error);
+    pack.order = in_run && others && pack.rates ? lmb_find_runs(shape, in_run, scratch, error) : NULL;
+    shape->runs = pack.order
+                      ? lmb_arena_allocate(&shape->arena, shape->run_colors.group_count, sizeof *shape->runs, error)
+                      : NULL;
+    if (!shape->runs) return false;
+    fill_edges(&pack, &shape->run_colors, shape->runs, weights);
+
+    uint32_t(*other_ends)[2] = (uint32_t(*)[2])(others + p->edge_count);
+    for (uint32_t e = 0; e < p->edge_count; e++) {
+        if (in_run[e]) continue;
+        for (size_t end = 0; end < 2; end++) other_ends[other_count][end] = p->edges[2 * (size_t)e + end];
+        others[other_count++] = e;
     }
+    pack.order = lmb_color_constraints(shape, (uint32_t *)other_ends, other_count, 2, LMB_GROUP, &shape->edge_colors,
+                                       scratch, error);
+    shape->edges = pack.order
+                       ? lmb_arena_allocate(&shape->arena, shape->edge_colors.group_count, sizeof *shape->edges, error)
+                       : NULL;
+    if (!shape->edges) return false;
+    for (size_t slot = 0; slot / LMB_GROUP < shape->edge_colors.group_count; slot++)
+        if (pack.order[slot] != LMB_NONE) pack.order[slot] = others[pack.order[slot]];
+    fill_edges(&pack, &shape->edge_colors, shape->edges, weights);
     shape->edge_rate = held_rate(&pack);
     return true;
 }
@@ -87,7 +121,13 @@ static bool group_bends(lmb_rest_shape *shape, lmb_arena *scratch, lmb_error *er
     return true;
 }
 
-lmb_cell_mobility lmb_measure_mobility(const lmb_cell_group *group, size_t lane, const double inverse_masses[4]) {
+/* From the sum of the three eigenvalues and of their squares. None is further above the mean than √2 deviations. */
+static lmb_cell_mobility mobility_from(double trace, double squares) {
+    double variance = squares / 3 - trace * trace / 9;
+    return (lmb_cell_mobility){trace, trace / 3 + (variance > 0 ? sqrt(2 * variance) : 0)};
+}
+
+lmb_cell_mobility lmb_tetrahedron_mobility(const lmb_cell_group *group, size_t lane, const double inverse_masses[4]) {
     double dots[4][4] = {{0}}; /* Between the four gradients, the first being minus the sum of the others. */
     for (int i = 1; i < 4; i++) {
         for (int j = 1; j < 4; j++) {
@@ -102,12 +142,22 @@ lmb_cell_mobility lmb_measure_mobility(const lmb_cell_group *group, size_t lane,
         trace += inverse_masses[i] * dots[i][i];
         for (int j = 0; j < 4; j++) squares += inverse_masses[i] * inverse_masses[j] * dots[i][j] * dots[i][j];
     }
-    /* No one of three numbers is further above their mean than √2 standard deviations. */
-    double variance = squares / 3 - trace * trace / 9;
-    return (lmb_cell_mobility){trace, trace / 3 + (variance > 0 ? sqrt(2 * variance) : 0)};
+    return mobility_from(trace, squares);
 }
 
-static void measure_cell(lmb_cell_group *group, size_t lane, const lmb_vec3 *x, const uint32_t c[4], float fill) {
+lmb_cell_mobility lmb_block_mobility(const lmb_block_scales *scales, const double inverse_masses[8]) {
+    double trace = 0, squares = 0;
+    for (int entry = 0; entry < 9; entry++) {
+        int a = entry / 3, b = entry % 3;
+        double sum = 0;
+        for (int c = 0; c < 8; c++) sum += (c >> a ^ c >> b) & 1 ? -inverse_masses[c] : inverse_masses[c];
+        squares += sum * sum * scales->of_mode[1 << a] * scales->of_mode[1 << b];
+        if (a == b) trace += sum * scales->of_mode[1 << a];
+    }
+    return mobility_from(trace, squares);
+}
+
+static void measure_cell(lmb_cell_group *group, size_t lane, const lmb_vec3 *x, const uint32_t c[4]) {
     static const int pairs[6][2] = {{0, 0}, {1, 1}, {2, 2}, {0, 1}, {0, 2}, {1, 2}};
     float determinant = lmb_cell_determinant(x, c);
     lmb_vec3 gradients[3];
@@ -116,10 +166,10 @@ static void measure_cell(lmb_cell_group *group, size_t lane, const lmb_vec3 *x, 
             lmb_v3_scale(lmb_face_vector(x[c[0]], x[c[(i + 1) % 3 + 1]], x[c[(i + 2) % 3 + 1]]), 1 / determinant);
     for (int i = 0; i < 6; i++) group->metric[i][lane] = lmb_v3_dot(gradients[pairs[i][0]], gradients[pairs[i][1]]);
     group->inverse_determinant[lane] = 1 / determinant;
-    group->volume[lane] = fabsf(determinant) / 6 * fill;
+    group->volume[lane] = fabsf(determinant) / 6;
 }
 
-static bool group_cells(lmb_rest_shape *shape, const float *fill, lmb_arena *scratch, lmb_error *error) {
+static bool group_cells(lmb_rest_shape *shape, lmb_arena *scratch, lmb_error *error) {
     const lmb_particles_desc *p = &shape->view.particles;
     packing pack = {.shape = shape, .particles = p->tetrahedra, .count = p->tetrahedron_count, .arity = 4};
     shape->cells = start_packing(&pack, &shape->cell_colors, sizeof *shape->cells, scratch, error);
@@ -129,11 +179,45 @@ static bool group_cells(lmb_rest_shape *shape, const float *fill, lmb_arena *scr
         const uint32_t *corners = place(&pack, slot, group->corners);
         if (!corners) continue;
         size_t lane = slot % LMB_GROUP;
-        measure_cell(group, lane, p->positions, corners, fill ? fill[pack.order[slot]] : 1);
+        measure_cell(group, lane, p->positions, corners);
         double inverse_masses[4];
         for (int i = 0; i < 4; i++) inverse_masses[i] = 1.0 / shape->mass_share[corners[i]];
         pack.rates[pack.order[slot]] =
-            (float)(group->volume[lane] * lmb_measure_mobility(group, lane, inverse_masses).total);
+            (float)(group->volume[lane] * lmb_tetrahedron_mobility(group, lane, inverse_masses).total);
+    }
+    shape->cell_rate = held_rate(&pack);
+    return true;
+}
+
+/* A mode along one axis is four sides long. A bending mode of amplitude m strains a block by up to m / 4 of a side,
+ * linearly across it, which averages a third of that squared. */
+static lmb_block_scales block_scales(lmb_vec3 sides) {
+    float x = 4 * sides.x, y = 4 * sides.y, z = 4 * sides.z;
+    return (lmb_block_scales){{0, 1 / (x * x), 1 / (y * y), 1 / (3 * x * y), 1 / (z * z), 1 / (3 * x * z),
+                               1 / (3 * y * z), 1 / (x * x + y * y + z * z)},
+                              1 / (x * y * z)};
+}
+
+static bool group_blocks(lmb_rest_shape *shape, const lmb_shape_details *details, lmb_arena *scratch,
+                         lmb_error *error) {
+    packing pack = {.shape = shape,
+                    .particles = details->blocks,
+                    .count = shape->view.particles.tetrahedron_count / LMB_TETRAHEDRA_PER_BLOCK,
+                    .arity = 8};
+    shape->blocks = start_packing(&pack, &shape->block_colors, sizeof *shape->blocks, scratch, error);
+    if (!shape->blocks) return false;
+    lmb_vec3 sides = details->block_sides;
+    shape->block_scales = block_scales(sides);
+    for (size_t slot = 0; slot / LMB_GROUP < shape->block_colors.group_count; slot++) {
+        lmb_block_group *group = &shape->blocks[slot / LMB_GROUP];
+        const uint32_t *corners = place(&pack, slot, group->corners);
+        if (!corners) continue;
+        float volume =
+            sides.x * sides.y * sides.z * details->cell_fill[LMB_TETRAHEDRA_PER_BLOCK * (size_t)pack.order[slot]];
+        double inverse_masses[8];
+        for (int c = 0; c < 8; c++) inverse_masses[c] = 1.0 / shape->mass_share[corners[c]];
+        group->volume[slot % LMB_GROUP] = volume;
+        pack.rates[pack.order[slot]] = (float)(volume * lmb_block_mobility(&shape->block_scales, inverse_masses).total);
     }
     shape->cell_rate = held_rate(&pack);
     return true;
@@ -142,5 +226,5 @@ static bool group_cells(lmb_rest_shape *shape, const float *fill, lmb_arena *scr
 bool lmb_group_constraints(lmb_rest_shape *shape, const lmb_shape_details *details, lmb_arena *scratch,
                            lmb_error *error) {
     return group_edges(shape, details->edge_weights, scratch, error) && group_bends(shape, scratch, error) &&
-           group_cells(shape, details->cell_fill, scratch, error);
+           (details->blocks ? group_blocks(shape, details, scratch, error) : group_cells(shape, scratch, error));
 }

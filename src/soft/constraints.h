@@ -14,6 +14,7 @@ typedef struct lmb_cell_mobility {
     double largest; /* A bound on its largest eigenvalue. */
 } lmb_cell_mobility;
 
-lmb_cell_mobility lmb_measure_mobility(const lmb_cell_group *group, size_t lane, const double inverse_masses[4]);
+lmb_cell_mobility lmb_tetrahedron_mobility(const lmb_cell_group *group, size_t lane, const double inverse_masses[4]);
+lmb_cell_mobility lmb_block_mobility(const lmb_block_scales *scales, const double inverse_masses[8]);
 
 #endif

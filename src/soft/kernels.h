@@ -11,15 +11,29 @@ typedef struct lmb_color_job {
     uint32_t first_group;
 } lmb_color_job;
 
-typedef struct lmb_solver_kernels {
-    /* Once a step, and once a substep for each colour. */
-    lmb_range_task *span_edges, *span_bends, *span_cells;
-    lmb_range_task *solve_edges, *solve_bends, *solve_cells;
-    /* These take the body, and run in this order. */
-    lmb_range_task *gas_locate, *gas_measure;
-    void (*gas_balance)(lmb_body *body);
-    lmb_range_task *gas_push;
-} lmb_solver_kernels;
+typedef struct lmb_constraint_kernels {
+    lmb_range_task *span;  /* Once a step. It takes the body. */
+    lmb_range_task *solve; /* Once a substep, for each colour. */
+} lmb_constraint_kernels;
+
+/* The data of a task that moves particles into or out of the rows of soft/runs.h. */
+typedef struct lmb_deal_job {
+    lmb_vec4 *particles;
+    float *rows; /* Each is 16 x, then 16 y, z and w. */
+    size_t row_count;
+} lmb_deal_job;
+
+typedef struct lmb_edge_kernels {
+    lmb_constraint_kernels indexed, runs; /* Runs work on rows in the body's scratch. */
+    lmb_range_task *deal, *collect;
+} lmb_edge_kernels;
+
+/* These take the body, and run in this order. */
+typedef struct lmb_gas_kernels {
+    lmb_range_task *locate, *measure;
+    void (*balance)(lmb_body *body);
+    lmb_range_task *push;
+} lmb_gas_kernels;
 
 /* Sums over the particles of weight × these, with x their positions and v their velocities. */
 typedef struct lmb_moments {
@@ -56,7 +70,11 @@ typedef struct lmb_motion_kernels {
     bool (*measure)(lmb_body *body);
 } lmb_motion_kernels;
 
-LMB_DECLARE_PER_SIMD(lmb_solver_kernels, lmb_solver_kernels);
+LMB_DECLARE_PER_SIMD(lmb_edge_kernels, lmb_edge_kernels);
+LMB_DECLARE_PER_SIMD(lmb_constraint_kernels, lmb_bend_kernels);
+LMB_DECLARE_PER_SIMD(lmb_constraint_kernels, lmb_cell_kernels);
+LMB_DECLARE_PER_SIMD(lmb_constraint_kernels, lmb_block_kernels);
+LMB_DECLARE_PER_SIMD(lmb_gas_kernels, lmb_gas_kernels);
 LMB_DECLARE_PER_SIMD(lmb_motion_kernels, lmb_motion_kernels);
 
 /* Sums go lane by lane into one group, and then across it here, so that their order is the same at any width. */

@@ -7,6 +7,9 @@
 /* In the fit of the rigid motion, as multiples of the body's mass. */
 #define CONTACT_WEIGHT 20.0
 #define PIN_WEIGHT 1000.0
+/* The variance of the contacts along one direction ÷ the mean squared radius of the body. A cube on its face has 1/3.
+ */
+#define BROAD_STANCE 0.2
 /* Wobbles smaller than this share of the size are damped harder, by up to this factor, so that bodies come to rest. */
 #define UNSEEN_WOBBLE 0.001
 #define SETTLING_FACTOR 4.0
@@ -36,6 +39,10 @@ static double cross(const double a[3], const double b[3], int axis) {
     return a[(axis + 1) % 3] * b[(axis + 2) % 3] - a[(axis + 2) % 3] * b[(axis + 1) % 3];
 }
 
+static double central_spread(const lmb_moments *sums, int a, int b) {
+    return (sums->spread[lmb_metric_row(a, b)] - sums->position[a] * sums->position[b] / sums->weight) / sums->weight;
+}
+
 /* The rigid motion nearest the particles' own, by weighted least squares. */
 static void fit_rigid_motion(const lmb_moments *sums, lmb_rigid_motion *motion) {
     double center[3], mean[3], momentum[3], inertia[3][3], trace = 0, spin[3] = {0, 0, 0}, determinant = 0;
@@ -45,8 +52,7 @@ static void fit_rigid_motion(const lmb_moments *sums, lmb_rigid_motion *motion) 
     }
     for (int a = 0; a < 3; a++) {
         momentum[a] = sums->turning[a] / sums->weight - cross(center, mean, a);
-        for (int b = 0; b < 3; b++)
-            inertia[a][b] = center[a] * center[b] - sums->spread[lmb_metric_row(a, b)] / sums->weight;
+        for (int b = 0; b < 3; b++) inertia[a][b] = -central_spread(sums, a, b);
         trace -= inertia[a][a];
     }
     /* A little more on the diagonal, since particles in a row have no inertia about it. */
@@ -63,6 +69,37 @@ static void fit_rigid_motion(const lmb_moments *sums, lmb_rigid_motion *motion) 
 static lmb_vec3 center_of(const lmb_moments *sums) {
     return lmb_v3((float)(sums->position[0] / sums->weight), (float)(sums->position[1] / sums->weight),
                   (float)(sums->position[2] / sums->weight));
+}
+
+/* A broad stance holds a body against turning, but the flat patch under a ball or a log must not, or they could not
+ * roll. So the patch's spread S is replaced by S (S / broad)⁴, which all but vanishes along any narrow direction. */
+static void discount_narrow_stance(lmb_moments *patch, const lmb_moments *body) {
+    lmb_rigid_motion motion;
+    fit_rigid_motion(patch, &motion);
+    double spin[3] = {motion.spin.x, motion.spin.y, motion.spin.z}, spread[3][3], power[3][3], broad = 0, center[3];
+    for (int a = 0; a < 3; a++) {
+        center[a] = patch->position[a] / patch->weight;
+        broad += BROAD_STANCE * central_spread(body, a, a);
+    }
+    if (!(broad > 0)) return;
+    for (int i = 0; i < 9; i++) power[i / 3][i % 3] = spread[i / 3][i % 3] = central_spread(patch, i / 3, i % 3);
+    double widest = spread[0][0] + spread[1][1] + spread[2][2];
+    if (broad < widest / 2) broad = widest / 2;
+    for (int times = 0; times < 4; times++) {
+        for (int a = 0; a < 3; a++) {
+            double row[3] = {power[a][0], power[a][1], power[a][2]};
+            for (int b = 0; b < 3; b++)
+                power[a][b] = (row[0] * spread[0][b] + row[1] * spread[1][b] + row[2] * spread[2][b]) / broad;
+        }
+    }
+    for (int a = 0; a < 3; a++) {
+        double momentum = (power[0][0] + power[1][1] + power[2][2]) * spin[a];
+        for (int b = 0; b < 3; b++) {
+            momentum -= power[a][b] * spin[b];
+            patch->spread[lmb_metric_row(a, b)] = patch->weight * (power[a][b] + center[a] * center[b]);
+        }
+        patch->turning[a] = patch->weight * momentum + cross(center, patch->velocity, a);
+    }
 }
 
 /* No mesh is quite balanced, and without this a round one would creep about the floor for ever. */
@@ -83,6 +120,7 @@ static void find_rigid_motion(lmb_body *body, lmb_damping *damping) {
     if (body->touched) body->motion->sum_moments(body, body->grip, &touching);
     double whole_weight = body->material.mass * LMB_EARTH_GRAVITY * body->step_seconds * body->substep_seconds;
     double standing = touching.weight < whole_weight ? touching.weight / whole_weight : 1;
+    if (standing > 0) discount_narrow_stance(&touching, &own);
     lmb_moments sums = own;
     add_moments(&sums, &touching, CONTACT_WEIGHT * standing);
     if (body->pin_count) {

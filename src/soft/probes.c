@@ -4,7 +4,7 @@
 #include "soft/lists.h"
 
 /* How far, as a share of the body's size, a vertex may stand out beyond the probes. */
-#define HULL_TOLERANCE 0.001
+#define HULL_TOLERANCE 0.0005
 /* In cells. */
 #define MERGE_DISTANCE 0.002f
 #define LINE_SLACK 1e-4
@@ -104,7 +104,7 @@ static bool sort_candidates(const candidates *list, const lmb_cage *cage, lmb_bu
         keys[i] = is_new ? lmb_cage_embed(cage, as_point(list->points[i]), &unused) : LMB_NONE;
         seen += is_new;
     }
-    return lmb_buckets_build(by_cell, keys, list->count, LMB_TETRAHEDRA_PER_PIECE * cage->piece_count, scratch, error);
+    return lmb_buckets_build(by_cell, keys, list->count, LMB_TETRAHEDRA_PER_BLOCK * cage->piece_count, scratch, error);
 }
 
 bool lmb_cage_probes(lmb_rest_shape *shape, const lmb_cage *cage, const lmb_soft_surface *surface, lmb_arena *scratch,
@@ -122,7 +122,7 @@ bool lmb_cage_probes(lmb_rest_shape *shape, const lmb_cage *cage, const lmb_soft
     lmb_vec3 directions[DIRECTION_COUNT];
     list_directions(directions);
     float tolerance = (float)HULL_TOLERANCE * lmb_bounds_size(surface->bounds) / shape->spacing;
-    for (uint32_t t = 0; t < LMB_TETRAHEDRA_PER_PIECE * cage->piece_count; t++) {
+    for (uint32_t t = 0; t < LMB_TETRAHEDRA_PER_BLOCK * cage->piece_count; t++) {
         uint32_t *members = by_cell.items + by_cell.first[t];
         uint32_t kept =
             keep_extremes(list.points, members, by_cell.first[t + 1] - by_cell.first[t], directions, tolerance);

@@ -32,6 +32,18 @@ typedef struct lmb_cell_group {
     float volume[LMB_GROUP];              /* Of the material in it. */
 } lmb_cell_group;
 
+/* Cells of a cage's lattice. Bit a of a corner's index is set on the high side of axis a. */
+typedef struct lmb_block_group {
+    uint32_t corners[8][LMB_GROUP];
+    float volume[LMB_GROUP]; /* Of the material in it. */
+} lmb_block_group;
+
+/* What the sides of a cage's cells make of the modes in block_kernels.c. */
+typedef struct lmb_block_scales {
+    float of_mode[8]; /* Twice the energy ÷ modulus × volume × |mode|². */
+    float inverse_determinant;
+} lmb_block_scales;
+
 /* Where entry (i, j) of a symmetric 3×3 matrix is kept, as in `metric`. */
 static inline int lmb_metric_row(int i, int j) { return i == j ? i : i + j + 2; }
 
@@ -74,8 +86,11 @@ struct lmb_rest_shape {
     float spacing;        /* A typical distance between neighbouring particles. */
     lmb_vec3 extents;     /* Of the bar with the same inertia, longest first. */
 
-    lmb_colors edge_colors, bend_colors, cell_colors;
-    lmb_edge_group *edges;
+    lmb_colors edge_colors, run_colors, bend_colors, cell_colors, block_colors;
+    lmb_edge_group *edges, *runs;
+    uint32_t (*run_rows)[2]; /* Per run: where its ends start among the rows' floats. */
+    lmb_block_group *blocks; /* A cage is solved by these, in place of its tetrahedra. */
+    lmb_block_scales block_scales;
     lmb_bend_group *bends;
     lmb_cell_group *cells;
     /* The squared frequency of the stiffer constraints, at unit stiffness and a body of unit mass. */
@@ -101,11 +116,15 @@ typedef struct lmb_shape_details {
     const float *relative_masses; /* Per particle. */
     const float *edge_weights;
     const float *cell_fill; /* The share of each tetrahedron that is material. */
+    const uint32_t *blocks; /* Eight particles for each five tetrahedra. */
+    lmb_vec3 block_sides;
 } lmb_shape_details;
 
 /* Derives everything that the solver needs from `view.particles`, which must be valid and owned by the shape. */
 bool lmb_shape_finish(lmb_rest_shape *shape, const lmb_shape_details *details, lmb_arena *scratch, lmb_error *error);
 lmb_rest_shape *lmb_shape_new(const lmb_context *context, lmb_error *error);
+
+enum { LMB_TETRAHEDRA_PER_BLOCK = 5 };
 
 /* Further from the origin than this, a float cannot hold a length's fourth power, which bending takes. */
 #define LMB_LARGEST_COORDINATE 1e7

@@ -22,7 +22,7 @@ typedef struct sheet {
     lmb_arena *scratch;
 } sheet;
 
-/* One particle for each place that a triangle uses, numbered as the triangles reach them so neighbours stay close. */
+/* One particle for each place that a triangle uses, in the vertices' order, which keeps a grid's edges in runs. */
 static bool weld(sheet *s, lmb_error *error) {
     const lmb_soft_surface *surface = s->surface;
     uint32_t *place_of = lmb_arena_allocate(s->scratch, surface->vertex_count, 2 * sizeof(uint32_t), error), places;
@@ -32,11 +32,10 @@ static bool weld(sheet *s, lmb_error *error) {
     uint32_t *number_of = place_of + surface->vertex_count, count = 0; /* Per place: one more than its particle. */
     lmb_vec3 *positions = lmb_arena_allocate(&s->shape->arena, places, sizeof *positions, error);
     if (!positions) return false;
-    for (size_t i = 0; i < 3 * (size_t)surface->triangle_count; i++) {
-        uint32_t vertex = surface->triangles[i];
-        if (number_of[place_of[vertex]]) continue;
-        positions[count] = surface->positions[vertex];
-        number_of[place_of[vertex]] = ++count;
+    for (uint32_t v = 0; v < surface->vertex_count; v++) {
+        if (!surface->used[v] || number_of[place_of[v]]) continue;
+        positions[count] = surface->positions[v];
+        number_of[place_of[v]] = ++count;
     }
     for (uint32_t v = 0; v < surface->vertex_count; v++) place_of[v] = number_of[place_of[v]] - 1;
     s->particle_of = place_of;

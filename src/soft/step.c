@@ -4,6 +4,7 @@
 #include "soft/kernels.h"
 #include "soft/losses.h"
 #include "soft/material.h"
+#include "soft/solve.h"
 #include "soft/untangle.h"
 #include "soft/world.h"
 
@@ -11,8 +12,6 @@
 /* Dividing a correction by a shorter one would turn its rounding into speed. */
 #define SHORTEST_STEP 1e-6f
 
-/* The fewest groups that are worth handing to another thread. */
-enum { PARTICLE_GRAIN = 128, EDGE_GRAIN = 64, QUARTET_GRAIN = 16 };
 enum { FEWEST_PARTICLES_TO_SHARE = 3000 };
 
 static void aim_pins(lmb_body *body) {
@@ -30,7 +29,6 @@ static void aim_pins(lmb_body *body) {
 }
 
 static void start_step(const lmb_world *world, lmb_body *body, lmb_team *team) {
-    const lmb_rest_shape *shape = body->shape;
     lmb_body_recenter(body);
     lmb_body_untangle(body);
     lmb_body_damp(body);
@@ -38,38 +36,7 @@ static void start_step(const lmb_world *world, lmb_body *body, lmb_team *team) {
     body->motion->start(body, world->settings.gravity);
     lmb_body_feel_air(body, world->settings.wind);
     lmb_contacts_start(body, &world->solids, world->settings.gravity);
-    lmb_team_for(team, shape->edge_colors.group_count, EDGE_GRAIN, body->kernels->span_edges, body);
-    lmb_team_for(team, shape->bend_colors.group_count, EDGE_GRAIN, body->kernels->span_bends, body);
-    lmb_team_for(team, shape->cell_colors.group_count, EDGE_GRAIN, body->kernels->span_cells, body);
-}
-
-/* Always in the same order. Sweeping row by row, or back and forth, makes stiff cloth explode. */
-static void solve_colors(lmb_body *body, const lmb_colors *colors, uint32_t grain, lmb_range_task *solve,
-                         lmb_team *team) {
-    if (!team) {
-        solve(&(lmb_color_job){body, 0}, 0, colors->group_count);
-        return;
-    }
-    for (uint32_t c = 0; c < colors->count; c++)
-        lmb_team_for(team, colors->first_group[c + 1] - colors->first_group[c], grain, solve,
-                     &(lmb_color_job){body, colors->first_group[c]});
-}
-
-static void substep(const lmb_world *world, lmb_body *body, lmb_team *team) {
-    const lmb_rest_shape *shape = body->shape;
-    const lmb_solver_kernels *kernels = body->kernels;
-    lmb_team_for(team, shape->group_count, PARTICLE_GRAIN, body->motion->advance, body);
-    if (body->material.pressure > 0) {
-        lmb_team_for(team, shape->group_count, PARTICLE_GRAIN, kernels->gas_locate, body);
-        lmb_team_for(team, shape->group_count, QUARTET_GRAIN, kernels->gas_measure, body);
-        kernels->gas_balance(body);
-        lmb_team_for(team, shape->group_count, PARTICLE_GRAIN, kernels->gas_push, body);
-    }
-    if (body->material.bend_stiffness > 0)
-        solve_colors(body, &shape->bend_colors, QUARTET_GRAIN, kernels->solve_bends, team);
-    solve_colors(body, &shape->edge_colors, EDGE_GRAIN, kernels->solve_edges, team);
-    solve_colors(body, &shape->cell_colors, QUARTET_GRAIN, kernels->solve_cells, team);
-    lmb_contacts_solve(body, &world->solids, team);
+    lmb_constraints_start(body, team);
 }
 
 /* The last resort, for input so extreme that floats overflow: the body stops where it was. */
@@ -86,9 +53,13 @@ static void abandon_step(lmb_body *body) {
 
 static void step_body(const lmb_world *world, lmb_body *body, lmb_team *team) {
     start_step(world, body, team);
-    for (uint32_t i = 0; i < body->substeps; i++) substep(world, body, team);
+    for (uint32_t i = 0; i < body->substeps; i++) {
+        lmb_team_for(team, body->shape->group_count, LMB_PARTICLE_GRAIN, body->motion->advance, body);
+        lmb_constraints_solve(body, team);
+        lmb_contacts_solve(body, &world->solids, team);
+    }
     lmb_contacts_finish(body);
-    lmb_team_for(team, body->shape->group_count, PARTICLE_GRAIN, body->motion->finish, body);
+    lmb_team_for(team, body->shape->group_count, LMB_PARTICLE_GRAIN, body->motion->finish, body);
     if (!lmb_body_measure(body)) abandon_step(body);
 }
 

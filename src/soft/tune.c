@@ -20,6 +20,8 @@ enum {
 #define MOST_LAME_RATIO_HELD 9.0
 /* When a cell cannot hold both its moduli, shear keeps up to this share of a full correction. */
 #define SHEAR_SHARE 0.75
+/* Likewise for bending a block. */
+#define BEND_SHARE 0.75
 
 static double shear_modulus(const lmb_soft_material *m) { return m->young_modulus / (2 + 2.0 * m->poisson_ratio); }
 static double lame_ratio(const lmb_soft_material *m) { return 2.0 * m->poisson_ratio / (1 - 2.0 * m->poisson_ratio); }
@@ -65,25 +67,34 @@ static double inverse_mass(const lmb_body *body, uint32_t offset) {
     return body->positions[lmb_particle_index(offset)].w;
 }
 
+static double edge_gain(const lmb_body *body, const lmb_edge_group *group, size_t lane, double substep_squared) {
+    double mobility = inverse_mass(body, group->ends[0][lane]) + inverse_mass(body, group->ends[1][lane]);
+    if (mobility == 0) return 0;
+    double own_share = body->shape->view.kind == LMB_SOFT_NONE ? 1 : 0.5;
+    double total = own_share * mobility + edge_compliance(body) / substep_squared / group->weight[lane];
+    return 1 / (total > mobility ? total : mobility);
+}
+
 static void tune_edges(lmb_body *body, double substep_squared) {
     const lmb_rest_shape *shape = body->shape;
-    double give = edge_compliance(body) / substep_squared, own_share = shape->view.kind == LMB_SOFT_NONE ? 1 : 0.5;
-    for (uint32_t g = 0; g < shape->edge_colors.group_count; g++) {
-        const lmb_edge_group *group = &shape->edges[g];
-        for (size_t lane = 0; lane < shape->edge_colors.lanes[g]; lane++) {
-            double mobility = inverse_mass(body, group->ends[0][lane]) + inverse_mass(body, group->ends[1][lane]);
-            double total = own_share * mobility + give / group->weight[lane];
-            body->edges[g].gain[lane] = mobility > 0 ? (float)(1 / (total > mobility ? total : mobility)) : 0;
+    for (uint32_t g = 0; g < shape->edge_colors.group_count; g++)
+        for (size_t lane = 0; lane < LMB_GROUP; lane++)
+            body->edges[g].gain[lane] = (float)edge_gain(body, &shape->edges[g], lane, substep_squared);
+    for (uint32_t g = 0; g < shape->run_colors.group_count; g++) {
+        const lmb_edge_group *group = &shape->runs[g];
+        for (size_t lane = 0; lane < LMB_GROUP; lane++) {
+            double gain = edge_gain(body, group, lane, substep_squared);
+            body->runs[g].length[lane] = group->length[lane];
+            for (int end = 0; end < 2; end++)
+                body->runs[g].shares[end][lane] = (float)(gain * inverse_mass(body, group->ends[end][lane]));
         }
     }
 }
 
-static void tune_cell(const lmb_body *body, uint32_t g, size_t lane, double substep_squared) {
-    const lmb_cell_group *group = &body->shape->cells[g];
-    double inverse_masses[4];
-    for (int c = 0; c < 4; c++) inverse_masses[c] = inverse_mass(body, group->corners[c][lane]);
-    lmb_cell_mobility mobility = lmb_measure_mobility(group, lane, inverse_masses);
-    double shear = shear_modulus(&body->material) * group->volume[lane] * substep_squared;
+/* `scale` is the cell's volume × substep². */
+static void tune_elastic(const lmb_body *body, lmb_cell_mobility mobility, double scale, lmb_elastic_gains *gains,
+                         size_t lane) {
+    double shear = shear_modulus(&body->material) * scale;
     double bulk = shear * (lame_ratio(&body->material) + 2.0 / 3);
     shear /= 1 + shear * mobility.total / 3;
     bulk /= 1 + bulk * mobility.total / 2;
@@ -96,9 +107,36 @@ static void tune_cell(const lmb_body *body, uint32_t g, size_t lane, double subs
         if (lame > 0) lame = (1 - shear_use) / mobility.total;
     }
     if (lame < 0) lame = 0;
-    body->cells[g].shear_gain[lane] = (float)shear;
-    body->cells[g].volume_gain[lane] = (float)(lame + shear);
-    body->cells[g].shear_load[lane] = (float)(shear_use - shear * mobility.total);
+    gains->shear[lane] = (float)shear;
+    gains->volume[lane] = (float)(lame + shear);
+    gains->shear_load[lane] = (float)(shear_use - shear * mobility.total);
+}
+
+static void tune_cell(const lmb_body *body, uint32_t g, size_t lane, double substep_squared) {
+    const lmb_cell_group *group = &body->shape->cells[g];
+    double inverse_masses[4];
+    for (int c = 0; c < 4; c++) inverse_masses[c] = inverse_mass(body, group->corners[c][lane]);
+    tune_elastic(body, lmb_tetrahedron_mobility(group, lane, inverse_masses), group->volume[lane] * substep_squared,
+                 &body->cells[g].gains, lane);
+}
+
+static void tune_block(const lmb_body *body, uint32_t g, size_t lane, double substep_squared) {
+    const lmb_block_group *group = &body->shape->blocks[g];
+    const lmb_block_scales *scales = &body->shape->block_scales;
+    double inverse_masses[8], sum = 0, largest = 0, scale = group->volume[lane] * substep_squared;
+    for (int c = 0; c < 8; c++) {
+        inverse_masses[c] = inverse_mass(body, group->corners[c][lane]);
+        sum += inverse_masses[c];
+        largest = inverse_masses[c] > largest ? inverse_masses[c] : largest;
+    }
+    lmb_block_state *state = &body->blocks[g];
+    tune_elastic(body, lmb_block_mobility(scales, inverse_masses), scale, &state->gains, lane);
+    double stiffest = lmb_max(lmb_max(scales->of_mode[3], scales->of_mode[5]), scales->of_mode[6]);
+    double bend = body->material.young_modulus * scale;
+    bend /= 1 + bend * stiffest * sum / 2;
+    double use = bend * stiffest * 8 * largest;
+    state->bend_gain[lane] = (float)(use > BEND_SHARE ? bend * BEND_SHARE / use : bend);
+    state->mobility[lane] = (float)sum;
 }
 
 void lmb_body_tune(lmb_body *body, const lmb_world_desc *world, float step_seconds) {
@@ -110,4 +148,7 @@ void lmb_body_tune(lmb_body *body, const lmb_world_desc *world, float step_secon
     for (uint32_t g = 0; g < body->shape->cell_colors.group_count; g++)
         for (size_t lane = 0; lane < body->shape->cell_colors.lanes[g]; lane++)
             tune_cell(body, g, lane, substep_squared);
+    for (uint32_t g = 0; g < body->shape->block_colors.group_count; g++)
+        for (size_t lane = 0; lane < body->shape->block_colors.lanes[g]; lane++)
+            tune_block(body, g, lane, substep_squared);
 }

@@ -11,24 +11,50 @@ enum { STEPS_BETWEEN_CHECKS = 12, CHECKS_BEFORE_EASING = 3, CLEAN_CHECKS_BEFORE_
 /* A few cells may give way where a body stands. */
 #define SHARE_INVERTED_BY_CONTACT 0.03
 
-static bool is_mangled(const lmb_body *body, const lmb_cell_group *group, size_t lane, bool under_load) {
-    lmb_vec3 first = lmb_xyz(body->positions[lmb_particle_index(group->corners[0][lane])]), spans[3];
-    for (int i = 0; i < 3; i++)
-        spans[i] = lmb_v3_sub(lmb_xyz(body->positions[lmb_particle_index(group->corners[i + 1][lane])]), first);
-    float volume = lmb_v3_dot(spans[0], lmb_v3_cross(spans[1], spans[2])) * group->inverse_determinant[lane],
-          stretch = 0;
-    if (under_load) return volume < 0;
-    for (int i = 0; i < 9; i++)
-        stretch += group->metric[lmb_metric_row(i / 3, i % 3)][lane] * lmb_v3_dot(spans[i / 3], spans[i % 3]);
-    return volume < SQUEEZED_VOLUME || stretch > WRUNG_STRETCH;
+static lmb_vec3 position_at(const lmb_body *body, uint32_t offset) {
+    return lmb_xyz(body->positions[lmb_particle_index(offset)]);
 }
 
+static bool is_mangled(const lmb_vec3 axes[3], float inverse_determinant, float stretch, bool under_load) {
+    float volume = lmb_v3_dot(axes[0], lmb_v3_cross(axes[1], axes[2])) * inverse_determinant;
+    return under_load ? volume < 0 : volume < SQUEEZED_VOLUME || stretch > WRUNG_STRETCH;
+}
+
+static bool cell_is_mangled(const lmb_body *body, const lmb_cell_group *group, size_t lane, bool under_load) {
+    lmb_vec3 axes[3];
+    for (int i = 0; i < 3; i++)
+        axes[i] =
+            lmb_v3_sub(position_at(body, group->corners[i + 1][lane]), position_at(body, group->corners[0][lane]));
+    float stretch = 0;
+    for (int i = 0; i < 9; i++)
+        stretch += group->metric[lmb_metric_row(i / 3, i % 3)][lane] * lmb_v3_dot(axes[i / 3], axes[i % 3]);
+    return is_mangled(axes, group->inverse_determinant[lane], stretch, under_load);
+}
+
+/* By its modes as the last step began, which is recent enough. */
+static bool block_is_mangled(const lmb_block_scales *scales, const lmb_block_state *state, size_t lane,
+                             bool under_load) {
+    lmb_vec3 axes[3];
+    float stretch = 0;
+    for (int a = 0; a < 3; a++) {
+        const float *mode = state->modes[(1 << a) - 1] + lane;
+        axes[a] = lmb_v3(mode[0], mode[LMB_GROUP], mode[2 * LMB_GROUP]);
+        stretch += scales->of_mode[1 << a] * lmb_v3_dot(axes[a], axes[a]);
+    }
+    return is_mangled(axes, scales->inverse_determinant, stretch, under_load);
+}
+
+/* In tetrahedra. */
 static uint32_t count_mangled(const lmb_body *body, bool under_load) {
     const lmb_rest_shape *shape = body->shape;
     uint32_t count = 0;
     for (uint32_t g = 0; g < shape->cell_colors.group_count; g++)
         for (size_t lane = 0; lane < shape->cell_colors.lanes[g]; lane++)
-            count += is_mangled(body, &shape->cells[g], lane, under_load);
+            count += cell_is_mangled(body, &shape->cells[g], lane, under_load);
+    for (uint32_t g = 0; g < shape->block_colors.group_count; g++)
+        for (size_t lane = 0; lane < shape->block_colors.lanes[g]; lane++)
+            count +=
+                LMB_TETRAHEDRA_PER_BLOCK * block_is_mangled(&shape->block_scales, &body->blocks[g], lane, under_load);
     return count;
 }
 

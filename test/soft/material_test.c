@@ -21,35 +21,35 @@ static float hanging_bar_extension(float cell_size, float poisson_ratio) {
             .pin_box_count = 1}});
     rig_run(&r, 2);
     float extension = -rig_mean_shift(&r, &bar, slab_y(-0.5f)).y;
-    print_message("bar: %.2f mm with %u substeps\n", extension * 1000, lmb_body_data(r.world, r.body).substeps);
     rig_finish(&r);
     soup_free(&bar);
     return extension;
 }
 
+/* ρ g L² / 2 E */
+#define BAR_EXTENSION (1000 * GRAVITY / (2 * 1e6))
+
 TEST(a_hanging_bar_lengthens_as_theory_says_at_any_resolution) {
-    double theory = 1000 * GRAVITY / (2 * 1e6); /* ρ g L² / 2 E */
-    expect_near(hanging_bar_extension(0, 0.3f), theory, 0.1 * theory);
-    expect_near(hanging_bar_extension(0.05f, 0.3f), theory, 0.1 * theory);
-    expect_near(hanging_bar_extension(0.1f, 0.3f), theory, 0.1 * theory);
-    expect_near(hanging_bar_extension(0.05f, LMB_ZERO), theory, 0.1 * theory);
-    expect_near(hanging_bar_extension(0.05f, 0.45f), theory, 0.1 * theory);
+    expect_near(hanging_bar_extension(0, 0.3f), BAR_EXTENSION, 0.1 * BAR_EXTENSION);
+    expect_near(hanging_bar_extension(0.05f, 0.3f), BAR_EXTENSION, 0.1 * BAR_EXTENSION);
+    expect_near(hanging_bar_extension(0.1f, 0.3f), BAR_EXTENSION, 0.1 * BAR_EXTENSION);
+    expect_near(hanging_bar_extension(0.05f, LMB_ZERO), BAR_EXTENSION, 0.1 * BAR_EXTENSION);
+    expect_near(hanging_bar_extension(0.05f, 0.45f), BAR_EXTENSION, 0.1 * BAR_EXTENSION);
 }
 
-static float cantilever_sag(const lmb_context *context, uint32_t substeps) {
+static float cantilever_sag(const lmb_context *context, uint32_t substeps, float cell_size) {
     soup beam = box_soup(lmb_v3(0.5f, 0.1f, 0.1f), 1);
     lmb_bounds wall = slab_x(-0.25f);
     rig r = rig_start(&(rig_desc){.world = {.context = context, .substeps = substeps},
                                   .surface = &beam,
                                   .kind = LMB_SOFT_JELLY,
-                                  .cell_size = 0.025f,
+                                  .cell_size = cell_size,
                                   .body = {.name = "beam",
                                            .material = {.density = 1000, .young_modulus = 5e6f, .poisson_ratio = 0.3f},
                                            .pin_boxes = &wall,
                                            .pin_box_count = 1}});
     rig_run(&r, 1.5);
     float sag = -rig_mean_shift(&r, &beam, slab_x(0.25f)).y;
-    print_message("cantilever: %.2f mm with %u substeps\n", sag * 1000, lmb_body_data(r.world, r.body).substeps);
     rig_finish(&r);
     soup_free(&beam);
     return sag;
@@ -61,18 +61,41 @@ static float cantilever_sag(const lmb_context *context, uint32_t substeps) {
 TEST(a_cantilever_sags_as_theory_says_with_no_warning) {
     watch watched;
     watch_start(&watched, NULL);
-    expect_near(cantilever_sag(watched.context, 0), CANTILEVER_SAG, 0.2 * CANTILEVER_SAG);
+    expect_near(cantilever_sag(watched.context, 0, 0.025f), CANTILEVER_SAG, 0.2 * CANTILEVER_SAG);
     expect(watched.warning_count == 0);
     watch_finish(&watched);
+}
+
+TEST(a_coarse_cage_bends_as_a_fine_one_does) {
+    expect_near(cantilever_sag(NULL, 0, 0.05f), CANTILEVER_SAG, 0.1 * CANTILEVER_SAG);
+    expect_near(cantilever_sag(NULL, 0, 0.1f), CANTILEVER_SAG, 0.1 * CANTILEVER_SAG);
+}
+
+TEST(a_bar_of_the_callers_own_tetrahedra_lengthens_as_theory_says) {
+    soup bar = box_soup(lmb_v3(0.1f, 1, 0.1f), 1);
+    lmb_error error;
+    lmb_rest_shape *cage = make_shape(&(rig_desc){.surface = &bar, .kind = LMB_SOFT_JELLY, .cell_size = 0.05f}, &error);
+    expect_ok(cage, &error);
+    lmb_bounds top = slab_y(0.5f);
+    rig r =
+        rig_start(&(rig_desc){.particles = lmb_rest_shape_data(cage)->particles,
+                              .body = {.material = {.young_modulus = 1e6f, .poisson_ratio = 0.3f, .damping_ratio = 1},
+                                       .pin_boxes = &top,
+                                       .pin_box_count = 1}});
+    rig_run(&r, 2);
+    expect_near(-0.5 - rig_bounds(&r).min.y, BAR_EXTENSION, 0.1 * BAR_EXTENSION);
+    rig_finish(&r);
+    lmb_rest_shape_unref(cage);
+    soup_free(&bar);
 }
 
 TEST(too_few_substeps_are_stable_and_the_warning_names_enough) {
     watch watched;
     watch_start(&watched, NULL);
-    expect_between(cantilever_sag(watched.context, 10), 1.2 * CANTILEVER_SAG, 0.6);
+    expect_between(cantilever_sag(watched.context, 10, 0.025f), 1.2 * CANTILEVER_SAG, 0.6);
     expect(watched.warning_count == 1 && strstr(watched.warnings, "beam: 10 substeps"));
     uint32_t enough = (uint32_t)strtoul(strstr(watched.warnings, "; ") + 2, NULL, 10);
-    expect_near(cantilever_sag(watched.context, enough), CANTILEVER_SAG, 0.2 * CANTILEVER_SAG);
+    expect_near(cantilever_sag(watched.context, enough, 0.025f), CANTILEVER_SAG, 0.2 * CANTILEVER_SAG);
     expect(watched.warning_count == 1);
     watch_finish(&watched);
 }
@@ -217,6 +240,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_hanging_bar_lengthens_as_theory_says_at_any_resolution),
         cmocka_unit_test(a_cantilever_sags_as_theory_says_with_no_warning),
+        cmocka_unit_test(a_coarse_cage_bends_as_a_fine_one_does),
+        cmocka_unit_test(a_bar_of_the_callers_own_tetrahedra_lengthens_as_theory_says),
         cmocka_unit_test(too_few_substeps_are_stable_and_the_warning_names_enough),
         cmocka_unit_test(hanging_cloth_stretches_as_theory_says_at_any_resolution),
         cmocka_unit_test(a_clamped_sheet_droops_as_its_bend_stiffness_says),

@@ -1,0 +1,61 @@
+/* Pressure: one constraint on the volume of the whole body. */
+#include "base/wide.h"
+#include "soft/kernels.h"
+
+/* The gas's bulk modulus ÷ its pressure. A slack skin swells by no more than the inverse of this. */
+#define GAS_STIFFNESS 10.0
+
+static void gas_locate(void *data, uint32_t first, uint32_t end) {
+    const lmb_body *body = data;
+    for (size_t i = (size_t)first * LMB_GROUP; i < (size_t)end * LMB_GROUP; i += LMB_QUADS)
+        lmb_w_store(&body->scratch[i].x, lmb_w_add(lmb_w_load(&body->positions[i].x), lmb_w_load(&body->shifts[i].x)));
+}
+
+static void gas_measure(void *data, uint32_t first, uint32_t end) {
+    const lmb_body *body = data;
+    const lmb_gas_shape *gas = &body->shape->gas;
+    for (size_t i = (size_t)first * LMB_GROUP; i < (size_t)end * LMB_GROUP; i += LMB_LANES) {
+        size_t g = i / LMB_GROUP, lane = i % LMB_GROUP;
+        lmb_wide4 center = lmb_w4_load(body->scratch + i);
+        lmb_wide3 gradient = lmb_w3_set(lmb_v3(0, 0, 0)), from = gradient;
+        for (uint32_t step = gas->first_step[g]; step < gas->first_step[g + 1]; step++) {
+            lmb_wide3 to = lmb_w3_sub(lmb_w4_gather(body->scratch, gas->steps[step] + lane).xyz, center.xyz);
+            gradient = lmb_w3_add(gradient, lmb_w3_cross(from, to));
+            from = to;
+        }
+        lmb_w3_store_rows(body->gas[g].gradient, lane, gradient);
+        lmb_w_store(body->gas[g].volume + lane, lmb_w3_dot(center.xyz, gradient));
+        lmb_w_store(body->gas[g].mobility + lane, lmb_w_mul(center.w, lmb_w3_dot(gradient, gradient)));
+    }
+}
+
+static void gas_balance(lmb_body *body) {
+    float volumes[LMB_GROUP], mobilities[LMB_GROUP];
+    for (size_t lane = 0; lane < LMB_GROUP; lane += LMB_LANES) {
+        lmb_wide volume = lmb_w_zero(), mobility = lmb_w_zero();
+        for (uint32_t g = 0; g < body->shape->group_count; g++) {
+            volume = lmb_w_add(volume, lmb_w_load(body->gas[g].volume + lane));
+            mobility = lmb_w_add(mobility, lmb_w_load(body->gas[g].mobility + lane));
+        }
+        lmb_w_store(volumes + lane, volume);
+        lmb_w_store(mobilities + lane, mobility);
+    }
+    /* Gradients are six times too long and each triangle is in three walks. Locating added the inverse mass twice. */
+    double rest = body->shape->gas.volume, volume = lmb_group_sum(volumes) / 18,
+           mobility = lmb_group_sum(mobilities) / 72;
+    double gain = (double)body->material.pressure * body->substep_seconds * body->substep_seconds;
+    body->gas_push =
+        (float)(gain * (1 + GAS_STIFFNESS * (1 - volume / rest)) / (1 + gain * GAS_STIFFNESS * mobility / rest) / 6);
+}
+
+static void gas_push(void *data, uint32_t first, uint32_t end) {
+    const lmb_body *body = data;
+    for (size_t i = (size_t)first * LMB_GROUP; i < (size_t)end * LMB_GROUP; i += LMB_LANES) {
+        lmb_wide4 shift = lmb_w4_load(body->shifts + i);
+        lmb_wide3 gradient = lmb_w3_load_rows(body->gas[i / LMB_GROUP].gradient, i % LMB_GROUP);
+        shift.xyz = lmb_w3_add_scaled(shift.xyz, gradient, lmb_w_mul(shift.w, lmb_w_set(body->gas_push)));
+        lmb_w4_store(body->shifts + i, shift);
+    }
+}
+
+const lmb_gas_kernels LMB_PER_SIMD(lmb_gas_kernels) = {gas_locate, gas_measure, gas_balance, gas_push};

@@ -1,0 +1,56 @@
+#include "soft/solve.h"
+
+#include "soft/kernels.h"
+
+enum { RUN_GRAIN = 128, EDGE_GRAIN = 64, QUARTET_GRAIN = 16, BLOCK_GRAIN = 8 };
+
+static void move_rows(lmb_body *body, lmb_range_task *move, lmb_vec4 *particles, lmb_team *team) {
+    uint32_t row_count = body->shape->group_count;
+    lmb_team_for(team, row_count, LMB_PARTICLE_GRAIN, move, &(lmb_deal_job){particles, &body->scratch->x, row_count});
+}
+
+void lmb_constraints_start(lmb_body *body, lmb_team *team) {
+    const lmb_rest_shape *shape = body->shape;
+    const lmb_edge_kernels *edges = LMB_PICK_SIMD(lmb_edge_kernels, body->simd);
+    if (shape->run_colors.count) move_rows(body, edges->deal, body->positions, team);
+    lmb_team_for(team, shape->run_colors.group_count, RUN_GRAIN, edges->runs.span, body);
+    lmb_team_for(team, shape->edge_colors.group_count, EDGE_GRAIN, edges->indexed.span, body);
+    lmb_team_for(team, shape->bend_colors.group_count, EDGE_GRAIN, LMB_PICK_SIMD(lmb_bend_kernels, body->simd)->span,
+                 body);
+    lmb_team_for(team, shape->cell_colors.group_count, EDGE_GRAIN, LMB_PICK_SIMD(lmb_cell_kernels, body->simd)->span,
+                 body);
+    lmb_team_for(team, shape->block_colors.group_count, EDGE_GRAIN, LMB_PICK_SIMD(lmb_block_kernels, body->simd)->span,
+                 body);
+}
+
+/* Always in the same order. Sweeping row by row, or back and forth, makes stiff cloth explode. */
+static void solve_colors(lmb_body *body, const lmb_colors *colors, uint32_t grain,
+                         const lmb_constraint_kernels *kernels, lmb_team *team) {
+    for (uint32_t c = 0; c < colors->count; c++)
+        lmb_team_for(team, colors->first_group[c + 1] - colors->first_group[c], grain, kernels->solve,
+                     &(lmb_color_job){body, colors->first_group[c]});
+}
+
+static void solve_gas(lmb_body *body, lmb_team *team) {
+    const lmb_gas_kernels *gas = LMB_PICK_SIMD(lmb_gas_kernels, body->simd);
+    lmb_team_for(team, body->shape->group_count, LMB_PARTICLE_GRAIN, gas->locate, body);
+    lmb_team_for(team, body->shape->group_count, QUARTET_GRAIN, gas->measure, body);
+    gas->balance(body);
+    lmb_team_for(team, body->shape->group_count, LMB_PARTICLE_GRAIN, gas->push, body);
+}
+
+void lmb_constraints_solve(lmb_body *body, lmb_team *team) {
+    const lmb_rest_shape *shape = body->shape;
+    const lmb_edge_kernels *edges = LMB_PICK_SIMD(lmb_edge_kernels, body->simd);
+    if (body->material.pressure > 0) solve_gas(body, team);
+    if (body->material.bend_stiffness > 0)
+        solve_colors(body, &shape->bend_colors, QUARTET_GRAIN, LMB_PICK_SIMD(lmb_bend_kernels, body->simd), team);
+    if (shape->run_colors.count) {
+        move_rows(body, edges->deal, body->shifts, team);
+        solve_colors(body, &shape->run_colors, RUN_GRAIN, &edges->runs, team);
+        move_rows(body, edges->collect, body->shifts, team);
+    }
+    solve_colors(body, &shape->edge_colors, EDGE_GRAIN, &edges->indexed, team);
+    solve_colors(body, &shape->cell_colors, QUARTET_GRAIN, LMB_PICK_SIMD(lmb_cell_kernels, body->simd), team);
+    solve_colors(body, &shape->block_colors, BLOCK_GRAIN, LMB_PICK_SIMD(lmb_block_kernels, body->simd), team);
+}

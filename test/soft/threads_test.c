@@ -1,0 +1,79 @@
+#include "soft/rig.h"
+#include "support/watch.h"
+
+static uint64_t hash_of(rig *r, uint64_t hash) {
+    uint64_t before = lmb_world_hash(r->world);
+    rig_run(r, 10 * STEP);
+    uint64_t after = lmb_world_hash(r->world);
+    expect(after != before);
+    hash = hash_bytes(hash_bytes(hash, &after, sizeof after), r->local, r->count * sizeof *r->local);
+    hash = hash_bytes(hash_bytes(hash, r->normals, r->count * sizeof *r->normals), r->tangents,
+                      r->count * sizeof *r->tangents);
+    rig_finish(r);
+    return hash;
+}
+
+static void add_obstacles(rig *r) {
+    rig_add_collider(r, (lmb_collider_desc){.shape = LMB_COLLIDER_SPHERE, .position = {0.3f, 0, 0}, .radius = 0.1f});
+    rig_add_collider(r, (lmb_collider_desc){.shape = LMB_COLLIDER_BOX,
+                                            .rotation = {0.2f, 0.1f, 0, 1},
+                                            .half_extents = {0.1f, 0.1f, 0.1f}});
+}
+
+/* Each is big enough to be split among threads, and of odd sizes to leave groups partly full. */
+static uint64_t large_bodies(const lmb_context *context) {
+    soup sheet = {0}, ball = sphere_soup(0.5f, 47);
+    soup_add_sheet(&sheet, lmb_v3(0, -0.45f, 0), lmb_v3(1, 0, 0), lmb_v3(0, 0, -1), 66, 70);
+    uint64_t hash = 0;
+    for (lmb_soft_kind kind = LMB_SOFT_JELLY; kind <= LMB_SOFT_BALLOON; kind++) {
+        rig r = rig_start(&(rig_desc){.world = {.context = context, .substeps = 3, .wind.z = 3},
+                                      .surface = kind == LMB_SOFT_CLOTH ? &sheet : &ball,
+                                      .kind = kind,
+                                      .cell_size = 0.06f,
+                                      .floor = true,
+                                      .body = {.position.y = 0.6f,
+                                               .velocity.y = -1,
+                                               .pinned_particles = &(uint32_t){0},
+                                               .pinned_particle_count = kind == LMB_SOFT_CLOTH}});
+        add_obstacles(&r);
+        hash = hash_of(&r, hash);
+    }
+    soup_free(&sheet);
+    soup_free(&ball);
+    return hash;
+}
+
+/* Cages, and the same tetrahedra given by hand, some of them mangled. */
+static uint64_t many_small_bodies(const lmb_context *context) {
+    soup cube = box_soup(lmb_v3(0.3f, 0.4f, 0.5f), 2);
+    rig r = rig_start(&(rig_desc){.world.context = context,
+                                  .surface = &cube,
+                                  .kind = LMB_SOFT_JELLY,
+                                  .cell_size = 0.1f,
+                                  .floor = true,
+                                  .body = {.position.y = 0.3f, .velocity.y = -9}});
+    add_obstacles(&r);
+    const lmb_rest_shape *cage = lmb_body_data(r.world, r.body).shape;
+    lmb_rest_shape *cells = lmb_rest_shape_from_particles(&lmb_rest_shape_data(cage)->particles, NULL);
+    for (int i = 0; i < 9; i++) {
+        lmb_body_desc body = {.shape = i % 2 ? cage : cells,
+                              .position = {0.1f * (float)i, 0.4f, 0},
+                              .velocity.y = -3 * (float)i,
+                              .angular_velocity.z = 5};
+        expect(lmb_world_add_body(r.world, &body, NULL, NULL));
+    }
+    lmb_rest_shape_unref(cells);
+    soup_free(&cube);
+    return hash_of(&r, 0);
+}
+
+TEST(a_large_body_gives_the_same_bits_everywhere) { expect_same_bits_everywhere(large_bodies); }
+TEST(many_bodies_give_the_same_bits_everywhere) { expect_same_bits_everywhere(many_small_bodies); }
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_large_body_gives_the_same_bits_everywhere),
+        cmocka_unit_test(many_bodies_give_the_same_bits_everywhere),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -42,7 +42,7 @@ static bool place(input *in, lmb_collider_desc *floor, lmb_error *error) {
     if (!is_wholly_soft(in, &falls, error)) return false;
     double lowest = lmb_bounds_is_empty(bounds) ? 0 : bounds.min.y;
     if (falls)
-        object->position.y = (float)((lmb_bounds_size(bounds) / 2.0 - lowest) * object->scale);
+        object->position.y = (float)((lmb_bounds_size(bounds) / 3.0 - lowest) * object->scale);
     else
         floor->position.y = (float)(lowest * object->scale);
     return true;

@@ -59,7 +59,7 @@ static bool parse_float(const char *text, double least, double most, float *valu
 }
 
 static bool set_amount(options *to, const char *text, lmb_error *error) {
-    return parse_float(text, 0.001, 1000, to->soft_count ? &to->softs[to->soft_count - 1].amount : &to->amount, error);
+    return parse_float(text, 0.001, 100, to->soft_count ? &to->softs[to->soft_count - 1].amount : &to->amount, error);
 }
 
 static bool add_name(name_list *list, const char *text, lmb_error *error) {

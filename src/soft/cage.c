@@ -2,8 +2,6 @@
 
 #include "soft/lists.h"
 
-/* A nearly empty cell still carries an ear or a fin, and would crumple on contact if it were as weak as that. */
-#define LEAST_FILL 0.15f
 #define BRIDGE_FILL 0.5f
 
 /* Four at alternate corners of the cell, and one between them. Every other cell is mirrored in x so that the diagonals
@@ -90,7 +88,7 @@ static bool make_cells(lmb_rest_shape *shape, const lmb_cage *cage, lmb_shape_de
                             .blocks = blocks,
                             .block_sides = {(float)lattice->cell[0], (float)lattice->cell[1], (float)lattice->cell[2]}};
     for (const lmb_piece *piece = cage->pieces; piece < cage->pieces + cage->piece_count; piece++) {
-        float fill = lmb_max(piece->fill, LEAST_FILL), at[3];
+        float fill = lmb_piece_fill(piece), at[3];
         for (uint32_t c = 0; c < 8; c++) {
             for (int a = 0; a < 3; a++)
                 at[a] = (float)(lattice->origin[a] + (piece->cell[a] + (c >> a & 1)) * lattice->cell[a]);
@@ -148,5 +146,6 @@ bool lmb_build_cage(lmb_rest_shape *shape, const lmb_soft_surface *surface, floa
     shape->spacing = lmb_max(lmb_max((float)lattice->cell[0], (float)lattice->cell[1]), (float)lattice->cell[2]);
     for (uint32_t v = 0; v < surface->vertex_count; v++)
         lmb_cage_embed(&cage, lmb_lattice_point(lattice, surface->positions[v]), &embedding[v]);
-    return lmb_cage_probes(shape, &cage, surface, scratch, error) && lmb_shape_finish(shape, &details, scratch, error);
+    return lmb_cage_burden(shape, &cage, lmb_bounds_size(surface->bounds), scratch, error) &&
+           lmb_cage_probes(shape, &cage, surface, scratch, error) && lmb_shape_finish(shape, &details, scratch, error);
 }

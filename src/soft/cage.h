@@ -18,8 +18,13 @@ typedef struct lmb_cage {
     uint32_t piece_count;
 } lmb_cage;
 
+/* A nearly empty cell still carries an ear or a fin, and would crumple on contact if it were as weak as that. */
+static inline float lmb_piece_fill(const lmb_piece *piece) { return lmb_max(piece->fill, 0.15f); }
+
 /* Embeds a lattice point in the cage's material nearest to it, and returns its tetrahedron. */
 uint32_t lmb_cage_embed(const lmb_cage *cage, lmb_point point, lmb_embedding *embedding);
+/* Sets the shape's burden. */
+bool lmb_cage_burden(lmb_rest_shape *shape, const lmb_cage *cage, float size, lmb_arena *scratch, lmb_error *error);
 /* Picks the shape's probes. */
 bool lmb_cage_probes(lmb_rest_shape *shape, const lmb_cage *cage, const lmb_soft_surface *surface, lmb_arena *scratch,
                      lmb_error *error);

@@ -3,7 +3,10 @@
 #include "base/check.h"
 
 /* The defaults scale with the body's own weight, so that it looks the same at any size and mass. */
-#define JELLY_STIFFNESS 20.0f  /* Young's modulus ÷ the pressure under a column of its own height. */
+#define JELLY_STIFFNESS 20.0f /* Young's modulus ÷ the pressure under a column of its own height. */
+/* That is for a cube. Other shapes scale it by their burden, within these bounds, so that they stand as well. */
+#define LEAST_BURDEN 0.7f
+#define MOST_BURDEN 4.0f
 #define CLOTH_STIFFNESS 200.0f /* The same for a hanging sheet, which then stretches by half a percent at the top. */
 #define BALLOON_STIFFNESS 1500.0f
 #define CLOTH_BENDING_LENGTH 0.02f /* As a share of its size: how far it can stick out level. */
@@ -24,7 +27,7 @@ static const field FIELDS[] = {FIELD(mass, 1e-12, 1e15),         FIELD(density, 
                                FIELD(edge_compliance, 0, 1e9),   FIELD(pressure, 0, 1e9),
                                FIELD(damping_ratio, 0, 100),     FIELD(drag, 0, 1e4),
                                FIELD(air_drag, 0, 100),          FIELD(friction, 0, 100),
-                               FIELD(collision_margin, 0, 1e3),  FIELD(softness, 1e-3, 1e3)};
+                               FIELD(collision_margin, 0, 1e3),  FIELD(softness, 1e-3, 1e2)};
 enum { FIELD_COUNT = sizeof FIELDS / sizeof *FIELDS };
 
 static float *value_of(lmb_soft_material *material, const field *which) {
@@ -59,7 +62,9 @@ lmb_soft_material lmb_material_resolve(const lmb_soft_material *material, const 
     resolve_mass(&m, shape);
     m.softness = lmb_or_default(m.softness, 1);
     float firm_weight = LMB_EARTH_GRAVITY / m.softness * (m.density ? m.density : 1);
-    float stiffness = solid ? JELLY_STIFFNESS : balloon ? BALLOON_STIFFNESS : CLOTH_STIFFNESS;
+    float stiffness = solid     ? JELLY_STIFFNESS * lmb_clamp(shape->burden, LEAST_BURDEN, MOST_BURDEN)
+                      : balloon ? BALLOON_STIFFNESS
+                                : CLOTH_STIFFNESS;
     float reach = shape->size * (balloon ? BALLOON_BENDING_LENGTH : CLOTH_BENDING_LENGTH);
     m.young_modulus = lmb_or_default(m.young_modulus, stiffness * firm_weight * shape->size);
     m.poisson_ratio = lmb_or_default(m.poisson_ratio, 0.45f);

@@ -13,7 +13,7 @@ static bool check_particles(const lmb_particles_desc *desc, lmb_error *error) {
     if (!lmb_check_list("positions", desc->positions, desc->particle_count, error)) return false;
     for (uint32_t i = 0; i < desc->particle_count; i++) {
         if (lmb_check_vec3("its position", desc->positions[i], LMB_LARGEST_COORDINATE, error) &&
-            (!desc->masses || lmb_check_range("its mass", desc->masses[i], 1e-15, 1e15, error)))
+            (!desc->masses || lmb_check_range("its mass", desc->masses[i], 1e-15f, 1e15f, error)))
             continue;
         lmb_error_prefix(error, "particle %u", i);
         return false;

@@ -83,6 +83,7 @@ struct lmb_rest_shape {
     float given_mass;     /* 0 if the material decides. */
     float volume, area;   /* Of the cells' material, and of the triangles. */
     float size;           /* Never 0. */
+    float burden;         /* How much it gives when it stands, against a cube of its size and material. */
     float spacing;        /* A typical distance between neighbouring particles. */
     lmb_vec3 extents;     /* Of the bar with the same inertia, longest first. */
 

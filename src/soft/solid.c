@@ -9,10 +9,10 @@ static bool check_collider(const lmb_collider_desc *desc, lmb_error *error) {
     if ((unsigned)desc->shape > LMB_COLLIDER_BOX)
         return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "shape is %d; expected an lmb_collider_shape", (int)desc->shape);
     bool is_round = desc->shape == LMB_COLLIDER_SPHERE || desc->shape == LMB_COLLIDER_CAPSULE;
-    double most = LMB_LARGEST_COORDINATE, least_side = desc->shape == LMB_COLLIDER_BOX ? 1e-9 : 0;
+    double most = LMB_LARGEST_COORDINATE, least_side = desc->shape == LMB_COLLIDER_BOX ? 1e-9f : 0;
     return lmb_check_vec3("position", desc->position, most, error) &&
            lmb_check_quat("rotation", desc->rotation, error) && lmb_check_vec3("normal", desc->normal, most, error) &&
-           lmb_check_range("radius", desc->radius, is_round ? 1e-9 : 0, most, error) &&
+           lmb_check_range("radius", desc->radius, is_round ? 1e-9f : 0, most, error) &&
            lmb_check_range("half_height", desc->half_height, 0, most, error) &&
            lmb_check_range("half_extents.x", desc->half_extents.x, least_side, most, error) &&
            lmb_check_range("half_extents.y", desc->half_extents.y, least_side, most, error) &&

@@ -1,8 +1,9 @@
 /* One step of the world, and how it is shared among threads. */
 #include "base/check.h"
+#include "soft/air.h"
 #include "soft/contacts.h"
+#include "soft/damping.h"
 #include "soft/kernels.h"
-#include "soft/losses.h"
 #include "soft/material.h"
 #include "soft/solve.h"
 #include "soft/untangle.h"

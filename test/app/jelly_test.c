@@ -14,14 +14,15 @@ static void expect_falls_squashes_and_settles(const char *name) {
     expect(symlink(shared_model(name), scratch_path("model.obj")) == 0);
     const pose *start = jelly_at(0), *end = jelly_at(3);
     double size = lmb_bounds_size(start->bounds);
-    expect_near(start->bounds.min.y / size, 0.5, 1e-4);
-    expect_near(jelly_at(0.25)->bounds.min.y / size, 0.5 - 9.81 * 0.25 * 0.25 / 2, 0.01);
+    expect_near(start->bounds.min.y / size, 1.0 / 3, 1e-4);
+    expect_near(jelly_at(0.25)->bounds.min.y / size, 1.0 / 3 - 9.81 * 0.25 * 0.25 / 2, 0.01);
 
-    double flattest = INFINITY; /* It lands at 0.32 s. */
-    for (int step = 21; step <= 27; step += 2) flattest = fmin(flattest, height_of(jelly_at(step / 60.0)));
+    double flattest = INFINITY; /* It lands at 0.26 s. */
+    for (int step = 18; step <= 24; step += 2) flattest = fmin(flattest, height_of(jelly_at(step / 60.0)));
     expect_between(flattest / height_of(start), 0.3, 0.92);
 
     expect_between(end->bounds.min.y / size, -0.005, 0.005);
+    expect_between(height_of(end) / height_of(start), 0.9, 1); /* On its feet. */
     /* Still: under a pixel's motion in a tenth of a second, in a picture where it is 500 across. */
     expect_between(pose_distance(jelly_at(2.9), 1, end) / size, 0, 0.002);
 }

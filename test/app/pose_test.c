@@ -76,9 +76,9 @@ static double floor_height(const char *arguments) {
     return json_number_value(height);
 }
 
-TEST(a_soft_model_starts_unmoved_half_its_size_above_the_floor) {
+TEST(a_soft_model_starts_unmoved_a_third_of_its_size_above_the_floor) {
     const pose *rest = take_pose("lump.obj"), *start = take_pose("lump.obj --soft jelly");
-    float size = lmb_bounds_size(rest->bounds), lift = size / 2 - rest->bounds.min.y;
+    float size = lmb_bounds_size(rest->bounds), lift = size / 3 - rest->bounds.min.y;
     assert_int_equal(start->count, rest->count);
     for (int i = 0; i < rest->count; i++)
         expect_near_vec3(start->vertices[i], lmb_v3_add(rest->vertices[i], lmb_v3(0, lift, 0)), 1e-5 * size);
@@ -87,9 +87,9 @@ TEST(a_soft_model_starts_unmoved_half_its_size_above_the_floor) {
 }
 
 TEST(a_lone_model_falls_as_if_one_metre_across_unless_given_a_scale) {
-    const double fall = 9.81 * 0.2 * 0.2 / 2; /* The boxes are 4 units across, so they start at 2. */
-    expect_near(take_pose("boxes.obj --soft jelly --time 0.2")->bounds.min.y, 2 - 4 * fall, 0.02 * 4 * fall);
-    expect_near(take_pose("boxes.obj --soft jelly --time 0.2 --scale 0.5")->bounds.min.y, 2 - 2 * fall,
+    const double fall = 9.81 * 0.2 * 0.2 / 2; /* The boxes are 4 units across, so they start at 4/3. */
+    expect_near(take_pose("boxes.obj --soft jelly --time 0.2")->bounds.min.y, 4.0 / 3 - 4 * fall, 0.02 * 4 * fall);
+    expect_near(take_pose("boxes.obj --soft jelly --time 0.2 --scale 0.5")->bounds.min.y, 4.0 / 3 - 2 * fall,
                 0.02 * 2 * fall);
 }
 
@@ -139,7 +139,7 @@ int main(void) {
         cmocka_unit_test(a_pose_has_each_node_with_its_used_vertices_then_its_faces),
         cmocka_unit_test(names_stay_text_in_info),
         cmocka_unit_test(a_hidden_part_is_left_out),
-        cmocka_unit_test(a_soft_model_starts_unmoved_half_its_size_above_the_floor),
+        cmocka_unit_test(a_soft_model_starts_unmoved_a_third_of_its_size_above_the_floor),
         cmocka_unit_test(a_lone_model_falls_as_if_one_metre_across_unless_given_a_scale),
         cmocka_unit_test(with_only_some_parts_soft_nothing_is_lifted_and_the_floor_is_at_the_lowest_point),
         cmocka_unit_test(a_model_moves_alike_in_any_unit),

@@ -216,6 +216,25 @@ TEST(a_level_sheet_falls_at_its_terminal_speed_and_rides_an_updraft) {
     soup_free(&sheet);
 }
 
+TEST(a_flat_sheet_buckles_when_dropped_on_its_edge_and_streams_in_a_wind_along_it) {
+    soup sheet = {0};
+    soup_add_sheet(&sheet, lmb_v3(0, 0.7f, 0), lmb_v3(1, 0, 0), lmb_v3(0, 1, 0), 16, 16);
+    rig r = rig_start(&(rig_desc){.surface = &sheet, .kind = LMB_SOFT_CLOTH, .floor = true});
+    rig_run(&r, 2);
+    expect_between(rig_bounds(&r).max.y, 0, 0.3);
+    rig_finish(&r);
+
+    lmb_bounds pole = slab_x(-0.5f);
+    r = rig_start(&(rig_desc){.world.wind.x = 12,
+                              .surface = &sheet,
+                              .kind = LMB_SOFT_CLOTH,
+                              .body = {.pin_boxes = &pole, .pin_box_count = 1}});
+    rig_run(&r, 3);
+    expect_between(rig_mean_shift(&r, &sheet, slab_x(0.5f)).x, -0.25, 0.05);
+    rig_finish(&r);
+    soup_free(&sheet);
+}
+
 TEST(a_balloon_rests_on_the_area_that_its_pressure_needs) {
     soup ball = sphere_soup(0.5f, 24);
     rig r = rig_start(&(rig_desc){
@@ -250,6 +269,7 @@ int main(void) {
         cmocka_unit_test(damping_stills_a_wobble_but_not_flight_or_spin),
         cmocka_unit_test(drag_decays_speed_at_its_rate),
         cmocka_unit_test(a_level_sheet_falls_at_its_terminal_speed_and_rides_an_updraft),
+        cmocka_unit_test(a_flat_sheet_buckles_when_dropped_on_its_edge_and_streams_in_a_wind_along_it),
         cmocka_unit_test(a_balloon_rests_on_the_area_that_its_pressure_needs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,4 +1,4 @@
-#include "soft/losses.h"
+#include "soft/damping.h"
 
 #include "base/exact.h"
 #include "soft/kernels.h"
@@ -6,6 +6,7 @@
 
 /* In the fit of the rigid motion, as multiples of the body's mass. */
 #define CONTACT_WEIGHT 20.0
+#define FIRM_FRICTION 0.3f /* Below it, contacts weigh less. */
 #define PIN_WEIGHT 1000.0
 /* The variance of the contacts along one direction ÷ the mean squared radius of the body. A cube on its face has 1/3.
  */
@@ -22,7 +23,6 @@
 /* A body that is merely stopped each step still gains ground during it. Turning it nearly as fast the other way holds
  * it. */
 #define HOLDING_BRAKE 1.9f
-#define AIR_DENSITY 1.2f
 
 static void add_moments(lmb_moments *sums, const lmb_moments *more, double weight) {
     double scale = more->weight > 0 ? weight / more->weight : 0;
@@ -102,6 +102,22 @@ static void discount_narrow_stance(lmb_moments *patch, const lmb_moments *body) 
     }
 }
 
+/* Feet that slip can outrun the body, and damping towards them would drive it like a motor. Scaled back to the part of
+ * it that the body has, the fitted motion can only take energy away. */
+static void forbid_gain(lmb_rigid_motion *motion, const lmb_moments *own) {
+    double velocity[3] = {motion->velocity.x, motion->velocity.y, motion->velocity.z};
+    double spin[3] = {motion->spin.x, motion->spin.y, motion->spin.z}, shared = 0, squared = 0;
+    for (int a = 0; a < 3; a++) {
+        shared += velocity[a] * own->velocity[a] + spin[a] * own->turning[a];
+        squared += velocity[a] * (own->weight * velocity[a] + 2 * cross(spin, own->position, a));
+        for (int b = 0; b < 3; b++)
+            squared += spin[a] * (spin[a] * own->spread[b] - spin[b] * own->spread[lmb_metric_row(a, b)]);
+    }
+    if (shared >= squared) return;
+    float scale = shared > 0 ? (float)(shared / squared) : 0;
+    *motion = (lmb_rigid_motion){lmb_v3_scale(motion->velocity, scale), lmb_v3_scale(motion->spin, scale)};
+}
+
 /* No mesh is quite balanced, and without this a round one would creep about the floor for ever. */
 static void resist_rolling(const lmb_body *body, lmb_vec3 center, lmb_vec3 foot, float standing, lmb_damping *damping) {
     float coefficient = ROLLING_RESISTANCE * lmb_min(body->material.damping_ratio, 0.3f) * lmb_min(body->roughest, 1);
@@ -122,7 +138,7 @@ static void find_rigid_motion(lmb_body *body, lmb_damping *damping) {
     double standing = touching.weight < whole_weight ? touching.weight / whole_weight : 1;
     if (standing > 0) discount_narrow_stance(&touching, &own);
     lmb_moments sums = own;
-    add_moments(&sums, &touching, CONTACT_WEIGHT * standing);
+    add_moments(&sums, &touching, CONTACT_WEIGHT * standing * lmb_min(body->roughest / FIRM_FRICTION, 1));
     if (body->pin_count) {
         for (uint32_t i = 0; i < body->shape->view.particles.particle_count; i++)
             body->grip[i] = body->positions[i].w > 0 ? 0 : 1;
@@ -130,8 +146,9 @@ static void find_rigid_motion(lmb_body *body, lmb_damping *damping) {
         add_moments(&sums, &pins, PIN_WEIGHT);
     }
     fit_rigid_motion(&sums, &damping->rigid);
-    if (standing > 0 && !body->pin_count)
-        resist_rolling(body, center_of(&own), center_of(&touching), (float)standing, damping);
+    if (standing == 0 || body->pin_count) return;
+    forbid_gain(&damping->rigid, &own);
+    resist_rolling(body, center_of(&own), center_of(&touching), (float)standing, damping);
 }
 
 void lmb_body_damp(lmb_body *body) {
@@ -146,35 +163,4 @@ void lmb_body_damp(lmb_body *body) {
     float noise = lmb_min(ROUNDING_STRAIN * body->wobble_frequency, FASTEST_NOISE) * body->shape->size;
     if (ratio > 0 && body->top_speed < noise) damping.all_kept = 0;
     body->motion->damp(body, &damping);
-}
-
-/* Each particle's share of the surface, as its area along its normal. Faces may be wound either way. */
-static void gather_sails(lmb_body *body) {
-    const lmb_particles_desc *p = &body->shape->view.particles;
-    for (uint32_t i = 0; i < p->particle_count; i++) body->scratch[i] = (lmb_vec4){0, 0, 0, 0};
-    for (const uint32_t *c = p->triangles; c < p->triangles + 3 * (size_t)p->triangle_count; c += 3) {
-        lmb_vec3 face = lmb_face_vector(lmb_xyz(body->positions[c[0]]), lmb_xyz(body->positions[c[1]]),
-                                        lmb_xyz(body->positions[c[2]]));
-        for (int i = 0; i < 3; i++) {
-            lmb_vec3 sum = lmb_xyz(body->scratch[c[i]]);
-            body->scratch[c[i]] =
-                lmb_with_w(lmb_v3_add_scaled(sum, face, lmb_v3_dot(sum, face) < 0 ? -1.0f / 6 : 1.0f / 6), 0);
-        }
-    }
-}
-
-/* Quadratic drag along the normal, taken implicitly so that light cloth cannot overshoot the wind. The wind's part is
- * spread over the step, or a sheet that hangs still in it would be kicked sixty times a second. */
-void lmb_body_feel_air(lmb_body *body, lmb_vec3 wind) {
-    if (body->material.air_drag == 0 || !body->shape->view.particles.triangle_count) return;
-    gather_sails(body);
-    for (uint32_t i = 0; i < body->shape->view.particles.particle_count; i++) {
-        lmb_vec3 velocity = lmb_xyz(body->velocities[i]), sail = lmb_xyz(body->scratch[i]), normal = lmb_v3_unit(sail);
-        float rate = AIR_DENSITY / 2 * body->material.air_drag * lmb_v3_dot(sail, normal) * body->positions[i].w *
-                     lmb_v3_length(lmb_v3_sub(wind, velocity));
-        float share = rate * body->step_seconds / (1 + rate * body->step_seconds);
-        body->velocities[i] = lmb_with_w(lmb_v3_add_scaled(velocity, normal, -share * lmb_v3_dot(velocity, normal)), 0);
-        lmb_vec3 gust = lmb_v3_scale(normal, share * lmb_v3_dot(wind, normal) / body->step_seconds);
-        body->accelerations[i] = lmb_with_w(lmb_v3_add(lmb_xyz(body->accelerations[i]), gust), 0);
-    }
 }

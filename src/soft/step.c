@@ -52,13 +52,21 @@ static void abandon_step(lmb_body *body) {
     lmb_body_measure(body);
 }
 
-static void step_body(const lmb_world *world, lmb_body *body, lmb_team *team) {
-    start_step(world, body, team);
+static void take_substeps(const lmb_world *world, lmb_body *body, lmb_team *team) {
+    if (!body->near_count && lmb_constraints_are_all_runs(body)) {
+        lmb_substep_in_rows(body, team);
+        return;
+    }
     for (uint32_t i = 0; i < body->substeps; i++) {
         lmb_team_for(team, body->shape->group_count, LMB_PARTICLE_GRAIN, body->motion->advance, body);
         lmb_constraints_solve(body, team);
         lmb_contacts_solve(body, &world->solids, team);
     }
+}
+
+static void step_body(const lmb_world *world, lmb_body *body, lmb_team *team) {
+    start_step(world, body, team);
+    take_substeps(world, body, team);
     lmb_contacts_finish(body);
     lmb_team_for(team, body->shape->group_count, LMB_PARTICLE_GRAIN, body->motion->finish, body);
     if (!lmb_body_measure(body)) abandon_step(body);

@@ -67,11 +67,37 @@ static uint64_t many_small_bodies(const lmb_context *context) {
     return hash_of(&r, 0);
 }
 
+static rig hanging_net(const lmb_context *context) {
+    static const lmb_bounds corner = {{-0.5f, 0, -0.5f}, {-0.5f, 0, -0.5f}};
+    soup sheet = sheet_soup(1, 79);
+    rig r =
+        rig_start(&(rig_desc){.world = {.context = context, .substeps = 3},
+                              .surface = &sheet,
+                              .kind = LMB_SOFT_CLOTH,
+                              .body = {.material.bend_stiffness = LMB_ZERO, .pin_boxes = &corner, .pin_box_count = 1}});
+    soup_free(&sheet);
+    return r;
+}
+
+static uint64_t net_in_free_air(const lmb_context *context) {
+    rig r = hanging_net(context);
+    return hash_of(&r, 0);
+}
+
+/* With nothing but edges and nothing near, a grid takes a shorter path through the solver. */
+TEST(a_net_gives_the_same_bits_everywhere_and_beside_a_collider_that_it_misses) {
+    expect_same_bits_everywhere(net_in_free_air);
+    rig r = hanging_net(NULL);
+    rig_add_collider(&r, (lmb_collider_desc){.position.y = 0.05f, .normal.y = -1});
+    expect(hash_of(&r, 0) == net_in_free_air(NULL));
+}
+
 TEST(a_large_body_gives_the_same_bits_everywhere) { expect_same_bits_everywhere(large_bodies); }
 TEST(many_bodies_give_the_same_bits_everywhere) { expect_same_bits_everywhere(many_small_bodies); }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_net_gives_the_same_bits_everywhere_and_beside_a_collider_that_it_misses),
         cmocka_unit_test(a_large_body_gives_the_same_bits_everywhere),
         cmocka_unit_test(many_bodies_give_the_same_bits_everywhere),
     };

@@ -15,7 +15,7 @@ if(Jolt_FOUND AND CMAKE_BUILD_TYPE STREQUAL RelWithDebInfo)
   # Apart, so that Jolt's -mavx2 does not reach the yardstick or the harness.
   add_library(bench-jolt STATIC solver_jolt.cpp)
   limber_settings(bench-jolt)
-  target_compile_features(bench-jolt PRIVATE cxx_std_17)
+  set_target_properties(bench-jolt PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
   target_compile_definitions(bench-jolt PRIVATE NDEBUG INTERFACE BENCH_JOLT)
   target_link_libraries(bench-jolt PRIVATE Jolt::Jolt limber::limber)
   target_link_libraries(limber-bench PRIVATE bench-jolt)

@@ -109,7 +109,7 @@ static bool make_cells(lmb_rest_shape *shape, const lmb_cage *cage, lmb_shape_de
 }
 
 uint32_t lmb_cage_embed(const lmb_cage *cage, lmb_point point, lmb_embedding *embedding) {
-    uint32_t index = cage->piece_of[cage->voxels.nearest[lmb_voxel_at(&cage->voxels, point)]];
+    uint32_t index = cage->piece_of[cage->voxels.nearest[lmb_voxel_at(&cage->voxels, &point)]];
     const lmb_piece *piece = &cage->pieces[index];
     double x = point.at[0] - piece->cell[0], y = point.at[1] - piece->cell[1], z = point.at[2] - piece->cell[2];
     if (mirror_of(piece)) x = 1 - x;

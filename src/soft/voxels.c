@@ -171,10 +171,10 @@ static uint32_t clamped_coordinate(double at, uint32_t size) {
     return at < 0 ? 0 : at >= size ? size - 1 : (uint32_t)at;
 }
 
-uint32_t lmb_voxel_at(const lmb_voxels *voxels, lmb_point point) {
+uint32_t lmb_voxel_at(const lmb_voxels *voxels, const lmb_point *point) {
     uint32_t voxel = 0, back[3];
     for (int a = 0; a < 3; a++) {
-        double at = point.at[a] * voxels->per_cell;
+        double at = point->at[a] * voxels->per_cell;
         uint32_t above = clamped_coordinate(at + BOUNDARY_SLACK, voxels->size[a]);
         voxel += above * voxels->stride[a];
         back[a] = (above - clamped_coordinate(at - BOUNDARY_SLACK, voxels->size[a])) * voxels->stride[a];
@@ -200,22 +200,24 @@ static void mark_path(lmb_voxels *voxels, uint32_t from, uint32_t to) {
 }
 
 /* How many steps of at most a voxel lead from one point to the other. */
-static uint32_t steps_between(const lmb_voxels *voxels, lmb_point a, lmb_point b) {
+static uint32_t steps_between(const lmb_voxels *voxels, const lmb_point *a, const lmb_point *b) {
     double longest = 0;
-    for (int i = 0; i < 3; i++) longest = fabs(a.at[i] - b.at[i]) > longest ? fabs(a.at[i] - b.at[i]) : longest;
+    for (int i = 0; i < 3; i++) longest = fabs(a->at[i] - b->at[i]) > longest ? fabs(a->at[i] - b->at[i]) : longest;
     return (uint32_t)(longest * voxels->per_cell + BOUNDARY_SLACK) + 1;
 }
 
-static lmb_point between(lmb_point a, lmb_point b, uint32_t step, uint32_t steps) {
-    if (step == steps) return b;
-    for (int i = 0; i < 3; i++) a.at[i] += (b.at[i] - a.at[i]) * step / steps;
-    return a;
+/* Points go by pointer: passed and returned by value here, clang 14 at -O2 reads one from an unwritten stack slot. */
+static void interpolate(const lmb_point *a, const lmb_point *b, uint32_t step, uint32_t steps, lmb_point *result) {
+    for (int i = 0; i < 3; i++)
+        result->at[i] = step == steps ? b->at[i] : a->at[i] + (b->at[i] - a->at[i]) * step / steps;
 }
 
-static void mark_line(lmb_voxels *voxels, lmb_point from, lmb_point to) {
+static void mark_line(lmb_voxels *voxels, const lmb_point *from, const lmb_point *to) {
     uint32_t steps = steps_between(voxels, from, to), at = lmb_voxel_at(voxels, from);
     for (uint32_t step = 1; step <= steps; step++) {
-        uint32_t next = lmb_voxel_at(voxels, between(from, to, step, steps));
+        lmb_point point;
+        interpolate(from, to, step, steps, &point);
+        uint32_t next = lmb_voxel_at(voxels, &point);
         mark_path(voxels, at, next);
         at = next;
     }
@@ -229,13 +231,16 @@ static void mark_surface(lmb_voxels *voxels, const lmb_soft_surface *surface) {
             c[i] = lmb_lattice_point(&voxels->lattice, surface->positions[surface->triangles[3 * t + i]]);
         uint32_t lines = UINT32_MAX, apex = 0;
         for (uint32_t i = 0; i < 3; i++) {
-            uint32_t steps = steps_between(voxels, c[(i + 1) % 3], c[(i + 2) % 3]);
+            uint32_t steps = steps_between(voxels, &c[(i + 1) % 3], &c[(i + 2) % 3]);
             if (steps >= lines) continue;
             lines = steps;
             apex = i;
         }
-        for (uint32_t line = 0; line <= lines; line++)
-            mark_line(voxels, c[apex], between(c[(apex + 1) % 3], c[(apex + 2) % 3], line, lines));
+        for (uint32_t line = 0; line <= lines; line++) {
+            lmb_point end;
+            interpolate(&c[(apex + 1) % 3], &c[(apex + 2) % 3], line, lines, &end);
+            mark_line(voxels, &c[apex], &end);
+        }
     }
 }
 

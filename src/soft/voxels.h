@@ -51,7 +51,7 @@ bool lmb_voxelize(lmb_voxels *voxels, const lmb_soft_surface *surface, float cel
 /* Adds the bridges and fills `nearest`. */
 bool lmb_bridge_parts(lmb_voxels *voxels, lmb_arena *scratch, lmb_error *error);
 /* The voxel at a lattice point, or the closest one. On a boundary, one that is inside wins. */
-uint32_t lmb_voxel_at(const lmb_voxels *voxels, lmb_point point);
+uint32_t lmb_voxel_at(const lmb_voxels *voxels, const lmb_point *point);
 
 /* Calls `hit` where lines along `axis`, through the whole-numbered points of the other two axes, meet the triangle.
  * `slack` widens it by that share of itself. */

@@ -74,7 +74,7 @@ void lmb_contacts_start(lmb_body *body, const lmb_slots *solids, lmb_vec3 gravit
     float reach =
         speed * body->step_seconds + SPACING_ALLOWANCE * body->shape->spacing + body->material.collision_margin;
     /* Testing particles is cheap, so they are given far more room than probes. */
-    find_near_solids(body, solids, body->shape->probes ? reach : 2 * reach + body->shape->size / 10);
+    find_near_solids(body, solids, body->shape->probe_count ? reach : 2 * reach + body->shape->size / 10);
     body->touched = body->near_count > 0;
     body->contact_count = 0;
     for (uint32_t p = 0; p < body->shape->probe_count && body->near_count; p++) find_contacts(body, solids, p, reach);
@@ -108,7 +108,7 @@ static void solve_contact(lmb_body *body, const lmb_solid *solid, lmb_contact *c
 void lmb_contacts_solve(lmb_body *body, const lmb_slots *solids, lmb_team *team) {
     for (lmb_contact *contact = body->contacts; contact < body->contacts + body->contact_count; contact++)
         solve_contact(body, (const lmb_solid *)solids->items + contact->solid, contact);
-    for (uint32_t n = 0; n < body->near_count && !body->shape->probes; n++) {
+    for (uint32_t n = 0; n < body->near_count && !body->shape->probe_count; n++) {
         const lmb_solid *solid = lmb_slots_at(solids, body->near_solids[n]);
         lmb_collision_job job = {body, solid, lmb_solid_center(solid, body->origin), mixed_friction(body, solid)};
         lmb_team_for(team, body->shape->group_count, COLLISION_GRAIN, body->motion->collide, &job);

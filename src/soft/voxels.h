@@ -35,6 +35,7 @@ typedef struct lmb_voxels {
 } lmb_voxels;
 
 static inline uint32_t lmb_voxel_coordinate(const lmb_voxels *voxels, uint32_t voxel, int axis) {
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a lattice has at least one cell along each axis. */
     return voxel / voxels->stride[axis] % voxels->size[axis];
 }
 

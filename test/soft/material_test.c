@@ -247,7 +247,7 @@ TEST(a_balloon_rests_on_the_area_that_its_pressure_needs) {
     double volume = enclosed_volume(&ball, r.local) / enclosed_volume(&ball, ball.positions), footprint = 0;
     for (uint32_t v = 0; v < r.count; v++)
         if (r.at[v].y < 1e-4f)
-            footprint = fmax(footprint, hypot(r.at[v].x - rig_mean(&r).x, r.at[v].z - rig_mean(&r).z));
+            footprint = fmax(footprint, hypotf(r.at[v].x - rig_mean(&r).x, r.at[v].z - rig_mean(&r).z));
     expect_between(volume, 0.98, 1.02);
     /* Weight = pressure × area, to within one ring of vertices. */
     expect_near(footprint, sqrt(2 * GRAVITY / (100 * (1 + 10 * (1 - volume))) / LMB_PI), 0.066);

@@ -1,5 +1,6 @@
 /* Morphing and skinning, on any arrays. Each is prepared once from rest data, which it copies; it is then read-only,
- * so any number of instances and threads may apply it at once. Applying allocates nothing. */
+ * so any number of instances and threads may apply it at once. Applying allocates nothing.
+ * Bounds and ray casts take the result, whatever deformed it. */
 #ifndef LIMBER_DEFORM_H
 #define LIMBER_DEFORM_H
 
@@ -54,14 +55,21 @@ typedef struct lmb_skin_job {
     lmb_vertex_streams source;
     lmb_vertex_streams out;
     bool unit_normals; /**< Rescale normals and tangents, which blending shortens. Most shaders do so anyway. */
+    /** Blend the joints as dual quaternions, so that a twisted or bent limb keeps its thickness. They may still scale,
+     *  shear and mirror. */
+    bool dual_quaternions;
 } lmb_skin_job;
 
 LMB_API lmb_skinner *lmb_skinner_create(const lmb_skinner_desc *desc, lmb_error *error);
 LMB_API void lmb_skinner_destroy(lmb_skinner *skinner);
 /** One more than the highest joint that moves a vertex. */
 LMB_API uint32_t lmb_skinner_joint_count(const lmb_skinner *skinner);
-/** Linear blend skinning, in the input's vertex order. Normals and tangents follow the blended matrix. */
+/** Skins in the input's vertex order, by default with a linear blend. Normals and tangents follow the blended matrix.
+ */
 LMB_API bool lmb_skinner_apply(const lmb_skinner *skinner, const lmb_skin_job *job, lmb_error *error);
+/** The turn in a joint's matrix, which is all that dual-quaternion skinning needs beside the matrix: docs/skinning.md
+ *  gives the sum for a shader. It is the nearest rotation to the matrix, or to its negative if it mirrors. */
+LMB_API lmb_quat lmb_joint_rotation(const lmb_mat4 *joint);
 
 /** Keeps each vertex's `keep` largest influences and scales them to sum to 1, for a renderer with a fixed number.
  *  `out_indices` and `out_weights` take `keep` values a vertex, largest first and padded with zeros. `*worst_dropped`,
@@ -70,6 +78,38 @@ LMB_API bool lmb_skinner_apply(const lmb_skinner *skinner, const lmb_skin_job *j
 LMB_API bool lmb_reduce_influences(const lmb_array *bone_indices, const lmb_array *bone_weights, uint32_t vertex_count,
                                    uint32_t keep, uint32_t *out_indices, float *out_weights, float *worst_dropped,
                                    lmb_error *error);
+
+/** The smallest box round the positions. The stride is as in `lmb_vertex_streams`. */
+LMB_API lmb_bounds lmb_positions_bounds(const float *positions, uint32_t stride, uint32_t count);
+
+typedef struct lmb_ray {
+    lmb_vec3 origin;
+    lmb_vec3 direction; /**< Of any length but 0. */
+    float max_distance; /**< 0 means no limit. */
+} lmb_ray;
+
+/** A mesh's triangles, wherever its vertices are now. */
+typedef struct lmb_ray_target {
+    const lmb_mesh *mesh;      /**< Required. Only its faces are read. */
+    const float *positions;    /**< Required: three floats for each of the mesh's vertices. */
+    uint32_t position_stride;  /**< As in `lmb_vertex_streams`. */
+    const lmb_mat4 *transform; /**< From the positions to the ray's space. May be NULL. The last row is not read. */
+    const lmb_bounds *bounds;  /**< Of the positions. If set, a ray that passes well clear of it reads no faces. */
+} lmb_ray_target;
+
+/** All zeros for a miss. */
+typedef struct lmb_ray_hit {
+    bool found;
+    float distance; /**< From the ray's origin, whatever the length of its direction. */
+    lmb_vec3 point;
+    lmb_vec3 normal; /**< Unit, out of the face's front, so it points along a ray that came from behind. */
+    uint32_t face, vertices[3];
+    float weights[3]; /**< Of those vertices at the point, summing to 1. */
+} lmb_ray_hit;
+
+/** Finds the nearest triangle along the ray, from either side; of several as near, the first. No ray slips between
+ *  triangles that share an edge or a corner. Lines and points are never hit. A miss is not a failure: see `found`. */
+LMB_API bool lmb_ray_cast(const lmb_ray_target *target, const lmb_ray *ray, lmb_ray_hit *hit, lmb_error *error);
 
 #ifdef __cplusplus
 }

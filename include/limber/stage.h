@@ -49,6 +49,7 @@ typedef struct lmb_actor_desc {
     uint32_t more_soft_count;
     const char *const *hide; /**< Names of mesh nodes to give no parts. The nodes beneath them stay. */
     uint32_t hide_count;
+    bool dual_quaternions; /**< Skin it as `lmb_skin_job.dual_quaternions` does. */
 } lmb_actor_desc;
 
 /** One mesh of an actor as it is now, in the mesh's own vertex order. Indices, UVs and colours are the mesh's. */
@@ -90,12 +91,31 @@ LMB_API bool lmb_stage_update(lmb_stage *stage, double seconds, lmb_error *error
 /** The sum of all updates. */
 LMB_API double lmb_stage_time(const lmb_stage *stage);
 
+/* These two show at the next update, which may be of 0 seconds. The stage's time and its simulation are untouched. */
+
+/** Loops another clip from its start, named as in `lmb_actor_desc`. What the old one animated returns to rest. */
+LMB_API bool lmb_actor_set_clip(lmb_stage *stage, lmb_actor_id id, const char *clip, lmb_error *error);
+/** Any finite time, which is wrapped into the clip. Without a clip the time stays 0. */
+LMB_API bool lmb_actor_set_clip_time(lmb_stage *stage, lmb_actor_id id, double seconds, lmb_error *error);
+
+/** All zeros for a miss. */
+typedef struct lmb_stage_hit {
+    lmb_actor_id actor;
+    int part;
+    lmb_ray_hit surface; /**< In the world. */
+} lmb_stage_hit;
+
+/** `lmb_ray_cast` at every visible part, as the last update left it. */
+LMB_API bool lmb_stage_ray_cast(const lmb_stage *stage, const lmb_ray *ray, lmb_stage_hit *hit, lmb_error *error);
+
 /* Given a stale id, these return zero, NULL or "". */
 
 LMB_API const char *lmb_actor_name(const lmb_stage *stage, lmb_actor_id id);
 LMB_API const lmb_model *lmb_actor_model(const lmb_stage *stage, lmb_actor_id id);
 /** The clip it plays, or NULL. */
 LMB_API const lmb_clip *lmb_actor_clip(const lmb_stage *stage, lmb_actor_id id);
+/** Seconds into its clip: from 0 up to, but short of, the duration. */
+LMB_API double lmb_actor_clip_time(const lmb_stage *stage, lmb_actor_id id);
 /** The node that carries the actor's position, rotation and scale. */
 LMB_API lmb_node_id lmb_actor_root(const lmb_stage *stage, lmb_actor_id id);
 LMB_API int lmb_actor_part_count(const lmb_stage *stage, lmb_actor_id id);

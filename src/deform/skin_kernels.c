@@ -1,12 +1,7 @@
 /* Linear blend skinning: blends each lane's matrix, then moves its position, normal and tangent by that. */
-#include "deform/skinner.h"
-#include "deform/wide_streams.h"
+#include "deform/wide_skin.h"
 
 enum { MATRIX_FLOATS = 16, MATRIX_WIDES = MATRIX_FLOATS / LMB_LANES };
-
-typedef struct wide_matrix {
-    lmb_wide3 columns[4];
-} wide_matrix;
 
 typedef union workspace {
     /* A shared batch's first matrix, then each other's difference from it. They are spread across the lanes once, so
@@ -27,10 +22,6 @@ static bool are_finite(const lmb_mat4 *joints, uint32_t count) {
             sum = lmb_w_add_product(sum, zero, lmb_w_load(joints[j].m + i));
     uint32_t upper_rows = 0x7777u >> (MATRIX_FLOATS - LMB_LANES);
     return (lmb_mask_bits(lmb_w_less(sum, lmb_w_set(1))) & upper_rows) == upper_rows;
-}
-
-LMB_INLINE const float *joint_at(const lmb_mat4 *joints, uint32_t offset) {
-    return (const float *)((const char *)joints + offset);
 }
 
 LMB_INLINE lmb_wide column_in_each_quad(const lmb_mat4 *joints, uint32_t offset, size_t column) {
@@ -103,11 +94,6 @@ LMB_INLINE void transpose_blends(const lmb_mat4 blends[LMB_LANES], wide_matrix *
     }
 }
 
-LMB_INLINE lmb_wide3 turn(const wide_matrix *blend, lmb_wide3 v) {
-    lmb_wide3 sum = lmb_w3_add_scaled(lmb_w3_scale(blend->columns[0], v.x), blend->columns[1], v.y);
-    return lmb_w3_add_scaled(sum, blend->columns[2], v.z);
-}
-
 LMB_INLINE void store_side_by_side(lmb_stream out, const uint32_t *vertices, lmb_wide3 position, lmb_wide3 normal) {
     float *records[LMB_LANES];
     lmb_stream_locate(out, vertices, records);
@@ -115,25 +101,6 @@ LMB_INLINE void store_side_by_side(lmb_stream out, const uint32_t *vertices, lmb
     LMB_UNROLL
     for (int i = 0; i < LMB_LANES; i++) records[i] += 4;
     lmb_w_store_pairs(records, normal.y, normal.z);
-}
-
-LMB_INLINE void skin_channel(const lmb_skin_pass *pass, int channel, const wide_matrix *blend, const uint32_t *vertices,
-                             const float *rest) {
-    if (!pass->out[channel].data) return;
-    lmb_wide4 value;
-    if (pass->source[channel].data) {
-        value = lmb_stream_load(pass->source[channel], channel, vertices);
-    } else {
-        rest += (size_t)pass->layout.rest_row[channel] * LMB_GROUP;
-        value.xyz = lmb_w3_load_rows(rest, 0);
-        value.w = channel == LMB_TANGENT ? lmb_w_load(rest + 3 * LMB_GROUP) : lmb_w_zero();
-    }
-    value.xyz = turn(blend, value.xyz);
-    if (channel == LMB_POSITION)
-        value.xyz = lmb_w3_add(value.xyz, blend->columns[3]);
-    else if (pass->unit_normals)
-        value.xyz = lmb_w3_unit(value.xyz);
-    lmb_stream_store(pass->out[channel], channel, vertices, value);
 }
 
 /* Stopping at the count also keeps a padding lane from skinning a vertex twice when the source is the output. */

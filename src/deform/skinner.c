@@ -3,7 +3,7 @@
 #include "base/check.h"
 #include "base/parallel.h"
 
-enum { VERTICES_PER_TASK = 4096 };
+enum { VERTICES_PER_TASK = 4096, MOST_KEPT_ROTATIONS = 512 };
 
 struct lmb_skinner {
     lmb_arena arena;
@@ -72,6 +72,17 @@ static bool is_simple(const lmb_skin_pass *pass) {
            !pass->out[LMB_TANGENT].data && !pass->source[LMB_POSITION].data && !pass->unit_normals;
 }
 
+/* A skinner is shared and applying allocates nothing, so the joints' rotations live on the stack. */
+static void skin_dual(const lmb_skinner *skinner, const lmb_skin_pass *pass, uint32_t grain) {
+    lmb_quat rotations[MOST_KEPT_ROTATIONS];
+    uint32_t count = skinner->joint_count < MOST_KEPT_ROTATIONS ? skinner->joint_count : MOST_KEPT_ROTATIONS;
+    for (uint32_t j = 0; j < count; j++) rotations[j] = lmb_joint_rotation(&pass->joints[j]);
+    const lmb_context *context = skinner->arena.context;
+    lmb_simd simd = lmb_context_simd(context);
+    lmb_parallel_for(context, pass->layout.batch_count, grain, LMB_PICK_SIMD(lmb_dual_kernels, simd)->skin,
+                     &(lmb_dual_pass){pass, skinner->kernels->skin, rotations, count});
+}
+
 bool lmb_skinner_apply(const lmb_skinner *skinner, const lmb_skin_job *job, lmb_error *error) {
     if (!job) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "job is NULL");
     lmb_skin_pass pass = {.layout = skinner->layout, .joints = job->joints, .unit_normals = job->unit_normals};
@@ -83,6 +94,9 @@ bool lmb_skinner_apply(const lmb_skinner *skinner, const lmb_skin_job *job, lmb_
             return lmb_refuse_missing_channel(c, error);
     pass.simple = is_simple(&pass);
     uint32_t grain = 1 + (uint32_t)((uint64_t)VERTICES_PER_TASK * pass.layout.batch_count / pass.layout.vertex_count);
-    lmb_parallel_for(skinner->arena.context, pass.layout.batch_count, grain, skinner->kernels->skin, &pass);
+    if (job->dual_quaternions)
+        skin_dual(skinner, &pass, grain);
+    else
+        lmb_parallel_for(skinner->arena.context, pass.layout.batch_count, grain, skinner->kernels->skin, &pass);
     return true;
 }

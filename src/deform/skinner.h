@@ -50,6 +50,21 @@ typedef struct lmb_skin_pass {
     bool simple; /* Positions and normals alone, from the bind pose, written side by side as they come. */
 } lmb_skin_pass;
 
+typedef struct lmb_dual_pass {
+    const lmb_skin_pass *skin;
+    lmb_range_task *linear; /* For batches with nothing to blend. */
+    /* `lmb_joint_rotation` of the first joints. Any others' are worked out at each use. */
+    const lmb_quat *rotations;
+    uint32_t rotation_count;
+} lmb_dual_pass;
+
+typedef struct lmb_dual_kernels {
+    /* Over the batches of an `lmb_dual_pass`. */
+    lmb_range_task *skin;
+} lmb_dual_kernels;
+
+LMB_DECLARE_PER_SIMD(lmb_dual_kernels, lmb_dual_kernels);
+
 typedef struct lmb_skin_kernels {
     /* Whether all but the last row of each matrix is finite. */
     bool (*are_finite)(const lmb_mat4 *joints, uint32_t count);

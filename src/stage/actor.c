@@ -3,8 +3,6 @@
 #include "base/check.h"
 #include "stage/stage.h"
 
-#include <string.h>
-
 bool lmb_blame_actor(lmb_error *error, const char *name) {
     if (*name)
         lmb_error_prefix(error, "actor \"%s\"", name);
@@ -20,15 +18,6 @@ static bool check_desc(const lmb_actor_desc *desc, lmb_error *error) {
            (desc->scale == 0 || lmb_check_range("lmb_actor_desc.scale", desc->scale, 1e-12f, 1e12f, error)) &&
            lmb_check_list("lmb_actor_desc.more_soft", desc->more_soft, desc->more_soft_count, error) &&
            lmb_check_list("lmb_actor_desc.hide", desc->hide, desc->hide_count, error);
-}
-
-static bool choose_clip(lmb_actor *actor, const char *name, lmb_error *error) {
-    const lmb_model_desc *model = lmb_model_data(actor->model);
-    if (name ? strcmp(name, "none") == 0 : !model->clip_count) return true;
-    uint32_t index = 0;
-    if (name && !lmb_model_find_clip(actor->model, name, &index, error)) return false;
-    actor->clip = model->clips[index];
-    return true;
 }
 
 static bool make_nodes_and_parts(lmb_stage *stage, lmb_actor *actor, const lmb_actor_desc *desc, lmb_error *error) {
@@ -53,8 +42,8 @@ static void pose_at(lmb_stage *stage, lmb_actor *actor, lmb_placement placement,
 }
 
 static bool build(lmb_stage *stage, lmb_actor *actor, const lmb_actor_desc *desc, lmb_error *error) {
-    if (!choose_clip(actor, desc->clip, error) || !make_nodes_and_parts(stage, actor, desc, error) ||
-        !lmb_actor_prepare(stage, actor, error))
+    if (!lmb_choose_clip(actor->model, desc->clip, &actor->clip, error) ||
+        !make_nodes_and_parts(stage, actor, desc, error) || !lmb_actor_prepare(stage, actor, error))
         return false;
     float scale = desc->scale == 0 ? 1 : desc->scale;
     actor->placement = (lmb_placement){desc->position, lmb_quat_keep_unit(desc->rotation)};
@@ -78,6 +67,7 @@ bool lmb_stage_add(lmb_stage *stage, const lmb_actor_desc *desc, lmb_actor_id *i
     lmb_actor *actor = lmb_slots_add(&stage->actors, &added.index, &added.generation, error);
     if (!actor) return lmb_blame_actor(error, name);
     actor->arena.context = stage->context;
+    actor->dual_quaternions = desc->dual_quaternions;
     actor->model = lmb_model_ref(desc->model);
     actor->name = lmb_arena_string(&actor->arena, name, error);
     if (!actor->name || !build(stage, actor, desc, error)) {

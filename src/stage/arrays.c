@@ -18,26 +18,3 @@ void lmb_vertex_arrays_free(const lmb_context *context, lmb_vertex_arrays *array
     lmb_free(context, arrays->positions);
     *arrays = (lmb_vertex_arrays){0};
 }
-
-/* Four points are twelve floats, a loop that compilers turn into three vector minimums and maximums. */
-lmb_bounds lmb_bounds_of_points(const lmb_vec3 *points, uint32_t count) {
-    float low[12], high[12];
-    for (int i = 0; i < 12; i++) {
-        low[i] = INFINITY;
-        high[i] = -INFINITY;
-    }
-    uint32_t done = 0;
-    for (; count - done >= 4; done += 4) {
-        const float *values = (const float *)(points + done);
-        for (int i = 0; i < 12; i++) {
-            low[i] = lmb_min(values[i], low[i]);
-            high[i] = lmb_max(values[i], high[i]);
-        }
-    }
-    lmb_bounds bounds = lmb_bounds_empty();
-    for (int i = 0; i < 12; i += 3)
-        bounds = lmb_bounds_union(bounds,
-                                  (lmb_bounds){{low[i], low[i + 1], low[i + 2]}, {high[i], high[i + 1], high[i + 2]}});
-    for (; done < count; done++) bounds = lmb_bounds_with_point(bounds, points[done]);
-    return bounds;
-}

@@ -19,6 +19,8 @@ static inline lmb_vertex_streams lmb_vertex_arrays_streams(const lmb_vertex_arra
                                 .tangents = (float *)arrays->tangents};
 }
 
-lmb_bounds lmb_bounds_of_points(const lmb_vec3 *points, uint32_t count);
+static inline lmb_bounds lmb_bounds_of_points(const lmb_vec3 *points, uint32_t count) {
+    return lmb_positions_bounds((const float *)points, 0, count);
+}
 
 #endif

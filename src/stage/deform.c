@@ -23,7 +23,8 @@ static void skin(const lmb_actor *actor, lmb_part *part, bool morphed) {
     lmb_skin_job job = {.joints = actor->palette + part->first_matrix,
                         .joint_count = part->skin.joint_count,
                         .out = lmb_vertex_arrays_streams(&part->out),
-                        .unit_normals = true};
+                        .unit_normals = true,
+                        .dual_quaternions = actor->dual_quaternions};
     if (morphed) job.source = job.out;
     part->overflowed = !lmb_skinner_apply(part->prepared->skinner, &job, NULL);
     part->vertices.transform = translation(actor->origin);

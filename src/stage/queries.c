@@ -24,6 +24,8 @@ const lmb_model *lmb_actor_model(const lmb_stage *stage, lmb_actor_id id) { retu
 
 const lmb_clip *lmb_actor_clip(const lmb_stage *stage, lmb_actor_id id) { return actor_of(stage, id)->clip; }
 
+double lmb_actor_clip_time(const lmb_stage *stage, lmb_actor_id id) { return actor_of(stage, id)->clip_time; }
+
 lmb_node_id lmb_actor_root(const lmb_stage *stage, lmb_actor_id id) { return actor_of(stage, id)->root; }
 
 int lmb_actor_part_count(const lmb_stage *stage, lmb_actor_id id) { return (int)actor_of(stage, id)->part_count; }

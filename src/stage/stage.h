@@ -47,6 +47,7 @@ typedef struct lmb_actor {
     const lmb_model *model;
     const lmb_clip *clip;
     double clip_time;
+    bool dual_quaternions;
     lmb_node_id root, *nodes;
     lmb_part *parts;
     lmb_soft_binding *soft;
@@ -83,8 +84,11 @@ void lmb_actor_free_parts(lmb_stage *stage, lmb_actor *actor);
 /* Catches up with the user's edits to meshes and skins: the only step of an update that can allocate or fail. */
 bool lmb_actor_prepare(lmb_stage *stage, lmb_actor *actor, lmb_error *error);
 
-/* play.c: both leave the world matrices to be updated. */
+/* play.c */
 
+/* The model's clip of that name, as `lmb_actor_desc` gives it. NULL is the rest pose. */
+bool lmb_choose_clip(const lmb_model *model, const char *name, const lmb_clip **clip, lmb_error *error);
+/* Both leave the world matrices to be updated. */
 void lmb_actor_play(lmb_stage *stage, lmb_actor *actor, double seconds);
 void lmb_stage_play(lmb_stage *stage, double seconds);
 

@@ -16,8 +16,10 @@ static uint64_t hash_skinning(const lmb_context *context) {
         lmb_vertex_streams all = streams_of(sample.out, 3);
         const lmb_skin_job jobs[] = {
             {.out = all}, {.source = all, .out = all, .unit_normals = true}, {.out = streams_of(sample.out, 2)}};
-        for (int i = 0; i < 3; i++) {
-            rig_skin(&sample, jobs[i]);
+        for (int i = 0; i < 6; i++) {
+            lmb_skin_job job = jobs[i % 3];
+            job.dual_quaternions = i < 3;
+            rig_skin(&sample, job);
             hash = hash_bytes(hash, sample.out, VERTICES * sizeof(vertex));
         }
         uint32_t last = VERTICES - 1;

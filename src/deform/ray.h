@@ -1,0 +1,19 @@
+/* A ray cast in steps, so that one ray can be tried against many targets. */
+#ifndef LMB_DEFORM_RAY_H
+#define LMB_DEFORM_RAY_H
+
+#include <limber/deform.h>
+
+typedef struct lmb_ray_search {
+    double origin[3], direction[3]; /* The direction is unit. */
+    int axis;                       /* The direction's largest component. */
+    double reach;                   /* The ray's limit, and then the distance of the hit. */
+    lmb_ray_hit hit;
+} lmb_ray_search;
+
+bool lmb_ray_search_start(lmb_ray_search *search, const lmb_ray *ray, lmb_error *error);
+/* Whether the target, which is not checked, gave a nearer hit. If `mirrored`, its front faces wind clockwise once
+ * they are transformed. */
+bool lmb_ray_search_try(lmb_ray_search *search, const lmb_ray_target *target, bool mirrored);
+
+#endif

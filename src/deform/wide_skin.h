@@ -1,0 +1,40 @@
+/* What the linear and dual-quaternion kernels share: moving vertices by a matrix for each lane. */
+#ifndef LMB_DEFORM_WIDE_SKIN_H
+#define LMB_DEFORM_WIDE_SKIN_H
+
+#include "deform/skinner.h"
+#include "deform/wide_streams.h"
+
+typedef struct wide_matrix {
+    lmb_wide3 columns[4];
+} wide_matrix;
+
+LMB_INLINE const float *joint_at(const lmb_mat4 *joints, uint32_t offset) {
+    return (const float *)((const char *)joints + offset);
+}
+
+LMB_INLINE lmb_wide3 turn(const wide_matrix *blend, lmb_wide3 v) {
+    lmb_wide3 sum = lmb_w3_add_scaled(lmb_w3_scale(blend->columns[0], v.x), blend->columns[1], v.y);
+    return lmb_w3_add_scaled(sum, blend->columns[2], v.z);
+}
+
+LMB_INLINE void skin_channel(const lmb_skin_pass *pass, int channel, const wide_matrix *blend, const uint32_t *vertices,
+                             const float *rest) {
+    if (!pass->out[channel].data) return;
+    lmb_wide4 value;
+    if (pass->source[channel].data) {
+        value = lmb_stream_load(pass->source[channel], channel, vertices);
+    } else {
+        rest += (size_t)pass->layout.rest_row[channel] * LMB_GROUP;
+        value.xyz = lmb_w3_load_rows(rest, 0);
+        value.w = channel == LMB_TANGENT ? lmb_w_load(rest + 3 * LMB_GROUP) : lmb_w_zero();
+    }
+    value.xyz = turn(blend, value.xyz);
+    if (channel == LMB_POSITION)
+        value.xyz = lmb_w3_add(value.xyz, blend->columns[3]);
+    else if (pass->unit_normals)
+        value.xyz = lmb_w3_unit(value.xyz);
+    lmb_stream_store(pass->out[channel], channel, vertices, value);
+}
+
+#endif

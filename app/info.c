@@ -61,15 +61,18 @@ static void print_clips(const json_t *clips) {
 static void print_node(const json_t *node, int depth) {
     printf("    %*s", 2 * (depth < DEEPEST_INDENT ? depth : DEEPEST_INDENT), "");
     if (depth > DEEPEST_INDENT) printf("[%d] ", depth);
+    printf("%s \"", json_string_value(json_object_get(node, "kind")));
     print_text(json_object_get(node, "name"));
-    const char *marks[] = {"mesh", "skin", "joint", "hidden"};
-    for (size_t i = 0; i < sizeof marks / sizeof *marks; i++)
-        if (json_object_get(node, marks[i])) printf(" [%s]", marks[i]);
+    printf("\" #%.0f", number_at(node, "id"));
+    double sections = number_at(node, "sections");
+    if (sections > 0) printf(", %.0f section%s", sections, sections > 1 ? "s" : "");
+    if (json_object_get(node, "pod_index")) printf(", POD index %.0f", number_at(node, "pod_index"));
+    if (json_object_get(node, "hidden")) fputs(", hidden", stdout);
     putchar('\n');
 }
 
 /* Without recursion, since trees can be thousands deep. Nodes count from 1 here, and 0 stands above the roots. */
-static bool print_tree(const json_t *nodes, lmb_error *error) {
+static bool print_tree(const json_t *root, const json_t *nodes, lmb_error *error) {
     size_t count = json_array_size(nodes);
     struct {
         size_t parent, first_child, next_sibling;
@@ -82,7 +85,8 @@ static bool print_tree(const json_t *nodes, lmb_error *error) {
         links[above].first_child = node;
     }
     printf("  %-14s %zu\n", "nodes", count);
-    int depth = 0;
+    print_node(root, 0);
+    int depth = 1;
     for (size_t node = links[0].first_child; node;) {
         print_node(json_array_get(nodes, node - 1), depth);
         if (links[node].first_child) {
@@ -104,7 +108,7 @@ static bool print_section(json_t *summary, const char *title_key, lmb_error *err
     if (json_object_get(summary, "objects")) return true;
     print_bodies(json_object_get(summary, "bodies"));
     print_clips(json_object_get(summary, "clips"));
-    return print_tree(json_object_get(summary, "nodes"), error);
+    return print_tree(json_object_get(summary, "root"), json_object_get(summary, "nodes"), error);
 }
 
 static bool print_summary(json_t *summary, bool as_json, lmb_error *error) {

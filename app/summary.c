@@ -81,16 +81,35 @@ static json_t *list_clips(builder *b, const lmb_model_desc *model, const lmb_cli
 
 static json_t *index_or_null(uint32_t index) { return index == LMB_NONE ? json_null() : json_integer(index); }
 
-/* Flat, in the file's order, since a tree can be deeper than JSON parsers go. */
-static json_t *list_nodes(builder *b, const lmb_model_desc *model) {
+static json_t *describe_node(builder *b, const lmb_model_desc *model, uint32_t index, lmb_node_id id) {
+    static const char *const kinds[] = {
+        [LMB_MODEL_GROUP] = "node",    [LMB_MODEL_SOFT_BODY] = "soft-body", [LMB_MODEL_BONE] = "bone",
+        [LMB_MODEL_CAMERA] = "camera", [LMB_MODEL_LIGHT] = "light",         [LMB_MODEL_MESH] = "mesh",
+        [LMB_MODEL_SKIN] = "skin"};
+    const lmb_model_node *node = &model->nodes[index];
+    json_t *entry = json_pack("{sssosIso}", "kind", kinds[node->kind], "name", text(node->name), "id",
+                              (json_int_t)id.index, "parent", index_or_null(node->parent));
+    if (node->mesh != LMB_NONE) set(b, entry, "mesh", json_integer(node->mesh));
+    if (node->skin != LMB_NONE) set(b, entry, "skin", json_integer(node->skin));
+    if (node->kind == LMB_MODEL_SKIN)
+        set(b, entry, "sections", json_integer(node->section_count ? node->section_count : 1));
+    if (index < model->pod_node_count) set(b, entry, "pod_index", json_integer(index));
+    if (node->hidden) set(b, entry, "hidden", json_true());
+    return entry;
+}
+
+/* Flat, in the file's order, since a tree can be deeper than JSON parsers go. The ids are those that an instance gets
+ * in an empty graph. */
+static json_t *list_nodes(builder *b, const lmb_model *source, lmb_node_id *root) {
+    const lmb_model_desc *model = lmb_model_data(source);
     json_t *nodes = json_array();
-    for (const lmb_model_node *node = model->nodes; node != model->nodes + model->node_count; node++) {
-        json_t *entry = json_pack("{soso}", "name", text(node->name), "parent", index_or_null(node->parent));
-        if (node->mesh != LMB_NONE) set(b, entry, "mesh", json_integer(node->mesh));
-        if (node->skin != LMB_NONE) set(b, entry, "skin", json_integer(node->skin));
-        if (node->hidden) set(b, entry, "hidden", json_true());
-        append(b, nodes, entry);
-    }
+    lmb_graph *graph = lmb_graph_create(model->context, NULL);
+    lmb_node_id *ids = lmb_allocate(model->context, model->node_count, sizeof *ids, NULL);
+    bool placed = graph && ids && lmb_model_instantiate(source, graph, (lmb_node_id){0}, root, ids, NULL);
+    b->failed |= !placed;
+    for (uint32_t i = 0; placed && i < model->node_count; i++) append(b, nodes, describe_node(b, model, i, ids[i]));
+    lmb_free(model->context, ids);
+    lmb_graph_destroy(graph);
     for (uint32_t s = 0; s < model->skin_count; s++)
         for (uint32_t j = 0; j < model->skins[s].joint_count; j++)
             set(b, json_array_get(nodes, model->skins[s].joints[j]), "joint", json_true());
@@ -120,7 +139,8 @@ static json_t *list_bodies(builder *b, lmb_actor_id actor) {
 static void describe_actor(builder *b, json_t *to, lmb_actor_id actor) {
     const lmb_stage *stage = b->in->stage;
     const lmb_model_desc *model = lmb_model_data(lmb_actor_model(stage, actor));
-    json_t *nodes = list_nodes(b, model);
+    lmb_node_id root = {0};
+    json_t *nodes = list_nodes(b, lmb_actor_model(stage, actor), &root);
     json_int_t joints = 0;
     for (size_t i = 0; i < json_array_size(nodes); i++) joints += !!json_object_get(json_array_get(nodes, i), "joint");
     set(b, to, "name", text(lmb_actor_name(stage, actor)));
@@ -130,9 +150,13 @@ static void describe_actor(builder *b, json_t *to, lmb_actor_id actor) {
     add_count(b, to, "images", model->image_count);
     add_count(b, to, "skins", model->skin_count);
     add_count(b, to, "joints", joints);
+    add_count(b, to, "cameras", model->camera_count);
+    add_count(b, to, "lights", model->light_count);
     set(b, to, "bounds", box(b, measure_actor(stage, actor)));
     set(b, to, "bodies", list_bodies(b, actor));
     set(b, to, "clips", list_clips(b, model, lmb_actor_clip(stage, actor)));
+    set(b, to, "root",
+        json_pack("{sssosI}", "kind", "resource", "name", text(model->name), "id", (json_int_t)root.index));
     set(b, to, "nodes", nodes);
 }
 

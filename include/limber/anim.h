@@ -86,6 +86,17 @@ typedef struct lmb_model_skin {
     uint32_t joint_count;
 } lmb_model_skin;
 
+/** What a node is for. Of those that apply, it has the last. */
+typedef enum lmb_model_kind {
+    LMB_MODEL_GROUP,
+    LMB_MODEL_SOFT_BODY, /**< The root that a POD's skins and bones are gathered under. */
+    LMB_MODEL_BONE,      /**< A skin's joint or, in a POD, an ancestor of one. */
+    LMB_MODEL_CAMERA,
+    LMB_MODEL_LIGHT,
+    LMB_MODEL_MESH,
+    LMB_MODEL_SKIN /**< A mesh with a skin. */
+} lmb_model_kind;
+
 typedef struct lmb_model_node {
     const char *name;
     uint32_t parent; /**< It may come later in the list. */
@@ -93,11 +104,31 @@ typedef struct lmb_model_node {
     uint32_t mesh, skin;
     const float *weights; /**< Morph weights at rest. Those not given are 0. */
     uint32_t weight_count;
-    bool hidden; /**< With all beneath it: a glTF node outside the default scene, say. */
+    bool hidden;            /**< With all beneath it: a glTF node outside the default scene, say. */
+    lmb_model_kind kind;    /**< May be left as a group: the model works out what its lists show. */
+    uint32_t section_count; /**< The bone batches that its mesh had in the file. 0 in formats without them. */
 } lmb_model_node;
 
 /** A node with no name, parent, mesh or skin, and the identity transform. */
 LMB_API lmb_model_node lmb_model_node_default(void);
+
+/** Looks at its target node or, without one, along its own node's -y with -z up. */
+typedef struct lmb_model_camera {
+    uint32_t node, target;
+    float field_of_view; /**< Radians, at the first frame. */
+    float near_plane, far_plane;
+} lmb_model_camera;
+
+typedef enum lmb_light_kind { LMB_LIGHT_POINT, LMB_LIGHT_DIRECTIONAL, LMB_LIGHT_SPOT } lmb_light_kind;
+
+/** Shines at its target node or, without one, along its own node's -y. */
+typedef struct lmb_model_light {
+    uint32_t node, target;
+    lmb_light_kind kind;
+    lmb_vec3 color;
+    float attenuation[3];                  /**< Constant, linear and quadratic. */
+    float falloff_angle, falloff_exponent; /**< Of a spot. The angle is in radians. */
+} lmb_model_light;
 
 /** Reference-counted, read-only and shared by all its instances. */
 typedef struct lmb_model lmb_model;
@@ -114,6 +145,11 @@ typedef struct lmb_model_desc {
     uint32_t node_count, mesh_count, material_count, skin_count, image_count, clip_count;
     float metres_per_unit;   /**< If the format says. 0 means that it cannot be relied on. */
     const char *source_json; /**< A glTF source's JSON without its embedded data, for writing back. May be NULL. */
+    /** One for each node that places one. They are data for the caller; limber does not draw with them. */
+    const lmb_model_camera *cameras;
+    const lmb_model_light *lights;
+    uint32_t camera_count, light_count;
+    uint32_t pod_node_count; /**< The first this many nodes are a POD file's, at their POD indices. */
 } lmb_model_desc;
 
 /** Copies the lists and takes references to the meshes, images and clips. Checks every index, and refuses parent

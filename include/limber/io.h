@@ -16,8 +16,8 @@ typedef struct lmb_load_desc {
     bool skip_pixels; /**< Keep images encoded, for a caller that will not draw them. */
 } lmb_load_desc;
 
-/** Loads glTF, GLB or OBJ, chosen by the extension in any letter case. `desc` may be NULL. A texture that is missing or
- *  unreadable is a warning. Drop the result with `lmb_model_unref`. */
+/** Loads glTF, GLB, OBJ or POD, chosen by the extension in any letter case. `desc` may be NULL. A texture that is
+ * missing or unreadable is a warning. Drop the result with `lmb_model_unref`. */
 LMB_API lmb_model *lmb_model_load(const char *path, const lmb_load_desc *desc, lmb_error *error);
 
 /** A scene file as descs, which own their models. Edit them freely before making a stage. */

@@ -67,6 +67,20 @@ static const char *name_node(copier *to, const lmb_model_desc *desc, const lmb_m
     return copy_name(to, name);
 }
 
+static void raise_kind(lmb_model_node *node, lmb_model_kind kind) {
+    if (kind > node->kind) node->kind = kind;
+}
+
+static void work_out_kinds(const lmb_model_desc *desc, lmb_model_node *nodes) {
+    for (uint32_t s = 0; s < desc->skin_count; s++)
+        for (uint32_t j = 0; j < desc->skins[s].joint_count; j++)
+            raise_kind(&nodes[desc->skins[s].joints[j]], LMB_MODEL_BONE);
+    for (uint32_t i = 0; i < desc->camera_count; i++) raise_kind(&nodes[desc->cameras[i].node], LMB_MODEL_CAMERA);
+    for (uint32_t i = 0; i < desc->light_count; i++) raise_kind(&nodes[desc->lights[i].node], LMB_MODEL_LIGHT);
+    for (uint32_t i = 0; i < desc->node_count; i++)
+        if (nodes[i].mesh != LMB_NONE) nodes[i].kind = nodes[i].skin == LMB_NONE ? LMB_MODEL_MESH : LMB_MODEL_SKIN;
+}
+
 /* After the meshes, whose names they may share. */
 static void copy_nodes(copier *to, lmb_model_desc *desc) {
     lmb_model_node *nodes = copy_list(to, desc->nodes, desc->node_count, sizeof *nodes);
@@ -74,6 +88,7 @@ static void copy_nodes(copier *to, lmb_model_desc *desc) {
         nodes[i].name = name_node(to, desc, &nodes[i], i);
         nodes[i].weights = copy_list(to, nodes[i].weights, nodes[i].weight_count, sizeof *nodes[i].weights);
     }
+    if (nodes) work_out_kinds(desc, nodes);
     desc->nodes = nodes;
 }
 
@@ -114,6 +129,8 @@ static bool fill_model(lmb_model *model, lmb_error *error) {
     desc->name = copy_name(&to, desc->name);
     if (desc->source_json) desc->source_json = copy_name(&to, desc->source_json);
     desc->images = copy_list(&to, desc->images, desc->image_count, sizeof *desc->images);
+    desc->cameras = copy_list(&to, desc->cameras, desc->camera_count, sizeof *desc->cameras);
+    desc->lights = copy_list(&to, desc->lights, desc->light_count, sizeof *desc->lights);
     copy_materials(&to, desc);
     copy_skins(&to, desc);
     copy_meshes(&to, desc);

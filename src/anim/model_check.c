@@ -57,9 +57,26 @@ static bool check_node(const lmb_model_desc *desc, const lmb_model_node *node, l
     return check_link("parent", node->parent, desc->node_count, "nodes", error) &&
            check_link("mesh", node->mesh, desc->mesh_count, "meshes", error) &&
            check_link("skin", node->skin, desc->skin_count, "skins", error) &&
+           lmb_check_range("kind", node->kind, 0, LMB_MODEL_SKIN, error) &&
            lmb_check_transform(&node->transform, error) &&
            lmb_check_list("weights", node->weights, node->weight_count, error) &&
            lmb_check_finite("weights", node->weights, node->weight_count, error);
+}
+
+static bool check_aim(const lmb_model_desc *desc, uint32_t node, uint32_t target, lmb_error *error) {
+    return check_index("its node", node, desc->node_count, "nodes", error) &&
+           check_link("target", target, desc->node_count, "nodes", error);
+}
+
+static bool check_cameras_and_lights(const lmb_model_desc *desc, lmb_error *error) {
+    for (uint32_t i = 0; i < desc->camera_count; i++)
+        if (!check_aim(desc, desc->cameras[i].node, desc->cameras[i].target, error))
+            return lmb_blame(error, "camera", i, NULL);
+    for (uint32_t i = 0; i < desc->light_count; i++)
+        if (!check_aim(desc, desc->lights[i].node, desc->lights[i].target, error) ||
+            !lmb_check_range("kind", desc->lights[i].kind, 0, LMB_LIGHT_SPOT, error))
+            return lmb_blame(error, "light", i, NULL);
+    return true;
 }
 
 static bool check_node_limit(const lmb_model_desc *desc, uint64_t count, const char *what, lmb_error *error) {
@@ -130,6 +147,8 @@ static bool check_lists(const lmb_model_desc *desc, lmb_error *error) {
            lmb_check_list("lmb_model_desc.materials", desc->materials, desc->material_count, error) &&
            lmb_check_list("lmb_model_desc.skins", desc->skins, desc->skin_count, error) &&
            lmb_check_list("lmb_model_desc.images", desc->images, desc->image_count, error) &&
+           lmb_check_list("lmb_model_desc.cameras", desc->cameras, desc->camera_count, error) &&
+           lmb_check_list("lmb_model_desc.lights", desc->lights, desc->light_count, error) &&
            lmb_check_list("lmb_model_desc.clips", desc->clips, desc->clip_count, error);
 }
 
@@ -149,5 +168,5 @@ bool lmb_model_check(const lmb_model_desc *desc, lmb_error *error) {
         if (!check_node(desc, &desc->nodes[i], error)) return lmb_blame(error, "node", i, desc->nodes[i].name);
     for (uint32_t i = 0; i < desc->clip_count; i++)
         if (!check_clip(desc, i, error)) return false;
-    return check_part_count(desc, error) && check_bones(desc, error);
+    return check_cameras_and_lights(desc, error) && check_part_count(desc, error) && check_bones(desc, error);
 }

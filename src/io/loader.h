@@ -29,6 +29,7 @@ typedef struct lmb_loader {
  * making. It runs in the "C" locale. */
 bool lmb_gltf_read(lmb_loader *loader, lmb_bytes file);
 bool lmb_obj_read(lmb_loader *loader, lmb_bytes file);
+bool lmb_pod_read(lmb_loader *loader, lmb_bytes file);
 
 static inline bool lmb_loader_ok(const lmb_loader *loader) { return loader->error.code == LMB_OK; }
 

@@ -12,10 +12,8 @@ typedef struct model_format {
 } model_format;
 
 static const model_format formats[] = {
-    {".gltf", lmb_gltf_read},
-    {".glb", lmb_gltf_read},
-    {".vrm", lmb_gltf_read},
-    {".obj", lmb_obj_read},
+    {".gltf", lmb_gltf_read}, {".glb", lmb_gltf_read}, {".vrm", lmb_gltf_read},
+    {".obj", lmb_obj_read},   {".pod", lmb_pod_read},
 };
 
 enum { FORMAT_COUNT = sizeof formats / sizeof *formats };

@@ -47,26 +47,22 @@ static int start_sample(void **state) {
     parts.material.material.color = (lmb_vec4){1, 0, 0, 1};
     parts.skin = (lmb_model_skin){.joints = parts.joints, .joint_count = 2};
     static const float half = 0.5f;
-    parts.nodes[0] = (lmb_model_node){NULL, 3, lmb_transform_identity(), 0, 0, &half, 1, false};
-    parts.nodes[1] = (lmb_model_node){"", 0, {.rotation.w = 1}, 1, LMB_NONE, NULL, 0, true};
+    parts.nodes[0] = (lmb_model_node){NULL, 3, lmb_transform_identity(), 0, 0, &half, 1, false, LMB_MODEL_GROUP, 0};
+    parts.nodes[1] = (lmb_model_node){"", 0, {.rotation.w = 1}, 1, LMB_NONE, NULL, 0, true, LMB_MODEL_GROUP, 0};
     parts.nodes[2].parent = 3;
     parts.nodes[3].name = "hips";
-    parts.desc = (lmb_model_desc){NULL,
-                                  "sample",
-                                  parts.nodes,
-                                  parts.meshes,
-                                  &parts.material,
-                                  &parts.skin,
-                                  NULL,
-                                  (const lmb_clip *const *)parts.clips,
-                                  4,
-                                  2,
-                                  1,
-                                  1,
-                                  0,
-                                  4,
-                                  0,
-                                  "{}"};
+    parts.desc = (lmb_model_desc){.name = "sample",
+                                  .nodes = parts.nodes,
+                                  .meshes = parts.meshes,
+                                  .materials = &parts.material,
+                                  .skins = &parts.skin,
+                                  .clips = (const lmb_clip *const *)parts.clips,
+                                  .node_count = 4,
+                                  .mesh_count = 2,
+                                  .material_count = 1,
+                                  .skin_count = 1,
+                                  .clip_count = 4,
+                                  .source_json = "{}"};
     return 0;
 }
 
@@ -171,6 +167,11 @@ TEST(a_bad_model_is_refused_with_the_place_and_the_cause) {
     expect_refused_with(material.material.roughness, NAN, "material 0 \"red\": lmb_material.roughness");
     expect_refused_with(clips[2], NULL, "clip 2 is NULL");
     expect_refused_with(desc.image_count, 1, "images is NULL");
+    expect_refused_with(desc.camera_count, 1, "cameras is NULL");
+    lmb_model_desc lit = parts.desc;
+    lit.lights = &(lmb_model_light){.target = 4};
+    lit.light_count = 1;
+    expect_error(lmb_model_create(&lit, &error), &error, LMB_ERROR_ARGUMENT, "light 0: target is 4");
     lmb_model_desc no_nodes = {.clips = parts.desc.clips, .clip_count = 1};
     expect_error(lmb_model_create(&no_nodes, &error), &error, LMB_ERROR_ARGUMENT,
                  "clip 0 \"Walk\": track 0: its node is 3");

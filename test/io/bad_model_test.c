@@ -25,7 +25,7 @@ static const char *sample_obj(void) {
 
 TEST(what_is_not_a_model_file_is_named_as_such) {
     expect_refused(scratch_path("absent.glb"), LMB_ERROR_FILE, "No such file");
-    expect_refused(scratch_text("model.stl", "solid"), LMB_ERROR_UNSUPPORTED, ".gltf, .glb, .vrm or .obj");
+    expect_refused(scratch_text("model.stl", "solid"), LMB_ERROR_UNSUPPORTED, ".gltf, .glb, .vrm, .obj or .pod");
     expect_refused(scratch_text("empty.glb", ""), LMB_ERROR_FORMAT, "empty");
     expect_refused(scratch_text("page.glb", "<html>"), LMB_ERROR_FORMAT, "not a GLB");
     expect_refused(scratch_text("comma.gltf", "{\n \"asset\": {},\n}"), LMB_ERROR_FORMAT, "line 3, column 1");
@@ -95,27 +95,6 @@ TEST(wrong_binary_data_is_named_by_what_uses_it) {
     expect_bad_data(0, &(float){NAN}, sizeof(float), "meshes[0].primitives[0]: ");
     expect_bad_data(1, &(uint16_t){4}, sizeof(uint16_t), "meshes[0].primitives[0]: index 0 is 4");
     expect_bad_data(8, &(float){2}, sizeof(float), "animations[0]: "); /* Times that fall. */
-}
-
-/* It either fails with a message that names the file, or gives a model that plays. Returns which. */
-static bool loads_or_explains(const char *path) {
-    watch watched;
-    watch_start(&watched, &(lmb_context_desc){.limits.decoded_bytes = 1 << 24});
-    lmb_error error = {0};
-    lmb_model *model = lmb_model_load(path, &(lmb_load_desc){.context = watched.context}, &error);
-    bool loaded_it = model != NULL;
-    if (model) {
-        lmb_actor_id actor;
-        lmb_stage *stage = lmb_stage_create(NULL, NULL);
-        if (lmb_stage_add(stage, &(lmb_actor_desc){.model = model}, &actor, NULL)) lmb_stage_update(stage, 0.4, NULL);
-        lmb_stage_destroy(stage);
-    } else {
-        expect_that(strstr(error.message, path) && strlen(error.message) > strlen(path) + 8, "%s", error.message);
-        expect_that(error.code != LMB_OK && error.code != LMB_ERROR_MEMORY, "%s", error.message);
-    }
-    lmb_model_unref(model);
-    watch_finish(&watched);
-    return loaded_it;
 }
 
 TEST(a_glb_cut_short_anywhere_is_refused) {
@@ -222,13 +201,6 @@ TEST(a_small_file_that_describes_gigabytes_is_refused_before_they_are_allocated)
     for (int i = 0; i < USES; i++) gltf_animate(&file, 0, "scale", "LINEAR", 2, 1);
     expect_refused_in_little_memory(&file, "decoded_bytes");
     free(zeros);
-}
-
-static bool attempt_load(const lmb_context *context, void *path, lmb_error *error) {
-    lmb_model *model = lmb_model_load(path, &(lmb_load_desc){.context = context}, error);
-    bool loaded_it = model != NULL;
-    lmb_model_unref(model);
-    return loaded_it;
 }
 
 TEST(running_out_of_memory_anywhere_is_an_error_that_leaks_nothing) {

@@ -49,6 +49,33 @@ void expect_refused(const char *path, lmb_error_code code, const char *text) {
     expect_refused_under((lmb_limits){0}, path, code, text);
 }
 
+bool loads_or_explains(const char *path) {
+    watch watched;
+    watch_start(&watched, &(lmb_context_desc){.limits.decoded_bytes = 1 << 24});
+    lmb_error error = {0};
+    lmb_model *model = lmb_model_load(path, &(lmb_load_desc){.context = watched.context}, &error);
+    bool loaded_it = model != NULL;
+    if (model) {
+        lmb_actor_id actor;
+        lmb_stage *stage = lmb_stage_create(NULL, NULL);
+        if (lmb_stage_add(stage, &(lmb_actor_desc){.model = model}, &actor, NULL)) lmb_stage_update(stage, 0.4, NULL);
+        lmb_stage_destroy(stage);
+    } else {
+        expect_that(strstr(error.message, path) && strlen(error.message) > strlen(path) + 8, "%s", error.message);
+        expect_that(error.code != LMB_OK && error.code != LMB_ERROR_MEMORY, "%s", error.message);
+    }
+    lmb_model_unref(model);
+    watch_finish(&watched);
+    return loaded_it;
+}
+
+bool attempt_load(const lmb_context *context, void *path, lmb_error *error) {
+    lmb_model *model = lmb_model_load(path, &(lmb_load_desc){.context = context}, error);
+    bool loaded_it = model != NULL;
+    lmb_model_unref(model);
+    return loaded_it;
+}
+
 const lmb_mesh *primitive_of(const loaded *in, uint32_t primitive) {
     expect(in->data->mesh_count > 0 && primitive < in->data->meshes[0].primitive_count);
     return in->data->meshes[0].primitives[primitive].mesh;

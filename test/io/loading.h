@@ -26,6 +26,10 @@ void unload(loaded *in);
  * memory that it held. */
 size_t expect_refused_under(lmb_limits limits, const char *path, lmb_error_code code, const char *text);
 void expect_refused(const char *path, lmb_error_code code, const char *text);
+/* It either fails with a message that names the file, or gives a model that plays. Returns which. */
+bool loads_or_explains(const char *path);
+/* For `expect_survives_each_refusal`. */
+bool attempt_load(const lmb_context *context, void *path, lmb_error *error);
 
 /* Of the model's first mesh. */
 const lmb_mesh *primitive_of(const loaded *in, uint32_t primitive);

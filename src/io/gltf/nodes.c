@@ -87,6 +87,9 @@ static void read_node(const lmb_gltf *gltf, const lmb_field *node, lmb_model_nod
     const lmb_model_desc *model = &gltf->loader->model;
     out->name = lmb_field_string(node, "name");
     out->transform = read_transform(node);
+    const json_t *extensions = json_object_get(node->json, "extensions");
+    if (json_object_get(node->json, "camera")) out->kind = LMB_MODEL_CAMERA;
+    if (json_object_get(extensions, "KHR_lights_punctual")) out->kind = LMB_MODEL_LIGHT;
     out->mesh = lmb_field_index(node, "mesh", "meshes", model->mesh_count);
     uint32_t skin = lmb_field_index(node, "skin", "skins", model->skin_count);
     if (out->mesh == LMB_NONE) return;

@@ -21,7 +21,7 @@ static const char FULL_SCENE[] =
           "{'shape': 'capsule', 'radius': 0.25, 'half_height': 2, 'rotation': [0, 0, 2, 0]},"
           "{'shape': 'box', 'half_extents': [1, 2, 3], 'radius': 0.125}], 'objects': ["
           "{'name': 'first', 'model': '../models/a.obj', 'position': [4, 5, 6], 'rotation': [1, 0, 0, 0], 'scale': 2,"
-          " 'clip': 'none', 'hide': ['left']},"
+          " 'clip': 'none', 'dual_quaternions': true, 'hide': ['left']},"
           "{'model': '../models/a.obj', 'soft': [{'kind': 'cloth', 'parts': ['left'],"
           " 'pin': [{'min': [-1, -2, -3], 'max': [1, 2, 3]}]}, {'kind': 'cloth', 'parts': ['right']}]}]");
 
@@ -64,6 +64,7 @@ TEST(objects_reach_their_descs_and_share_a_model) {
     expect(strcmp(first->name, "first") == 0 && strcmp(first->clip, "none") == 0);
     expect(first->position.z == 6 && first->rotation.x == 1 && first->scale == 2);
     expect(first->hide_count == 1 && strcmp(first->hide[0], "left") == 0 && first->soft.kind == LMB_SOFT_NONE);
+    expect(first->dual_quaternions && !file->objects[1].dual_quaternions);
     expect(second->soft.kind == LMB_SOFT_CLOTH && second->soft.part_count == 1 && second->soft.pin_count == 1);
     expect(second->soft.pins->min.y == -2 && second->soft.pins->max.z == 3);
     expect(second->more_soft_count == 1 && strcmp(second->more_soft->parts[0], "right") == 0);
@@ -140,6 +141,7 @@ TEST(a_mistake_is_named_by_its_place) {
         {OBJECT("'scale': 0"), "objects[0].scale is 0"},
         {OBJECT("'rotation': [0, 0, 0, 0]"), "objects[0].rotation has length 0"},
         {OBJECT("'clip': -1"), "objects[0].clip is -1"},
+        {OBJECT("'dual_quaternions': 1"), "objects[0].dual_quaternions is 1"},
         {OBJECT("'hide': [1]"), "objects[0].hide[0] is 1"},
         {OBJECT("'soft': 'jelly'"), "objects[0].soft is \"jelly\"; expected an object"},
         {OBJECT("'soft': [{'kind': 'cloth'}, {'kind': 'gel'}]"), "objects[0].soft[1].kind is \"gel\"; expected jelly"},

@@ -120,6 +120,11 @@ static bool read_float(lmb_field_reader *reader, json_t *value, void *target) {
     return true;
 }
 
+bool lmb_read_flag(lmb_field_reader *reader, json_t *value, void *target) {
+    *(bool *)target = json_is_true(value);
+    return json_is_boolean(value) || lmb_value_expected(reader, value, "true or false");
+}
+
 bool lmb_read_positive(lmb_field_reader *reader, json_t *value, void *target) {
     return read_float(reader, value, target) &&
            (*(float *)target > LMB_ZERO || lmb_value_expected(reader, value, "a number above 0"));

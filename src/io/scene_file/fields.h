@@ -36,6 +36,7 @@ bool lmb_read_choice(lmb_field_reader *reader, json_t *value, const char *const 
 bool lmb_read_whole_number(lmb_field_reader *reader, json_t *value, uint32_t least, uint32_t most, uint32_t *number);
 
 lmb_read_value lmb_read_text;         /* const char *, not empty */
+lmb_read_value lmb_read_flag;         /* bool */
 lmb_read_value lmb_read_positive;     /* float > 0 */
 lmb_read_value lmb_read_non_negative; /* float >= 0 */
 lmb_read_value lmb_read_true_zero;    /* float >= 0, where 0 becomes LMB_ZERO so as not to mean the default */

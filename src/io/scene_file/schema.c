@@ -170,6 +170,7 @@ static const lmb_field object_fields[] = {
     {OBJECT(position, lmb_read_vector)},
     {OBJECT(rotation, lmb_read_rotation)},
     {OBJECT(scale, lmb_read_positive)},
+    {OBJECT(dual_quaternions, lmb_read_flag)},
     {.key = "hide", .read = read_hide},
     {.key = "soft", .read = read_softs},
     {.key = "springs", .read = refuse_unless_off},

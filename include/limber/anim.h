@@ -55,7 +55,7 @@ LMB_API void lmb_track_sample(const lmb_track *track, double time, float *value)
  *  `count`. The time is not wrapped. */
 LMB_API void lmb_clip_sample(const lmb_clip *clip, double time, lmb_transform *transforms, uint32_t count);
 /** The same for the graph's `nodes[track.node]`, and for as many weights as each node has of its own. Stale nodes are
- *  skipped. */
+ *  skipped, as are the scales of a rigid skeleton. */
 LMB_API void lmb_clip_apply(const lmb_clip *clip, double time, lmb_graph *graph, const lmb_node_id *nodes,
                             uint32_t count);
 

@@ -1,4 +1,4 @@
-/* Meshes: typed vertex arrays, the faces over them, and morph targets. */
+/* Meshes: typed vertex arrays, the faces over them, morph targets, and ready-made shapes. */
 #ifndef LIMBER_MESH_H
 #define LIMBER_MESH_H
 
@@ -36,6 +36,10 @@ LMB_API uint32_t lmb_scalar_size(lmb_scalar type);
  *  lacks read as 0, except that a missing fourth reads as 1. If `array->components` is 0 it is taken as `components`.
  */
 LMB_API void lmb_array_read(const lmb_array *array, uint32_t first, uint32_t count, uint32_t components, float *out);
+/** The reverse, for memory that may be written: rounds each float to the nearest that the type holds. Components that
+ *  only one side has are skipped. After writing to a mesh's own array, call `lmb_mesh_mark_edited`. */
+LMB_API bool lmb_array_write(const lmb_array *array, uint32_t first, uint32_t count, uint32_t components,
+                             const float *values, lmb_error *error);
 
 #define LMB_UV_SETS 8
 
@@ -98,6 +102,36 @@ typedef struct lmb_mesh_desc {
 
 /** Copies the desc, refusing indices out of range and numbers that are not finite. The caller holds one reference. */
 LMB_API lmb_mesh *lmb_mesh_create(const lmb_mesh_desc *desc, lmb_error *error);
+
+/** Each is centred on the origin, with y as its axis. */
+typedef enum lmb_shape_kind {
+    LMB_SHAPE_GRID, /**< Faces +y. The vertex in column c (along x) of line r (along z) is r × (columns + 1) + c. */
+    LMB_SHAPE_BOX,
+    LMB_SHAPE_SPHERE,
+    LMB_SHAPE_CAPSULE,
+    LMB_SHAPE_CYLINDER,
+    LMB_SHAPE_TORUS
+} lmb_shape_kind;
+
+typedef struct lmb_shape_desc {
+    const lmb_context *context;
+    lmb_shape_kind kind;
+    lmb_vec3 size;     /**< A box's sides, or in x and z a grid's. Each 0 means 1. */
+    float radius;      /**< For a torus, to the middle of the tube. 0 means 0.5. */
+    float height;      /**< Of a cylinder, or a capsule's straight part. 0 means 1. */
+    float tube_radius; /**< Of a torus; less than `radius`. 0 means a third of it. */
+    /** Cells round the axis (0 means 32); or along a grid's x, or a box's x and z (0 means 1). */
+    uint32_t columns;
+    /** Cells from pole to pole or round the tube (0 means 16); or along a grid's z or any other's height (0 means 1).
+     */
+    uint32_t rows;
+    bool separate; /**< As in `lmb_mesh_desc`. */
+} lmb_shape_desc;
+
+/** Indexed triangles, counter-clockwise from outside, with normals, tangents and UVs. Vertices that are split at a seam
+ *  or an edge have equal positions. */
+LMB_API lmb_mesh *lmb_mesh_create_shape(const lmb_shape_desc *desc, lmb_error *error);
+
 /** Takes another reference, and returns the mesh. */
 LMB_API lmb_mesh *lmb_mesh_ref(const lmb_mesh *mesh);
 /** Drops a reference; the last one frees the mesh. */
@@ -125,12 +159,52 @@ LMB_API const lmb_morph_set *lmb_mesh_morphs(const lmb_mesh *mesh);
  *  or fan wind the same way. */
 LMB_API uint32_t lmb_mesh_face_vertices(const lmb_mesh *mesh, uint32_t face, uint32_t vertices[3]);
 
+/** A face at rest, in the mesh's space. */
+typedef struct lmb_face {
+    uint32_t corner_count; /**< 3, 2 or 1. */
+    uint32_t vertices[3];
+    lmb_vec3 corners[3];
+    lmb_vec3 center; /**< The corners' mean. */
+    lmb_vec3 normal; /**< Unit (b - a) × (c - a); zero for a face without area. */
+    lmb_vec4 plane;  /**< The normal, and the w that makes normal · p + w zero on the face. */
+} lmb_face;
+
+LMB_API bool lmb_mesh_face(const lmb_mesh *mesh, uint32_t index, lmb_face *face, lmb_error *error);
+
+/** Decodes `count` values of an attribute into packed floats with the array's own number of components. */
+LMB_API bool lmb_mesh_read(const lmb_mesh *mesh, lmb_attribute attribute, uint32_t first, uint32_t count, float *values,
+                           lmb_error *error);
 /** Overwrites `count` values of an attribute from packed floats with the array's own number of components, rounding
  *  them to its type, and raises its revision. */
 LMB_API bool lmb_mesh_write(lmb_mesh *mesh, lmb_attribute attribute, uint32_t first, uint32_t count,
                             const float *values, lmb_error *error);
+/** Raises the revision, and renews the bounds, after a write straight to the mesh's array. */
+LMB_API void lmb_mesh_mark_edited(lmb_mesh *mesh, lmb_attribute attribute);
 /** Starts at 1 and rises with each edit, so whatever was derived from the array can tell that it is stale. */
 LMB_API uint64_t lmb_mesh_revision(const lmb_mesh *mesh, lmb_attribute attribute);
+
+/** Subtracts `origin` from every position, and from absolute morph targets; make any morpher of the mesh anew.
+ *  Positions stored as integers become floats, which moves every array and raises its revision. */
+LMB_API bool lmb_mesh_move_origin(lmb_mesh *mesh, lmb_vec3 origin, lmb_error *error);
+/** Moves the origin to the centre of the bounds. */
+LMB_API bool lmb_mesh_center_origin(lmb_mesh *mesh, lmb_error *error);
+
+/** The part of a skinned mesh that one draw call takes. Both lists ascend. */
+typedef struct lmb_section {
+    const uint32_t *faces;
+    const uint32_t *bones; /**< The bone indices that have weight in those faces. */
+    uint32_t face_count, bone_count;
+} lmb_section;
+
+typedef struct lmb_sections {
+    const lmb_section *sections;
+    uint32_t count;
+} lmb_sections;
+
+/** Puts each face in one section, of at most `bone_budget` bones. If some face alone needs more, the error names the
+ *  least budget that works. The result is allocated from the mesh's context, and does not need the mesh. */
+LMB_API lmb_sections *lmb_mesh_split(const lmb_mesh *mesh, uint32_t bone_budget, lmb_error *error);
+LMB_API void lmb_sections_destroy(lmb_sections *sections);
 
 /** Where an array's content is to live once it is drawn. An interleaved block takes the flags of all its arrays. */
 typedef enum lmb_array_flags {

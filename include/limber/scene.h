@@ -85,6 +85,10 @@ LMB_API lmb_graph *lmb_graph_create(const lmb_context *context, lmb_error *error
 LMB_API void lmb_graph_destroy(lmb_graph *graph);
 /** Adds a node as its parent's last child. */
 LMB_API bool lmb_graph_add(lmb_graph *graph, const lmb_node_desc *desc, lmb_node_id *id, lmb_error *error);
+/** Copies the node and all beneath it to be the parent's last child, sharing meshes and images. A copied skin follows
+ * the copies of those bones that were copied, and the originals of the rest. `copy` may be NULL. */
+LMB_API bool lmb_graph_copy(lmb_graph *graph, lmb_node_id node, lmb_node_id parent, lmb_node_id *copy,
+                            lmb_error *error);
 /** Removes the node and all beneath it. */
 LMB_API void lmb_graph_remove(lmb_graph *graph, lmb_node_id node);
 /** Brings every node's world matrix up to date. */
@@ -114,6 +118,18 @@ LMB_API bool lmb_node_is_visible(const lmb_graph *graph, lmb_node_id node);
 LMB_API bool lmb_node_set_hidden(lmb_graph *graph, lmb_node_id node, bool hidden, lmb_error *error);
 
 LMB_API lmb_mesh *lmb_node_mesh(const lmb_graph *graph, lmb_node_id node);
+
+/* As the `lmb_mesh` functions, for the node's mesh and in that mesh's space. A write shows in every node that shares
+ * it. A node without a mesh counts 0, and the rest fail. */
+LMB_API uint32_t lmb_node_vertex_count(const lmb_graph *graph, lmb_node_id node);
+LMB_API uint32_t lmb_node_index_count(const lmb_graph *graph, lmb_node_id node);
+LMB_API uint32_t lmb_node_face_count(const lmb_graph *graph, lmb_node_id node);
+LMB_API bool lmb_node_face(const lmb_graph *graph, lmb_node_id node, uint32_t index, lmb_face *face, lmb_error *error);
+LMB_API bool lmb_node_read(const lmb_graph *graph, lmb_node_id node, lmb_attribute attribute, uint32_t first,
+                           uint32_t count, float *values, lmb_error *error);
+LMB_API bool lmb_node_write(lmb_graph *graph, lmb_node_id node, lmb_attribute attribute, uint32_t first, uint32_t count,
+                            const float *values, lmb_error *error);
+
 /** NULL unless it is a mesh node. Valid until the node's material is set or the node is removed. */
 LMB_API const lmb_material *lmb_node_material(const lmb_graph *graph, lmb_node_id node);
 LMB_API bool lmb_node_set_material(lmb_graph *graph, lmb_node_id node, const lmb_material *material, lmb_error *error);
@@ -139,6 +155,19 @@ LMB_API lmb_skin lmb_node_skin(const lmb_graph *graph, lmb_node_id node);
 LMB_API bool lmb_node_set_skin(lmb_graph *graph, lmb_node_id node, const lmb_skin *skin, lmb_error *error);
 /** Writes world × inverse bind for each joint of the node's skin, as `lmb_skin_job` takes them. */
 LMB_API void lmb_node_joint_matrices(const lmb_graph *graph, lmb_node_id node, lmb_mat4 *matrices);
+
+/** For every skin in the subtree, sets the scale of its joints, and of any nodes between them, to 1, and makes clips
+ *  leave that scale alone. `root` itself is not changed. Fails if there is no skin. */
+LMB_API bool lmb_node_ensure_rigid_skeleton(lmb_graph *graph, lmb_node_id root, lmb_error *error);
+/** Whether, as of the last update, each joint matrix of the node's skin is the first one × a turn and a move. A scale
+ *  above the whole skeleton, even or not, keeps it so. False without a skin. */
+LMB_API bool lmb_node_skin_is_rigid(const lmb_graph *graph, lmb_node_id node);
+
+/** Writes the subtree, or for "no node" the whole graph, as one indented line per node: its kind, name and id, and for
+ *  a skin its bones and its sections at `bone_budget` (0 means no limit). Returns the size that holds it all, with its
+ *  terminator, or 0 on failure. If `size` is less, `text` gets the whole lines that fit; it may be NULL for size 0. */
+LMB_API size_t lmb_node_describe(const lmb_graph *graph, lmb_node_id root, uint32_t bone_budget, char *text,
+                                 size_t size, lmb_error *error);
 
 #ifdef __cplusplus
 }

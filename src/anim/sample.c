@@ -25,6 +25,7 @@ void lmb_clip_sample(const lmb_clip *clip, double time, lmb_transform *transform
 
 static void apply_track(const lmb_track *track, lmb_key_cursor *cursor, double time, lmb_graph *graph,
                         lmb_node_id node) {
+    if (track->channel == LMB_CHANNEL_SCALE && lmb_node_has_fixed_scale(graph, node)) return;
     if (track->channel != LMB_CHANNEL_WEIGHTS) {
         lmb_transform *transform = lmb_node_edit_transform(graph, node);
         if (transform) sample_transform(track, cursor, time, transform);

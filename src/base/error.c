@@ -1,6 +1,7 @@
 #include <limber/support.h>
 
 #include "base/context.h"
+#include "base/text.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -8,8 +9,8 @@
 
 enum { MESSAGE_SIZE = sizeof((lmb_error *)0)->message };
 
-/* The bytes in the character at `c`, or 0 if it is a control character or not UTF-8 (Unicode's table 3-7). */
-static size_t printable_length(const unsigned char *c) {
+size_t lmb_printable_length(const char *text) {
+    const unsigned char *c = (const unsigned char *)text;
     if (*c < 0x80) return *c >= 0x20 && *c != 0x7F;
     if (*c < 0xC2 || *c > 0xF4) return 0;
     unsigned char lowest = *c == 0xC2 || *c == 0xE0 ? 0xA0 : *c == 0xF0 ? 0x90 : 0x80;
@@ -31,7 +32,7 @@ static void format_line(char *line, size_t size, const char *format, va_list arg
         memcpy(line + end, "...", sizeof "...");
     }
     while (*line) {
-        size_t kept = printable_length((const unsigned char *)line);
+        size_t kept = lmb_printable_length(line);
         if (kept)
             line += kept;
         else

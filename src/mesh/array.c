@@ -166,10 +166,24 @@ static stored_number encode(float number, lmb_scalar type) {
     return (stored_number){.u32 = (uint32_t)whole};
 }
 
-void lmb_array_write(const lmb_array *array, uint32_t first, uint32_t count, const float *values) {
-    for (size_t v = 0; v < count; v++)
-        for (size_t c = 0; c < array->components; c++) {
-            stored_number stored = encode(*values++, array->type);
+void lmb_array_encode(const lmb_array *array, uint32_t first, uint32_t count, uint32_t components,
+                      const float *values) {
+    size_t shared = array->components < components ? array->components : components;
+    for (size_t v = 0; v < count; v++, values += components)
+        for (size_t c = 0; c < shared; c++) {
+            stored_number stored = encode(values[c], array->type);
             memcpy((char *)address_of(array, first + v, c), &stored, formats[array->type].size);
         }
+}
+
+bool lmb_array_write(const lmb_array *array, uint32_t first, uint32_t count, uint32_t components, const float *values,
+                     lmb_error *error) {
+    if (!array || !array->data) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "there is no array to write to");
+    lmb_array resolved = *array;
+    if (!lmb_array_resolve("array", &resolved, (lmb_array_shape){components, 1, LMB_MOST_COMPONENTS}, error) ||
+        !lmb_check_list("values", values, count, error) ||
+        !lmb_check_finite("values", values, (size_t)count * components, error))
+        return false;
+    lmb_array_encode(&resolved, first, count, components, values);
+    return true;
 }

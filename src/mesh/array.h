@@ -25,7 +25,7 @@ double lmb_array_number(const lmb_array *array, uint32_t value, uint32_t compone
 void lmb_array_gather(const lmb_array *array, const uint32_t *listed, uint32_t count, uint32_t components, float *out);
 void lmb_array_copy(const lmb_array *array, uint32_t count, void *to, size_t to_stride);
 /* Rounds packed floats to the nearest that the type holds. */
-void lmb_array_write(const lmb_array *array, uint32_t first, uint32_t count, const float *values);
+void lmb_array_encode(const lmb_array *array, uint32_t first, uint32_t count, uint32_t components, const float *values);
 
 static inline uint32_t lmb_array_value_size(const lmb_array *array) {
     return array->components * lmb_scalar_size(array->type);

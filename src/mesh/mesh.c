@@ -88,6 +88,35 @@ static lmb_vec3 position_of(const lmb_mesh *mesh, uint32_t vertex) {
     return lmb_v3(p[0], p[1], p[2]);
 }
 
+/* In doubles, so that the products of a tiny or a huge triangle neither vanish nor overflow. */
+static lmb_vec3 normal_of(const lmb_vec3 p[3]) {
+    double ux = (double)p[1].x - p[0].x, uy = (double)p[1].y - p[0].y, uz = (double)p[1].z - p[0].z;
+    double vx = (double)p[2].x - p[0].x, vy = (double)p[2].y - p[0].y, vz = (double)p[2].z - p[0].z;
+    double x = uy * vz - uz * vy, y = uz * vx - ux * vz, z = ux * vy - uy * vx, length = sqrt(x * x + y * y + z * z);
+    return length > 0 ? lmb_v3((float)(x / length), (float)(y / length), (float)(z / length)) : lmb_v3(0, 0, 0);
+}
+
+bool lmb_mesh_face(const lmb_mesh *mesh, uint32_t index, lmb_face *face, lmb_error *error) {
+    if (!lmb_check_list("face", face, 1, error)) return false;
+    lmb_face found = {0};
+    uint32_t count = found.corner_count = lmb_mesh_face_vertices(mesh, index, found.vertices);
+    if (!count)
+        return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "there is no face %u; the mesh has %u", index,
+                        lmb_mesh_face_count(mesh));
+    double x = 0, y = 0, z = 0;
+    for (uint32_t c = 0; c < count; c++) {
+        lmb_vec3 corner = found.corners[c] = position_of(mesh, found.vertices[c]);
+        x += corner.x;
+        y += corner.y;
+        z += corner.z;
+    }
+    found.center = lmb_v3((float)(x / count), (float)(y / count), (float)(z / count));
+    if (count == 3) found.normal = normal_of(found.corners);
+    found.plane = (lmb_vec4){found.normal.x, found.normal.y, found.normal.z, -lmb_v3_dot(found.normal, found.center)};
+    *face = found;
+    return true;
+}
+
 static lmb_bounds bounds_of(const lmb_mesh *mesh, uint32_t first, uint32_t count) {
     lmb_bounds bounds = lmb_bounds_empty();
     for (uint32_t v = 0; v < count; v++) bounds = lmb_bounds_with_point(bounds, position_of(mesh, first + v));
@@ -106,7 +135,7 @@ static bool side_retreats(lmb_vec3 side, lmb_vec3 before, lmb_vec3 after, float 
 /* Measures the whole mesh only if the box may shrink, so that editing vertices one by one stays cheap. */
 static void write_positions(lmb_mesh *mesh, uint32_t first, uint32_t count, const float *values) {
     lmb_bounds before = bounds_of(mesh, first, count);
-    lmb_array_write(&mesh->attributes[LMB_POSITION].array, first, count, values);
+    lmb_array_encode(&mesh->attributes[LMB_POSITION].array, first, count, 3, values);
     lmb_bounds after = bounds_of(mesh, first, count);
     if (side_retreats(mesh->bounds.min, before.min, after.min, -1) ||
         side_retreats(mesh->bounds.max, before.max, after.max, 1))
@@ -115,22 +144,41 @@ static void write_positions(lmb_mesh *mesh, uint32_t first, uint32_t count, cons
         mesh->bounds = lmb_bounds_union(mesh->bounds, after);
 }
 
-bool lmb_mesh_write(lmb_mesh *mesh, lmb_attribute attribute, uint32_t first, uint32_t count, const float *values,
-                    lmb_error *error) {
-    lmb_array array = lmb_mesh_array(mesh, attribute);
-    if (!array.data)
+static bool check_run(const lmb_mesh *mesh, lmb_attribute attribute, uint32_t first, uint32_t count,
+                      const float *values, lmb_error *error) {
+    if (!lmb_mesh_array(mesh, attribute).data)
         return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "the mesh has no %s",
                         is_attribute(attribute) ? lmb_attribute_name(attribute) : "such attribute");
     if (first > mesh->vertex_count || count > mesh->vertex_count - first)
         return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "%u values from vertex %u on run past the mesh's %u vertices", count,
                         first, mesh->vertex_count);
-    if (!lmb_check_list("values", values, count, error) ||
+    return lmb_check_list("values", values, count, error);
+}
+
+bool lmb_mesh_read(const lmb_mesh *mesh, lmb_attribute attribute, uint32_t first, uint32_t count, float *values,
+                   lmb_error *error) {
+    if (!check_run(mesh, attribute, first, count, values, error)) return false;
+    const lmb_array *array = &mesh->attributes[attribute].array;
+    lmb_array_read(array, first, count, array->components, values);
+    return true;
+}
+
+bool lmb_mesh_write(lmb_mesh *mesh, lmb_attribute attribute, uint32_t first, uint32_t count, const float *values,
+                    lmb_error *error) {
+    lmb_array array = lmb_mesh_array(mesh, attribute);
+    if (!check_run(mesh, attribute, first, count, values, error) ||
         !lmb_check_finite("values", values, (size_t)count * array.components, error))
         return false;
     if (attribute == LMB_POSITION)
         write_positions(mesh, first, count, values);
     else
-        lmb_array_write(&array, first, count, values);
+        lmb_array_encode(&array, first, count, array.components, values);
     mesh->attributes[attribute].revision++;
     return true;
+}
+
+void lmb_mesh_mark_edited(lmb_mesh *mesh, lmb_attribute attribute) {
+    if (!lmb_mesh_array(mesh, attribute).data) return;
+    if (attribute == LMB_POSITION) lmb_mesh_measure_bounds(mesh);
+    mesh->attributes[attribute].revision++;
 }

@@ -105,11 +105,16 @@ bool lmb_node_set_weights(lmb_graph *graph, lmb_node_id node, const float *weigh
     return true;
 }
 
-lmb_skin lmb_node_skin(const lmb_graph *graph, lmb_node_id node) {
+lmb_shared_skin *lmb_node_shared_skin(const lmb_graph *graph, lmb_node_id node) {
     const lmb_node_content *content = content_of(graph, node);
-    if (content && content->skin) return content->skin->skin;
+    if (content && content->skin) return content->skin;
     content = content_of(graph, lmb_node_parent(graph, node));
-    return content && content->skin && !content->mesh ? content->skin->skin : (lmb_skin){0};
+    return content && !content->mesh ? content->skin : NULL;
+}
+
+lmb_skin lmb_node_skin(const lmb_graph *graph, lmb_node_id node) {
+    const lmb_shared_skin *shared = lmb_node_shared_skin(graph, node);
+    return shared ? shared->skin : (lmb_skin){0};
 }
 
 static bool check_skin(const lmb_graph *graph, const lmb_skin *skin, lmb_error *error) {
@@ -124,7 +129,7 @@ static bool check_skin(const lmb_graph *graph, const lmb_skin *skin, lmb_error *
 }
 
 /* One block: the header, the matrices, then the joints. */
-static lmb_shared_skin *copy_skin(const lmb_context *context, const lmb_skin *skin, lmb_error *error) {
+lmb_shared_skin *lmb_shared_skin_create(const lmb_context *context, const lmb_skin *skin, lmb_error *error) {
     size_t count = skin->joint_count, bind_count = skin->inverse_binds ? count : 0;
     size_t size = sizeof(lmb_shared_skin) + bind_count * sizeof(lmb_mat4) + count * sizeof(lmb_node_id);
     lmb_shared_skin *copy = lmb_allocate(context, 1, size, error);
@@ -142,15 +147,19 @@ bool lmb_node_set_skin(lmb_graph *graph, lmb_node_id node, const lmb_skin *skin,
     lmb_shared_skin *copy = NULL;
     if (skin) {
         if (!check_skin(graph, skin, error) || !make_content(graph, found, error)) return false;
-        copy = copy_skin(graph->context, skin, error);
+        copy = lmb_shared_skin_create(graph->context, skin, error);
         if (!copy) return false;
     }
     if (found->content) replace_skin(graph, found->content, copy);
     return true;
 }
 
-bool lmb_node_share_skin(lmb_graph *graph, lmb_node_id node, lmb_node_id owner, lmb_error *error) {
+bool lmb_node_hold_skin(lmb_graph *graph, lmb_node_id node, lmb_shared_skin *skin, lmb_error *error) {
     lmb_node_content *content = make_content(graph, lmb_node_at(graph, node.index), error);
-    if (content) replace_skin(graph, content, lmb_node_at(graph, owner.index)->content->skin);
+    if (content) replace_skin(graph, content, skin);
     return content != NULL;
+}
+
+bool lmb_node_share_skin(lmb_graph *graph, lmb_node_id node, lmb_node_id owner, lmb_error *error) {
+    return lmb_node_hold_skin(graph, node, lmb_node_at(graph, owner.index)->content->skin, error);
 }

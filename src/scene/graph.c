@@ -4,12 +4,6 @@
 
 #include <string.h>
 
-static bool is_none(lmb_node_id id) { return !id.index && !id.generation; }
-
-static lmb_node_id id_at(const lmb_graph *graph, uint32_t index) {
-    return index == LMB_NONE ? (lmb_node_id){0} : (lmb_node_id){index, graph->nodes.slots[index].generation};
-}
-
 lmb_node *lmb_node_require(const lmb_graph *graph, lmb_node_id id, lmb_error *error) {
     lmb_node *node = lmb_node_get(graph, id);
     if (!node) lmb_error_set(error, LMB_ERROR_ARGUMENT, "the node was removed, or its id names none");
@@ -17,8 +11,8 @@ lmb_node *lmb_node_require(const lmb_graph *graph, lmb_node_id id, lmb_error *er
 }
 
 static bool find_parent(const lmb_graph *graph, lmb_node_id parent, uint32_t *index, lmb_error *error) {
-    *index = is_none(parent) ? LMB_NONE : parent.index;
-    return is_none(parent) || lmb_node_get(graph, parent) ||
+    *index = lmb_is_no_node(parent) ? LMB_NONE : parent.index;
+    return lmb_is_no_node(parent) || lmb_node_get(graph, parent) ||
            LMB_FAIL(error, LMB_ERROR_ARGUMENT, "the parent node was removed, or is not of this graph");
 }
 
@@ -128,18 +122,18 @@ const char *lmb_node_name(const lmb_graph *graph, lmb_node_id node) {
 
 lmb_node_id lmb_node_parent(const lmb_graph *graph, lmb_node_id node) {
     const lmb_node *found = lmb_node_get(graph, node);
-    return id_at(graph, found ? found->parent : LMB_NONE);
+    return lmb_node_id_at(graph, found ? found->parent : LMB_NONE);
 }
 
 lmb_node_id lmb_node_first_child(const lmb_graph *graph, lmb_node_id node) {
-    if (is_none(node)) return id_at(graph, graph->first_root);
+    if (lmb_is_no_node(node)) return lmb_node_id_at(graph, graph->first_root);
     const lmb_node *found = lmb_node_get(graph, node);
-    return id_at(graph, found ? found->first_child : LMB_NONE);
+    return lmb_node_id_at(graph, found ? found->first_child : LMB_NONE);
 }
 
 lmb_node_id lmb_node_next_sibling(const lmb_graph *graph, lmb_node_id node) {
     const lmb_node *found = lmb_node_get(graph, node);
-    return id_at(graph, found ? found->next : LMB_NONE);
+    return lmb_node_id_at(graph, found ? found->next : LMB_NONE);
 }
 
 lmb_node_id lmb_node_find(const lmb_graph *graph, lmb_node_id root, const char *name) {
@@ -148,7 +142,7 @@ lmb_node_id lmb_node_find(const lmb_graph *graph, lmb_node_id root, const char *
     uint32_t index = top == LMB_NONE ? graph->first_root : top;
     while (index != LMB_NONE && strcmp(lmb_node_at(graph, index)->name, name) != 0)
         index = lmb_walk_on(graph, top, index);
-    return id_at(graph, index);
+    return lmb_node_id_at(graph, index);
 }
 
 static bool is_within(const lmb_graph *graph, uint32_t index, uint32_t root) {

@@ -17,6 +17,8 @@ static inline lmb_quat lmb_quat_keep_unit(lmb_quat q) {
  * nodes at once. */
 lmb_transform *lmb_node_edit_transform(lmb_graph *graph, lmb_node_id node);
 float *lmb_node_edit_weights(lmb_graph *graph, lmb_node_id node, uint32_t *count);
+/* True for the bones of a rigid skeleton, whose scale no clip may write. */
+bool lmb_node_has_fixed_scale(const lmb_graph *graph, lmb_node_id node);
 
 /* `lmb_graph_update` for one subtree, taking its parent's world matrix as it is. */
 void lmb_graph_update_subtree(lmb_graph *graph, lmb_node_id root);

@@ -10,6 +10,7 @@
 typedef struct lmb_shared_skin {
     lmb_skin skin;
     size_t holders;
+    struct lmb_shared_skin *twin; /* What its holders' copies take, during `lmb_graph_copy`; NULL otherwise. */
 } lmb_shared_skin;
 
 /* What a plain bone does without. */
@@ -26,6 +27,8 @@ typedef struct lmb_node {
     double world_position[3];
     lmb_vec3 world_axes[3];
     bool hidden, visible; /* `visible` takes in the nodes above. */
+    bool fixed_scale;     /* Clips leave its scale alone. */
+    uint8_t mark;         /* Scratch for one call, which leaves it 0. */
     lmb_transform transform;
     /* Slot indices or `LMB_NONE`. The first child's `previous` is the last child. */
     uint32_t parent, first_child, next, previous;
@@ -48,6 +51,12 @@ static inline lmb_node *lmb_node_get(const lmb_graph *graph, lmb_node_id id) {
     return lmb_slots_find(&graph->nodes, id.index, id.generation);
 }
 
+static inline bool lmb_is_no_node(lmb_node_id id) { return !id.index && !id.generation; }
+
+static inline lmb_node_id lmb_node_id_at(const lmb_graph *graph, uint32_t index) {
+    return index == LMB_NONE ? (lmb_node_id){0} : (lmb_node_id){index, graph->nodes.slots[index].generation};
+}
+
 /* As `lmb_node_get`, where a stale id is an error. */
 lmb_node *lmb_node_require(const lmb_graph *graph, lmb_node_id id, lmb_error *error);
 
@@ -66,5 +75,11 @@ static inline uint32_t lmb_walk_on(const lmb_graph *graph, uint32_t root, uint32
 
 /* Gives a new node its mesh and material. */
 bool lmb_node_give_mesh(lmb_graph *graph, lmb_node *node, const lmb_node_desc *desc, lmb_error *error);
+
+/* The skin behind `lmb_node_skin`, or NULL. */
+lmb_shared_skin *lmb_node_shared_skin(const lmb_graph *graph, lmb_node_id node);
+/* An unchecked copy that nothing holds yet. */
+lmb_shared_skin *lmb_shared_skin_create(const lmb_context *context, const lmb_skin *skin, lmb_error *error);
+bool lmb_node_hold_skin(lmb_graph *graph, lmb_node_id node, lmb_shared_skin *skin, lmb_error *error);
 
 #endif

@@ -1,0 +1,117 @@
+/* A subtree as indented text. */
+#include "base/check.h"
+#include "base/text.h"
+#include "scene/node.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* Deeper lines give their depth as a number, or a long chain's text would grow with the square of its length. */
+enum { DEEPEST_INDENT = 32 };
+
+typedef struct describer {
+    const lmb_graph *graph;
+    const bool *is_bone; /* By slot. */
+    uint32_t bone_budget;
+    char *text;
+    size_t size, length;
+    size_t kept; /* The length of the whole lines that fit. */
+    lmb_error *error;
+} describer;
+
+static void put_bytes(describer *out, const char *bytes, size_t count) {
+    if (out->length + count < out->size) memcpy(out->text + out->length, bytes, count);
+    out->length += count;
+}
+
+static void put(describer *out, const char *text) { put_bytes(out, text, strlen(text)); }
+
+static void put_number(describer *out, const char *before, uint32_t number, const char *after) {
+    char digits[16];
+    snprintf(digits, sizeof digits, "%u", number);
+    put(out, before);
+    put(out, digits);
+    put(out, after);
+}
+
+static void put_name(describer *out, const char *name) {
+    put(out, " \"");
+    while (*name) {
+        size_t length = lmb_printable_length(name);
+        if (*name == '"' || *name == '\\') put(out, "\\");
+        put_bytes(out, length ? name : "?", length ? length : 1);
+        name += length ? length : 1;
+    }
+    put(out, "\"");
+}
+
+static bool put_skin(describer *out, lmb_node_id node, uint32_t bones) {
+    uint32_t count = 1;
+    if (out->bone_budget && bones > out->bone_budget) {
+        lmb_sections *sections = lmb_mesh_split(lmb_node_mesh(out->graph, node), out->bone_budget, out->error);
+        if (!sections) {
+            lmb_error_prefix(out->error, "node \"%s\"", lmb_node_name(out->graph, node));
+            return false;
+        }
+        count = sections->count;
+        lmb_sections_destroy(sections);
+    }
+    put_number(out, ", ", bones, bones == 1 ? " bone" : " bones");
+    put_number(out, ", ", count, count == 1 ? " section" : " sections");
+    return true;
+}
+
+static bool put_line(describer *out, uint32_t index, uint32_t depth) {
+    lmb_node_id node = lmb_node_id_at(out->graph, index);
+    const lmb_mesh *mesh = lmb_node_mesh(out->graph, node);
+    uint32_t bones =
+        mesh && lmb_mesh_array(mesh, LMB_BONE_WEIGHTS).data ? lmb_node_skin(out->graph, node).joint_count : 0;
+    for (uint32_t level = 0; level < depth && level < DEEPEST_INDENT; level++) put(out, "  ");
+    if (depth > DEEPEST_INDENT) put_number(out, "[", depth, "] ");
+    put(out, bones ? "skin" : mesh ? "mesh" : out->is_bone[index] ? "bone" : "node");
+    put_name(out, lmb_node_name(out->graph, node));
+    put_number(out, " #", node.index, ".");
+    put_number(out, "", node.generation, "");
+    if (bones && !put_skin(out, node, bones)) return false;
+    put(out, lmb_node_at(out->graph, index)->hidden ? ", hidden\n" : "\n");
+    if (out->length < out->size) out->kept = out->length;
+    return true;
+}
+
+static bool put_tree(describer *out, uint32_t root) {
+    const lmb_graph *graph = out->graph;
+    uint32_t depth = 0;
+    for (uint32_t index = root == LMB_NONE ? graph->first_root : root; index != LMB_NONE;) {
+        if (!put_line(out, index, depth++)) return false;
+        uint32_t next = lmb_walk_on(graph, root, index);
+        for (; next != LMB_NONE && index != lmb_node_at(graph, next)->parent; depth--)
+            index = lmb_node_at(graph, index)->parent;
+        index = next;
+    }
+    return true;
+}
+
+/* A bone is a joint of any skin in the graph, since a skeleton's skins are seldom beneath it. */
+static bool *find_bones(const lmb_graph *graph, lmb_error *error) {
+    bool *is_bone = lmb_allocate(graph->context, graph->nodes.count, sizeof *is_bone, error);
+    for (uint32_t index = 0; is_bone && index < graph->nodes.count; index++) {
+        const lmb_node *node = lmb_slots_at(&graph->nodes, index);
+        if (!node || !node->content || !node->content->skin) continue;
+        const lmb_skin *skin = &node->content->skin->skin;
+        for (uint32_t j = 0; j < skin->joint_count; j++)
+            if (lmb_node_get(graph, skin->joints[j])) is_bone[skin->joints[j].index] = true;
+    }
+    return is_bone;
+}
+
+size_t lmb_node_describe(const lmb_graph *graph, lmb_node_id root, uint32_t bone_budget, char *text, size_t size,
+                         lmb_error *error) {
+    if (!lmb_check_list("text", text, size, error)) return 0;
+    bool whole_graph = lmb_is_no_node(root);
+    bool *is_bone = whole_graph || lmb_node_require(graph, root, error) ? find_bones(graph, error) : NULL;
+    describer out = {graph, is_bone, bone_budget, text, size, 0, 0, error};
+    bool described = is_bone && put_tree(&out, whole_graph ? LMB_NONE : root.index);
+    lmb_free(graph->context, is_bone);
+    if (size) text[described ? out.kept : 0] = '\0';
+    return described ? out.length + 1 : 0;
+}

@@ -1,0 +1,36 @@
+#include "still.h"
+
+#include <limber/io.h>
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { WIDTH = 800, HEIGHT = 600 };
+
+void require(bool succeeded, const lmb_error *error) {
+    if (succeeded) return;
+    fprintf(stderr, "error: %s\n", error->message);
+    exit(EXIT_FAILURE);
+}
+
+void save_still(const lmb_stage *stage, lmb_camera camera, const char *path) {
+    static uint8_t pixels[WIDTH * HEIGHT * 4];
+    lmb_view_desc view = {WIDTH, HEIGHT, camera, lmb_bounds_empty(), true};
+    for (lmb_actor_id id = {0}; (id = lmb_stage_next_actor(stage, id)).generation;)
+        view.subject = lmb_bounds_union(view.subject, lmb_actor_bounds(stage, id));
+
+    lmb_error error;
+    lmb_headless *headless = lmb_headless_create(NULL, &error);
+    lmb_renderer *renderer = headless ? lmb_renderer_create(NULL, &error) : NULL;
+    require(renderer && lmb_renderer_capture(renderer, stage, &view, pixels, &error), &error);
+    lmb_renderer_destroy(renderer);
+    lmb_headless_destroy(headless);
+
+    lmb_picture_writer *writer =
+        lmb_picture_begin(&(lmb_picture_desc){.path = path, .width = WIDTH, .height = HEIGHT}, &error);
+    require(writer, &error);
+    bool added = lmb_picture_add(writer, pixels, &error);
+    if (!added) lmb_picture_abandon(writer);
+    require(added && lmb_picture_finish(writer, &error), &error);
+    printf("The picture is in %s\n", path);
+}

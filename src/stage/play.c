@@ -53,7 +53,8 @@ static void rest_track(lmb_graph *graph, lmb_node_id node, const lmb_model_node 
     if (!transform) return;
     if (track->channel == LMB_CHANNEL_POSITION) transform->position = rest->transform.position;
     if (track->channel == LMB_CHANNEL_ROTATION) transform->rotation = lmb_quat_keep_unit(rest->transform.rotation);
-    if (track->channel == LMB_CHANNEL_SCALE) transform->scale = rest->transform.scale;
+    if (track->channel == LMB_CHANNEL_SCALE && !lmb_node_has_fixed_scale(graph, node))
+        transform->scale = rest->transform.scale;
     if (track->channel != LMB_CHANNEL_WEIGHTS) return;
     uint32_t count;
     float *weights = lmb_node_edit_weights(graph, node, &count);

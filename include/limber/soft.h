@@ -204,6 +204,18 @@ LMB_API bool lmb_body_set_particles(lmb_world *world, lmb_body_id id, const lmb_
 LMB_API bool lmb_body_move_pins(lmb_world *world, lmb_body_id id, lmb_vec3 position, lmb_quat rotation,
                                 lmb_error *error);
 
+/* A touch is strongest at `point`, in the world, and fades to nothing at `radius`. A radius of 0 means 15% of the
+ * body's size, and none is less than the gap between its particles. */
+
+/** Adds that velocity to the material there. */
+LMB_API bool lmb_body_poke(lmb_world *world, lmb_body_id id, lmb_vec3 point, float radius, lmb_vec3 velocity,
+                           lmb_error *error);
+/** Takes hold of the material there, in place of any earlier hold. Fails if none of it is free to move. Allocates. */
+LMB_API bool lmb_body_grab(lmb_world *world, lmb_body_id id, lmb_vec3 point, float radius, lmb_error *error);
+/** Pulls what is held towards that point, with up to about four times the body's weight. */
+LMB_API bool lmb_body_drag(lmb_world *world, lmb_body_id id, lmb_vec3 point, lmb_error *error);
+LMB_API void lmb_body_let_go(lmb_world *world, lmb_body_id id);
+
 #ifdef __cplusplus
 }
 #endif

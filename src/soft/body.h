@@ -64,6 +64,21 @@ typedef struct lmb_tangle {
     lmb_quat rotation; /* That last fitted the rest shape to the body. */
 } lmb_tangle;
 
+typedef struct lmb_held {
+    uint32_t particle;
+    float weight; /* They sum to 1. */
+} lmb_held;
+
+/* A hand on the body. */
+typedef struct lmb_hold {
+    double hand[3], target[3]; /* In the world: where it is, and where it is going. */
+    lmb_vec3 offset;           /* From the hand to the mean of what it holds, when it took hold. */
+    lmb_vec3 gap, travel;      /* In this step: from that mean to its place at the start, and the hand's move. */
+    float mobility;
+    uint32_t count;
+    lmb_held held[];
+} lmb_hold;
+
 enum { LMB_CONTACTS_PER_PROBE = 3 };
 
 /* For any speed or acceleration that a caller gives. */
@@ -96,6 +111,7 @@ typedef struct lmb_body {
     lmb_vec3 pin_position;
     lmb_quat pin_rotation;
     bool pins_moving;
+    lmb_hold *hold; /* NULL unless it is held. */
 
     lmb_edge_state *edges;
     lmb_run_state *runs;

@@ -6,6 +6,7 @@
 #include "soft/kernels.h"
 #include "soft/material.h"
 #include "soft/solve.h"
+#include "soft/touch.h"
 #include "soft/untangle.h"
 #include "soft/world.h"
 
@@ -36,6 +37,7 @@ static void start_step(const lmb_world *world, lmb_body *body, lmb_team *team) {
     aim_pins(body);
     body->motion->start(body, world->settings.gravity);
     lmb_body_feel_air(body, world->settings.wind);
+    if (body->hold) lmb_hold_start(body);
     lmb_contacts_start(body, &world->solids, world->settings.gravity);
     lmb_constraints_start(body, team);
 }
@@ -53,12 +55,13 @@ static void abandon_step(lmb_body *body) {
 }
 
 static void take_substeps(const lmb_world *world, lmb_body *body, lmb_team *team) {
-    if (!body->near_count && lmb_constraints_are_all_runs(body)) {
+    if (!body->near_count && !body->hold && lmb_constraints_are_all_runs(body)) {
         lmb_substep_in_rows(body, team);
         return;
     }
     for (uint32_t i = 0; i < body->substeps; i++) {
         lmb_team_for(team, body->shape->group_count, LMB_PARTICLE_GRAIN, body->motion->advance, body);
+        if (body->hold) lmb_hold_solve(body, i);
         lmb_constraints_solve(body, team);
         lmb_contacts_solve(body, &world->solids, team);
     }

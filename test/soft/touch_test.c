@@ -9,10 +9,10 @@ TEST(a_poke_dents_where_it_lands_and_its_momentum_is_kept) {
     expect_ok(lmb_body_poke(r.world, r.body, lmb_v3(100, 0.5f, 0), 0.3f, lmb_v3(0, -4, 0), &error), &error);
     lmb_vec3 velocity = rig_velocity(&r);
     expect_between(velocity.y, -0.5, -0.01);
-    /* Too soon for it to have sprung back. */
+    /* Too soon to have sprung back. The particles that carry the top are up to a cell from the poke, and get less. */
     expect(lmb_world_step(r.world, 0.002f, NULL));
     rig_run(&r, 0);
-    expect_near(r.at[r.count - 1].y, 0.5 - 4 * 0.002, 0.002);
+    expect_between((0.5 - r.at[r.count - 1].y) / (4 * 0.002), 0.6, 1);
     expect_near(r.at[0].y, -0.5, 0.001);
     rig_run(&r, 2);
     expect_near_vec3(rig_velocity(&r), velocity, 1e-4);

@@ -212,7 +212,8 @@ LMB_API bool lmb_body_poke(lmb_world *world, lmb_body_id id, lmb_vec3 point, flo
                            lmb_error *error);
 /** Takes hold of the material there, in place of any earlier hold. Fails if none of it is free to move. Allocates. */
 LMB_API bool lmb_body_grab(lmb_world *world, lmb_body_id id, lmb_vec3 point, float radius, lmb_error *error);
-/** Pulls what is held towards that point, with up to about four times the body's weight. */
+/** Pulls what is held towards that point, with up to about four times the body's weight, times its size in
+ *  metres if that is over 1. */
 LMB_API bool lmb_body_drag(lmb_world *world, lmb_body_id id, lmb_vec3 point, lmb_error *error);
 LMB_API void lmb_body_let_go(lmb_world *world, lmb_body_id id);
 

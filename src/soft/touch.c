@@ -7,7 +7,7 @@
 #define DEFAULT_RADIUS 0.15f /* Of the body's size. */
 /* Radians a second at which the whole body would bounce in the hand. Its weight then pulls it 4 mm from the target. */
 #define HOLD_FREQUENCY 50.0f
-/* In metres, or sizes of a larger body: about four times its weight. */
+/* In metres, or sizes of a larger body. Each 4 mm of it pulls with the body's weight. */
 #define LONGEST_STRETCH 0.016f
 /* In sizes a second, so that a pointer which jumps does not fling the body. */
 #define FASTEST_HAND 30.0f

@@ -140,7 +140,7 @@ static bool draw_frames(shoot *job, lmb_error *error) {
 static exit_status render(shoot *job, lmb_error *error) {
     if (!count_frames(job, error)) return BAD_USAGE;
     job->headless = lmb_headless_create(job->in.context, error);
-    if (job->headless) job->renderer = lmb_renderer_create(job->in.context, error);
+    if (job->headless) job->renderer = lmb_renderer_create(&(lmb_renderer_desc){.context = job->in.context}, error);
     return job->renderer && frame_motion(job, error) && draw_frames(job, error) ? SUCCEEDED : FAILED;
 }
 

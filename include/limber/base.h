@@ -37,7 +37,8 @@ typedef enum lmb_error_code {
     LMB_ERROR_FILE,        /**< A file could not be read or written. */
     LMB_ERROR_FORMAT,      /**< A file's content is damaged or breaks its specification. */
     LMB_ERROR_UNSUPPORTED, /**< Valid, but this build or machine cannot do it. */
-    LMB_ERROR_SYSTEM       /**< The operating system or a driver failed. */
+    LMB_ERROR_SYSTEM,      /**< The operating system or a driver failed. */
+    LMB_ERROR_RELEASED     /**< It needs mesh content whose CPU copy was released. */
 } lmb_error_code;
 
 /** Written only by a call that fails. */

@@ -27,7 +27,8 @@ typedef struct lmb_scene_file {
     uint32_t collider_count;
     lmb_actor_desc *objects;
     uint32_t object_count;
-    const char *path; /**< For messages. May be NULL. */
+    const char *path;         /**< For messages. May be NULL. */
+    const char **model_paths; /**< One per object, as `lmb_model_load` takes it. Only saving needs them. */
 } lmb_scene_file;
 
 /** Reads a scene file, as docs/scene-files.md describes it, and loads its models, each once. `desc` may be NULL. */
@@ -39,6 +40,9 @@ LMB_API lmb_stage *lmb_scene_file_stage(const lmb_scene_file *file, lmb_error *e
 
 /* Whatever is written replaces the file at its path only once it is complete; until then it is a hidden file in the
  * same folder. A device or a pipe is written in place. */
+
+/** Writes a scene file that loads as the same descs. Models are named relative to it. */
+LMB_API bool lmb_scene_file_save(const lmb_scene_file *file, const char *path, lmb_error *error);
 
 typedef struct lmb_obj_desc {
     const lmb_context *context;

@@ -215,6 +215,32 @@ typedef enum lmb_array_flags {
 LMB_API void lmb_mesh_set_flags(lmb_mesh *mesh, lmb_attribute attribute, uint32_t flags);
 LMB_API uint32_t lmb_mesh_flags(const lmb_mesh *mesh, lmb_attribute attribute);
 
+/** A set of a mesh's contents, joined with `|`. An interleaved block goes whole: naming one of its arrays names all. */
+typedef uint32_t lmb_contents;
+#define LMB_CONTENT(attribute) (1u << (attribute))
+#define LMB_CONTENT_INDICES (1u << 30)
+#define LMB_CONTENT_MORPHS (1u << 31)
+#define LMB_CONTENT_ALL UINT32_MAX
+
+/** Where a mesh's contents live. */
+typedef struct lmb_residence {
+    lmb_contents present;    /**< What it was made with, released or not. */
+    lmb_contents retained;   /**< Spared by a release. */
+    lmb_contents unbuffered; /**< Kept off the GPU, and so spared too. */
+    lmb_contents released;   /**< Gone from CPU memory. */
+} lmb_residence;
+
+LMB_API lmb_residence lmb_mesh_residence(const lmb_mesh *mesh);
+/** Each replaces the set. Naming content that was released is an error. */
+LMB_API bool lmb_mesh_set_retained(lmb_mesh *mesh, lmb_contents contents, lmb_error *error);
+LMB_API bool lmb_mesh_set_unbuffered(lmb_mesh *mesh, lmb_contents contents, lmb_error *error);
+/** Frees the CPU copies of those contents, unless they are retained or unbuffered: call it once you have uploaded
+ *  them. Counts, bounds, the arrays' types and the morph targets' names survive; their `data` becomes NULL, and any
+ *  call that would read them fails and says why. */
+LMB_API bool lmb_mesh_release(lmb_mesh *mesh, lmb_contents contents, lmb_error *error);
+/** Fails, naming the mesh and the content, if any of those was released. */
+LMB_API bool lmb_mesh_check_readable(const lmb_mesh *mesh, lmb_contents contents, lmb_error *error);
+
 /** Finds the vertices that share a place, as those on either side of a UV seam or hard edge do. `place_of[v]` gets a
  *  number below `*place_count`, in order of first appearance. Vertices within `tolerance` of a place's first vertex
  *  join it, or the earliest of several. The positions must be finite. */

@@ -56,6 +56,7 @@ typedef struct lmb_material {
     float metallic, roughness, normal_scale, occlusion_strength, alpha_cutoff;
     lmb_alpha_mode alpha_mode;
     bool double_sided, unlit;
+    bool wireframe; /**< Draw only the faces' edges. */
     lmb_texture textures[LMB_TEXTURE_ROLE_COUNT];
 } lmb_material;
 
@@ -100,6 +101,9 @@ LMB_API lmb_node_id lmb_node_parent(const lmb_graph *graph, lmb_node_id node);
 /** For "no node", the first root. */
 LMB_API lmb_node_id lmb_node_first_child(const lmb_graph *graph, lmb_node_id node);
 LMB_API lmb_node_id lmb_node_next_sibling(const lmb_graph *graph, lmb_node_id node);
+/** The node after `node` in a parents-first walk of `root`'s subtree, or for "no node" of the whole graph. The walk
+ *  starts from "no node" and ends with it. */
+LMB_API lmb_node_id lmb_node_walk(const lmb_graph *graph, lmb_node_id root, lmb_node_id node);
 /** The first node of that name in the subtree, parents first. A `root` of "no node" searches the whole graph. */
 LMB_API lmb_node_id lmb_node_find(const lmb_graph *graph, lmb_node_id root, const char *name);
 /** Makes it the parent's last child, keeping its local transform. Fails if the parent is the node itself or beneath it.
@@ -129,6 +133,10 @@ LMB_API bool lmb_node_read(const lmb_graph *graph, lmb_node_id node, lmb_attribu
                            uint32_t count, float *values, lmb_error *error);
 LMB_API bool lmb_node_write(lmb_graph *graph, lmb_node_id node, lmb_attribute attribute, uint32_t first, uint32_t count,
                             const float *values, lmb_error *error);
+
+/* As the `lmb_mesh` functions, for every mesh in the subtree or, for "no node", in the graph. */
+LMB_API bool lmb_node_set_retained(lmb_graph *graph, lmb_node_id root, lmb_contents contents, lmb_error *error);
+LMB_API bool lmb_node_set_unbuffered(lmb_graph *graph, lmb_node_id root, lmb_contents contents, lmb_error *error);
 
 /** NULL unless it is a mesh node. Valid until the node's material is set or the node is removed. */
 LMB_API const lmb_material *lmb_node_material(const lmb_graph *graph, lmb_node_id node);

@@ -50,6 +50,9 @@ typedef struct lmb_actor_desc {
     const char *const *hide; /**< Names of mesh nodes to give no parts. The nodes beneath them stay. */
     uint32_t hide_count;
     bool dual_quaternions; /**< Skin it as `lmb_skin_job.dual_quaternions` does. */
+    /** Leave morphing and skinning to a vertex shader, limber-gl's or your own. The actor then costs nothing per
+     * vertex, and its meshes may be released. Soft parts are simulated on the CPU all the same. */
+    bool deform_in_shader;
 } lmb_actor_desc;
 
 /** One mesh of an actor as it is now, in the mesh's own vertex order. Indices, UVs and colours are the mesh's. */
@@ -59,14 +62,20 @@ typedef struct lmb_vertices {
     lmb_node_id node;    /**< The mesh node, in the stage's graph. */
     uint32_t model_node; /**< The model's node that it came from; several parts may share one. */
     uint32_t count;
-    const lmb_vec3 *positions;
-    const lmb_vec3 *normals; /**< Unit; NULL if the mesh has none. */
+    const lmb_vec3 *positions; /**< NULL, with the next two, if they are left to a shader or were released. */
+    const lmb_vec3 *normals;   /**< Unit; NULL if the mesh has none. */
     const lmb_vec4 *tangents; /**< NULL if the mesh has none. Before the transform, bitangent = normal × tangent × w. */
     lmb_mat4 transform;       /**< From these vertices to the world. */
     lmb_bounds bounds;        /**< Of the positions, before the transform. */
     bool deformed;            /**< False while they are just the mesh's own, so that an upload can be skipped. */
     bool mirrored;            /**< In the world, its front faces wind clockwise. */
     bool visible;
+    /** The pose, for a shader: morph the mesh by these weights, skin it by these joints, then apply `transform`. Either
+     *  count may be 0. When the work is left to a shader, `bounds` hold every vertex but are not the smallest. */
+    const float *weights;
+    const lmb_mat4 *joints;
+    uint32_t weight_count, joint_count;
+    bool dual_quaternions;
 } lmb_vertices;
 
 /** `desc` may be NULL. */
@@ -121,6 +130,11 @@ LMB_API lmb_node_id lmb_actor_root(const lmb_stage *stage, lmb_actor_id id);
 LMB_API int lmb_actor_part_count(const lmb_stage *stage, lmb_actor_id id);
 /** Parts follow the order of the model's nodes and their primitives. Valid until the next update or removal. */
 LMB_API const lmb_vertices *lmb_actor_vertices(const lmb_stage *stage, lmb_actor_id id, int part);
+/** Writes the part's vertices, before its transform, working them out now if they were left to a shader. */
+LMB_API bool lmb_actor_read_vertices(const lmb_stage *stage, lmb_actor_id id, int part, const lmb_vertex_streams *out,
+                                     lmb_error *error);
+/** The actor that the node was made for; "none" for a node that you added. */
+LMB_API lmb_actor_id lmb_stage_actor_of(const lmb_stage *stage, lmb_node_id node);
 /** The body that moves the part, in the stage's world, or "none". */
 LMB_API lmb_body_id lmb_actor_body(const lmb_stage *stage, lmb_actor_id id, int part);
 /** The smallest box in the world round the actor's visible parts; empty if it has none. It reads every vertex of a

@@ -83,7 +83,7 @@ static void film(const lmb_context *context, lmb_stage *stage, lmb_body_id jelly
     /* After two rehearsals the jelly starts each loop as it ends it. */
     for (long frame = 0; frame < 2 * frames; frame++) play_frame(stage, jelly, frame % frames);
 
-    lmb_renderer *renderer = lmb_renderer_create(context, &error);
+    lmb_renderer *renderer = lmb_renderer_create(&(lmb_renderer_desc){.context = context}, &error);
     require(renderer);
     lmb_picture_writer *writer = lmb_picture_begin(
         &(lmb_picture_desc){

@@ -26,7 +26,8 @@ static bool check_context(lmb_error *error) {
                     (const char *)glGetString(GL_VERSION));
 }
 
-lmb_renderer *lmb_renderer_create(const lmb_context *context, lmb_error *error) {
+lmb_renderer *lmb_renderer_create(const lmb_renderer_desc *desc, lmb_error *error) {
+    const lmb_context *context = desc ? desc->context : NULL;
     lmb_renderer *renderer = check_context(error) ? lmb_allocate(context, 1, sizeof *renderer, error) : NULL;
     if (!renderer) return NULL;
     check_driver(NULL); /* Whatever the host left is not ours. */

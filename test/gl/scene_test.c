@@ -179,7 +179,7 @@ TEST(a_mesh_is_held_until_a_frame_goes_without_it_and_a_steady_frame_allocates_n
     watch_start(&drawing, NULL);
     watch_start(&meshes, NULL);
     size_t without_meshes = meshes.live_bytes;
-    lmb_renderer *renderer = lmb_renderer_create(drawing.context, &error);
+    lmb_renderer *renderer = lmb_renderer_create(&(lmb_renderer_desc){.context = drawing.context}, &error);
     lmb_stage *stage = new_stage(), *empty = new_stage();
     lmb_mesh_desc card = card_desc();
     card.context = meshes.context;
@@ -199,7 +199,7 @@ TEST(a_mesh_is_held_until_a_frame_goes_without_it_and_a_steady_frame_allocates_n
 
 static bool draw_once(const lmb_context *context, void *stage, lmb_error *failure) {
     lmb_view_desc view = front_view();
-    lmb_renderer *renderer = lmb_renderer_create(context, failure);
+    lmb_renderer *renderer = lmb_renderer_create(&(lmb_renderer_desc){.context = context}, failure);
     bool drawn = renderer && lmb_renderer_capture(renderer, stage, &view, (uint8_t *)picture.pixels, failure);
     lmb_renderer_destroy(renderer);
     return drawn;

@@ -29,7 +29,7 @@ typedef struct lmb_gl_frame_block {
 typedef struct lmb_gl_pass_block {
     lmb_mat4 to_clip;
     lmb_vec4 heights;
-    float point_size, padding[3];
+    float point_size, target_encodes, padding[2];
 } lmb_gl_pass_block;
 
 typedef struct lmb_gl_item_block {

@@ -59,3 +59,10 @@ lmb_camera lmb_camera_framing(lmb_bounds bounds, float aspect) {
     return (lmb_camera){lmb_v3_add_scaled(target, axes.back, lmb_max(across.distance, up.distance)), target,
                         2 * atanf(slope)};
 }
+
+lmb_ray lmb_camera_ray(const lmb_camera *camera, float aspect, float x, float y) {
+    lmb_gl_axes axes = lmb_gl_axes_facing(lmb_v3_unit(lmb_v3_sub(camera->position, camera->target)));
+    float slope = tanf(camera->field_of_view / 2);
+    lmb_vec3 aside = lmb_v3_add_scaled(lmb_v3_scale(axes.right, (2 * x - 1) * aspect), axes.up, 1 - 2 * y);
+    return (lmb_ray){camera->position, lmb_v3_unit(lmb_v3_sub(lmb_v3_scale(aside, slope), axes.back)), 0};
+}

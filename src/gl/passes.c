@@ -1,27 +1,10 @@
 #include "gl/passes.h"
 
+#include "gl/raster_state.h"
+
 /* Where a blended surface is at least this opaque it is drawn as a solid one, so that hair and leaves hide what is
  * behind them in whatever order their faces come. */
 #define BLEND_IS_SOLID_FROM 0.99f
-
-static void set_enabled(GLenum setting, bool enabled) {
-    if (enabled)
-        glEnable(setting);
-    else
-        glDisable(setting);
-}
-
-static void reset_state(void) {
-    static const GLenum unwanted[] = {GL_BLEND,        GL_CULL_FACE,    GL_DITHER,
-                                      GL_SCISSOR_TEST, GL_STENCIL_TEST, GL_SAMPLE_ALPHA_TO_COVERAGE};
-    for (size_t index = 0; index < sizeof unwanted / sizeof *unwanted; index++) glDisable(unwanted[index]);
-    glEnable(GL_DEPTH_TEST);
-    glDepthFunc(GL_LEQUAL);
-    glDepthMask(GL_TRUE);
-    if (!epoxy_is_desktop_gl()) return; /* OpenGL ES always does these. */
-    glEnable(GL_FRAMEBUFFER_SRGB);
-    glEnable(GL_PROGRAM_POINT_SIZE);
-}
 
 static void look_through_camera(const lmb_gl_frame *frame, lmb_gl_target target) {
     float stroke = lmb_max(1.5f, (float)(target.width < target.height ? target.width : target.height) / 300);
@@ -61,8 +44,8 @@ static bool draw_solid(const lmb_gl_frame *frame, const lmb_gl_item *item) {
     bool blends = item->alpha_mode == LMB_ALPHA_BLEND;
     if (blends && item->block.color.w < BLEND_IS_SOLID_FROM) return true;
     uint32_t features = item->features | (item->alpha_mode == LMB_ALPHA_OPAQUE ? 0 : LMB_GL_CUTOUT);
-    set_enabled(GL_CULL_FACE, !item->two_sided);
-    set_enabled(GL_SAMPLE_ALPHA_TO_COVERAGE, features & LMB_GL_CUTOUT);
+    lmb_gl_set_enabled(GL_CULL_FACE, !item->two_sided);
+    lmb_gl_set_enabled(GL_SAMPLE_ALPHA_TO_COVERAGE, features & LMB_GL_CUTOUT);
     return lmb_gl_item_draw(item, frame->programs, LMB_GL_SURFACE_SHADER, features,
                             blends ? BLEND_IS_SOLID_FROM : item->block.alpha_cutoff, frame->error);
 }
@@ -95,16 +78,14 @@ static bool draw_items(const lmb_gl_frame *frame) {
 
 bool lmb_gl_draw_frame(const lmb_gl_frame *frame, const lmb_world *world, lmb_gl_target target) {
     const lmb_gl_frame_block *block = &frame->studio->frame;
-    reset_state();
+    glEnable(GL_DEPTH_TEST);
     /* A driver wants a buffer behind every block that a shader declares, even one that it does not read. */
     lmb_gl_block_set(frame->programs, LMB_GL_ITEM, &(lmb_gl_item_block){0}, sizeof(lmb_gl_item_block));
     lmb_gl_block_set(frame->programs, LMB_GL_PLANE, &(lmb_gl_plane_block){0}, sizeof(lmb_gl_plane_block));
     lmb_gl_block_set(frame->programs, LMB_GL_FRAME, block, sizeof *block);
     if (!lmb_gl_shadow_items(frame)) return false;
 
-    lmb_gl_target_bind(target);
-    glClearColor(block->backdrop.x, block->backdrop.y, block->backdrop.z, 1);
-    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    lmb_gl_target_clear(target, block->backdrop);
     if (!draw_planes(frame, world, target)) return false;
     look_through_camera(frame, target);
     return draw_items(frame);

@@ -11,6 +11,7 @@ typedef enum lmb_gl_shader {
     LMB_GL_SURFACE_SHADER,
     LMB_GL_CASTER_SHADER,
     LMB_GL_PLANE_SHADER,
+    LMB_GL_SHOW_SHADER,
     LMB_GL_BLUR_SHADER
 } lmb_gl_shader;
 

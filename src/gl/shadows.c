@@ -35,9 +35,7 @@ static void bind_map(int unit, const lmb_gl_map *map) { lmb_gl_texture_bind(unit
 static bool draw_casters(const lmb_gl_frame *frame, const lmb_gl_map *map, lmb_gl_pass_block pass, uint32_t kind) {
     pass.point_size = 2;
     lmb_gl_block_set(frame->programs, LMB_GL_PASS, &pass, sizeof pass);
-    lmb_gl_target_bind(map->target);
-    glClearColor(0, 0, 0, 0);
-    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    lmb_gl_target_clear(map->target, (lmb_vec4){0});
     glLineWidth(1);
     for (size_t index = 0; index < frame->items->count; index++) {
         const lmb_gl_item *item = &frame->items->list[index];

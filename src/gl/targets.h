@@ -3,6 +3,7 @@
 #define LIMBER_GL_TARGETS_H
 
 #include <epoxy/gl.h>
+#include <limber/math.h>
 #include <limber/support.h>
 
 typedef struct lmb_gl_target {
@@ -11,6 +12,8 @@ typedef struct lmb_gl_target {
 } lmb_gl_target;
 
 void lmb_gl_target_bind(lmb_gl_target target);
+/* Binds it too. */
+void lmb_gl_target_clear(lmb_gl_target target, lmb_vec4 color);
 
 typedef struct lmb_gl_map {
     lmb_gl_target target;
@@ -24,12 +27,14 @@ void lmb_gl_map_destroy(lmb_gl_map *map);
 
 /* Multisampled sRGB, so that blending and anti-aliasing mix light rather than its encoding. */
 typedef struct lmb_gl_picture {
-    lmb_gl_target samples, resolved;
-    GLuint buffers[3];
+    lmb_gl_target samples;
+    GLuint buffers[2];
+    lmb_gl_map resolved;
 } lmb_gl_picture;
 
 bool lmb_gl_picture_resize(lmb_gl_picture *picture, uint32_t width, uint32_t height, lmb_error *error);
-/* Opaque, top row first. */
+void lmb_gl_picture_resolve(const lmb_gl_picture *picture);
+/* What was resolved: opaque, top row first. */
 void lmb_gl_picture_read(const lmb_gl_picture *picture, uint8_t *pixels);
 void lmb_gl_picture_destroy(lmb_gl_picture *picture);
 

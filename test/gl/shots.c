@@ -111,11 +111,11 @@ lmb_texture texture_of(uint32_t width, uint32_t height, const uint8_t *pixels) {
 }
 
 lmb_view_desc framed_view(lmb_bounds subject) {
-    return (lmb_view_desc){SHOT_SIDE, SHOT_SIDE, lmb_camera_framing(subject, 1), subject, true};
+    return (lmb_view_desc){SHOT_SIDE, SHOT_SIDE, lmb_camera_framing(subject, 1), subject, true, 0};
 }
 
 lmb_view_desc front_view(void) {
-    return (lmb_view_desc){SHOT_SIDE, SHOT_SIDE, {{0, 0, 20}, {0, 0, 0}, 0.125f}, {{-1, -1, -1}, {1, 1, 1}}, false};
+    return (lmb_view_desc){SHOT_SIDE, SHOT_SIDE, {{0, 0, 20}, {0, 0, 0}, 0.125f}, {{-1, -1, -1}, {1, 1, 1}}, false, 0};
 }
 
 lmb_view_desc top_view(void) {

@@ -13,6 +13,7 @@ layout(std140) uniform Pass {
     mat4 to_clip;
     vec4 heights; // The plane that a footprint measures heights from.
     float point_size;
+    float target_encodes; // 1 if writing to the target turns light into sRGB.
 } pass;
 
 layout(std140) uniform Item {

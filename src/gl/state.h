@@ -1,0 +1,39 @@
+/* Borrows the host's GL context: notes each piece of state that the renderer depends on or changes, sets it to a known
+ * value, and afterwards puts it back. docs/rendering.md lists the pieces; code that touches another must add it here.
+ */
+#ifndef LIMBER_GL_STATE_H
+#define LIMBER_GL_STATE_H
+
+#include "gl/blocks.h"
+#include "gl/raster_state.h"
+
+enum { LMB_GL_MOST_SETTINGS = 48, LMB_GL_FEEDBACK_BINDINGS = 4 };
+
+typedef struct lmb_gl_range {
+    GLint buffer;
+    GLint64 start, size;
+} lmb_gl_range;
+
+typedef struct lmb_gl_state {
+    uint32_t has;
+    GLuint vertex_array, feedback; /* The renderer's own. */
+
+    /* The rest is the host's. */
+    GLint settings[LMB_GL_MOST_SETTINGS];
+    GLint program, host_vertex_array, draw_framebuffer, read_framebuffer, renderbuffer, active_texture;
+    GLint textures[LMB_GL_UNIT_COUNT], samplers[LMB_GL_UNIT_COUNT];
+    lmb_gl_range blocks[LMB_GL_BLOCK_COUNT], feedback_ranges[LMB_GL_FEEDBACK_BINDINGS];
+    GLint host_feedback;
+    bool was_recording;
+    lmb_gl_raster raster;
+} lmb_gl_state;
+
+void lmb_gl_state_init(lmb_gl_state *state);
+/* Only while it is not borrowing. */
+void lmb_gl_state_clear(lmb_gl_state *state);
+/* Leaves GL's initial settings in force, but for sRGB writes, shaders' point sizes and no dithering, with texture unit
+ * 0 active and the renderer's vertex array bound. */
+void lmb_gl_state_borrow(lmb_gl_state *state);
+void lmb_gl_state_return(const lmb_gl_state *state);
+
+#endif

@@ -98,6 +98,7 @@ void lmb_gl_raster_read(lmb_gl_raster *raster, uint32_t has) {
     glGetFloatv(GL_LINE_WIDTH, &raster->line_width);
     glGetFloatv(GL_BLEND_COLOR, raster->blend_color);
     if (has & LMB_GL_HAS_DESKTOP) glGetIntegerv(GL_POLYGON_MODE, raster->polygon_modes);
+    if (has & LMB_GL_HAS_DESKTOP) raster->provoking_vertex = (GLenum)lmb_gl_integer(GL_PROVOKING_VERTEX);
     if (!(has & LMB_GL_HAS_CLIP_CONTROL)) return;
     raster->clip_origin = (GLenum)lmb_gl_integer(GL_CLIP_ORIGIN);
     raster->clip_depth = (GLenum)lmb_gl_integer(GL_CLIP_DEPTH_MODE);
@@ -113,6 +114,7 @@ void lmb_gl_raster_write(const lmb_gl_raster *raster, uint32_t has) {
     glFrontFace(raster->front_face);
     glLineWidth(raster->line_width);
     glBlendColor(raster->blend_color[0], raster->blend_color[1], raster->blend_color[2], raster->blend_color[3]);
+    if (has & LMB_GL_HAS_DESKTOP) glProvokingVertex(raster->provoking_vertex);
     if (has & LMB_GL_HAS_DESKTOP) glPolygonMode(GL_FRONT_AND_BACK, (GLenum)raster->polygon_modes[0]);
     if (has & LMB_GL_HAS_FIXED_FUNCTION) glPolygonMode(GL_BACK, (GLenum)raster->polygon_modes[1]);
     if (has & LMB_GL_HAS_CLIP_CONTROL) glClipControl(raster->clip_origin, raster->clip_depth);
@@ -128,6 +130,7 @@ void lmb_gl_raster_reset(uint32_t has) {
         .writes_depth = true,
         .cull_face = GL_BACK,
         .front_face = GL_CCW,
+        .provoking_vertex = GL_LAST_VERTEX_CONVENTION,
         .clip_origin = GL_LOWER_LEFT,
         .clip_depth = GL_NEGATIVE_ONE_TO_ONE,
         .polygon_modes = {GL_FILL, GL_FILL},

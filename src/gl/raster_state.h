@@ -36,7 +36,7 @@ typedef struct lmb_gl_raster {
     GLuint output_count, viewport_count;
     lmb_gl_output outputs[LMB_GL_MOST_DRAW_BUFFERS];
     lmb_gl_viewport viewports[LMB_GL_MOST_VIEWPORTS];
-    GLenum depth_function, cull_face, front_face, clip_origin, clip_depth;
+    GLenum depth_function, cull_face, front_face, provoking_vertex, clip_origin, clip_depth;
     bool writes_depth;
     GLint polygon_modes[2];
     GLfloat line_width, blend_color[4];

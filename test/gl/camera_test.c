@@ -41,11 +41,27 @@ TEST(nothing_or_one_point_still_gives_a_camera) {
     }
 }
 
+TEST(a_ray_passes_through_what_its_point_of_the_picture_shows) {
+    uint64_t seed = 5;
+    for (int trial = 0; trial < 200; trial++) {
+        lmb_camera camera = {.position = random_vec3(&seed, -9, 9), .field_of_view = 0.9f};
+        if (trial == 0) camera.position = lmb_v3(0, 3, 0);
+        float aspect = random_between(&seed, 0.3f, 3);
+        lmb_vec3 at = random_vec3(&seed, 0, 1);
+        lmb_ray ray = lmb_camera_ray(&camera, aspect, at.x, at.y);
+        lmb_vec3 seen = project(camera, aspect, lmb_v3_add_scaled(ray.origin, ray.direction, 5));
+        expect(seen.z > 0 && ray.max_distance == 0);
+        expect_near_vec3(lmb_v3((1 + seen.x) / 2, (1 - seen.y) / 2, at.z), at, 1e-4);
+        expect_near(lmb_v3_length(ray.direction), 1, 1e-6);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(framing_holds_every_corner_with_little_to_spare),
         cmocka_unit_test(the_camera_stands_in_front_above_and_to_one_side),
         cmocka_unit_test(nothing_or_one_point_still_gives_a_camera),
+        cmocka_unit_test(a_ray_passes_through_what_its_point_of_the_picture_shows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

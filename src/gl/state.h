@@ -7,7 +7,7 @@
 #include "gl/blocks.h"
 #include "gl/raster_state.h"
 
-enum { LMB_GL_MOST_SETTINGS = 48, LMB_GL_FEEDBACK_BINDINGS = 4 };
+enum { LMB_GL_MOST_SETTINGS = 64, LMB_GL_FEEDBACK_BINDINGS = 4 };
 
 typedef struct lmb_gl_range {
     GLint buffer;

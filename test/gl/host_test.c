@@ -1,0 +1,207 @@
+#include "host.h"
+#include "shots.h"
+#include "support/watch.h"
+
+#include <epoxy/egl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { LEFT = 9, BOTTOM = 5, SIDE = SHOT_SIDE + 16 };
+
+typedef struct host {
+    EGLContext context;
+    EGLSurface window;
+    lmb_stage *stage;
+    lmb_view_desc view;
+} host;
+
+typedef enum profile { CORE, COMPATIBILITY, EMBEDDED } profile;
+
+static lmb_error error;
+static EGLDisplay display;
+static shot wanted, seen;
+static state_record before;
+
+static host open_host(profile kind, EGLint color_space) {
+    open_renderer(NULL);
+    display = eglGetCurrentDisplay();
+    host opened = {.stage = stage_of_everything(), .view = framed_view(front_view().subject)};
+    close_renderer(NULL);
+
+    EGLConfig config;
+    EGLint found = 0,
+           mask = kind == CORE ? EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT : EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT;
+    const EGLint needs[] = {
+        EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_BIT | EGL_OPENGL_ES3_BIT, EGL_ALPHA_SIZE, 8,
+        EGL_NONE};
+    const EGLint desktop[] = {
+        EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3, EGL_CONTEXT_OPENGL_PROFILE_MASK, mask, EGL_NONE};
+    const EGLint embedded[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE};
+    expect(eglBindAPI(kind == EMBEDDED ? EGL_OPENGL_ES_API : EGL_OPENGL_API));
+    expect(eglChooseConfig(display, needs, &config, 1, &found) && found);
+    opened.context = eglCreateContext(display, config, EGL_NO_CONTEXT, kind == EMBEDDED ? embedded : desktop);
+    opened.window = eglCreatePbufferSurface(
+        display, config, (EGLint[]){EGL_WIDTH, SIDE, EGL_HEIGHT, SIDE, EGL_GL_COLORSPACE, color_space, EGL_NONE});
+    expect(opened.context && opened.window && eglMakeCurrent(display, opened.window, opened.window, opened.context));
+    glViewport(LEFT, BOTTOM, 3, 3);
+    return opened;
+}
+
+static void close_host(const host *opened) {
+    lmb_stage_destroy(opened->stage);
+    eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    eglDestroySurface(display, opened->window);
+    eglDestroyContext(display, opened->context);
+}
+
+static lmb_renderer *new_renderer(void) {
+    lmb_renderer *renderer = lmb_renderer_create(NULL, &error);
+    expect_ok(renderer, &error);
+    return renderer;
+}
+
+static GLuint new_framebuffer(GLenum format, GLsizei samples) {
+    GLuint framebuffer, buffer;
+    glGenRenderbuffers(1, &buffer);
+    glBindRenderbuffer(GL_RENDERBUFFER, buffer);
+    glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, SIDE, SIDE);
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, buffer);
+    glClearBufferfv(GL_COLOR, 0, (GLfloat[4]){0});
+    return framebuffer;
+}
+
+/* The picture must be at the viewport's corner, with nothing round it. */
+static void expect_shown(GLuint framebuffer) {
+    static uint8_t all[SIDE][SIDE][4];
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+    glPixelStorei(GL_PACK_ROW_LENGTH, 0);
+    glPixelStorei(GL_PACK_SKIP_ROWS, 0);
+    glPixelStorei(GL_PACK_SKIP_PIXELS, 0);
+    glReadPixels(0, 0, SIDE, SIDE, GL_RGBA, GL_UNSIGNED_BYTE, all);
+    int opaque = 0;
+    for (int pixel = 0; pixel < SIDE * SIDE; pixel++) opaque += all[pixel / SIDE][pixel % SIDE][3] == 255;
+    assert_int_equal(opaque, SHOT_SIDE * SHOT_SIDE);
+    for (int row = 0; row < SHOT_SIDE; row++)
+        memcpy(seen.pixels[SHOT_SIDE - 1 - row], all[BOTTOM + row][LEFT], sizeof *seen.pixels);
+    assert_int_equal(count_differences(&wanted, &seen, 1), 0);
+}
+
+static void check_framebuffers(profile kind) {
+    host opened = open_host(kind, EGL_GL_COLORSPACE_SRGB);
+    lmb_renderer *renderer = new_renderer();
+    take_with(renderer, opened.stage, opened.view, &wanted);
+    glClear(GL_COLOR_BUFFER_BIT);
+    expect_ok(lmb_renderer_draw(renderer, opened.stage, &opened.view, &error), &error);
+    expect_shown(0);
+    for (int variant = 0; variant < 4; variant++) {
+        GLenum format = variant & 1 ? GL_SRGB8_ALPHA8 : GL_RGBA8;
+        GLuint resolved = new_framebuffer(format, 0);
+        new_framebuffer(format, variant & 2 ? 4 : 0);
+        expect_ok(lmb_renderer_draw(renderer, opened.stage, &opened.view, &error), &error);
+        glBindFramebuffer(GL_DRAW_FRAMEBUFFER, resolved);
+        glBlitFramebuffer(0, 0, SIDE, SIDE, 0, 0, SIDE, SIDE, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+        expect_shown(resolved);
+    }
+    lmb_renderer_destroy(renderer);
+    close_host(&opened);
+}
+
+TEST(drawing_gives_the_captured_colours_in_any_framebuffer) {
+    check_framebuffers(CORE);
+    check_framebuffers(EMBEDDED);
+}
+
+static void check_upset_state(profile kind) {
+    host opened = open_host(kind, EGL_GL_COLORSPACE_LINEAR);
+    opened.view.overlays = LMB_OVERLAY_WIREFRAME | LMB_OVERLAY_COLLIDERS;
+    lmb_renderer *renderer = new_renderer();
+    take_with(renderer, opened.stage, opened.view, &wanted);
+    lmb_renderer_destroy(renderer);
+    new_framebuffer(GL_RGBA8, 0);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
+    glClear(GL_COLOR_BUFFER_BIT);
+    upset_state();
+    record_state(&before);
+
+    renderer = new_renderer();
+    glEnable(0); /* The host's own mistake. */
+    take_with(renderer, opened.stage, opened.view, &seen);
+    assert_int_equal(count_differences(&wanted, &seen, 0), 0);
+    expect_ok(lmb_renderer_draw(renderer, opened.stage, &opened.view, &error), &error);
+    expect_state(&before);
+    opened.view.width = opened.view.height = 1 << 30;
+    expect_error(lmb_renderer_draw(renderer, opened.stage, &opened.view, &error), &error, LMB_ERROR_LIMIT, "limit");
+    lmb_renderer_destroy(renderer);
+    expect_state(&before);
+    expect_shown(0);
+    close_host(&opened);
+}
+
+TEST(whatever_state_the_host_left_the_picture_and_the_state_are_the_same) {
+    for (profile kind = CORE; kind <= EMBEDDED; kind++) check_upset_state(kind);
+}
+
+/* First, and in a process of its own, because Mesa reads these only once. Other drivers ignore them. */
+TEST(the_same_holds_in_the_oldest_contexts) {
+    pid_t child = fork();
+    if (child == 0) {
+        setenv("CMOCKA_TEST_ABORT", "1", 1);
+        setenv("MESA_GL_VERSION_OVERRIDE", "3.3", 1);
+        setenv("MESA_GLES_VERSION_OVERRIDE", "3.0", 1);
+        setenv("MESA_EXTENSION_OVERRIDE",
+               "-GL_ARB_transform_feedback2 -GL_ARB_viewport_array -GL_ARB_draw_buffers_blend -GL_ARB_clip_control "
+               "-GL_ARB_sample_shading",
+               1);
+        check_upset_state(CORE);
+        check_upset_state(EMBEDDED);
+        _exit(0);
+    }
+    int status = -1;
+    expect(waitpid(child, &status, 0) == child && status == 0);
+}
+
+static bool draw_in_context(const lmb_context *context, void *data, lmb_error *failure) {
+    const host *opened = data;
+    lmb_renderer *renderer = lmb_renderer_create(&(lmb_renderer_desc){.context = context}, failure);
+    bool drawn = renderer && lmb_renderer_draw(renderer, opened->stage, &opened->view, failure);
+    lmb_renderer_destroy(renderer);
+    expect_state(&before);
+    return drawn;
+}
+
+TEST(a_failure_part_way_through_a_frame_gives_the_state_back) {
+    host opened = open_host(CORE, EGL_GL_COLORSPACE_LINEAR);
+    upset_state();
+    record_state(&before);
+    expect_survives_each_refusal(draw_in_context, &opened);
+    close_host(&opened);
+}
+
+TEST(drawing_needs_somewhere_to_draw) {
+    host opened = open_host(CORE, EGL_GL_COLORSPACE_LINEAR);
+    lmb_renderer *renderer = new_renderer();
+    expect(eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, opened.context));
+    expect_error(lmb_renderer_draw(renderer, opened.stage, &opened.view, &error), &error, LMB_ERROR_ARGUMENT,
+                 "no window");
+    new_framebuffer(GL_DEPTH_COMPONENT16, 0);
+    expect_error(lmb_renderer_draw(renderer, opened.stage, &opened.view, &error), &error, LMB_ERROR_ARGUMENT,
+                 "incomplete");
+    lmb_renderer_destroy(renderer);
+    close_host(&opened);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_same_holds_in_the_oldest_contexts),
+        cmocka_unit_test(drawing_gives_the_captured_colours_in_any_framebuffer),
+        cmocka_unit_test(whatever_state_the_host_left_the_picture_and_the_state_are_the_same),
+        cmocka_unit_test(a_failure_part_way_through_a_frame_gives_the_state_back),
+        cmocka_unit_test(drawing_needs_somewhere_to_draw),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

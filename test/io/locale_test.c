@@ -43,9 +43,20 @@ TEST(models_read_the_same_under_a_decimal_comma) {
     assert_string_equal(localeconv()->decimal_point, ",");
 }
 
+TEST(scenes_save_the_same_under_a_decimal_comma) {
+    if (!use_decimal_comma()) skip();
+    lmb_error error;
+    const char *path = scratch_path("scene.json");
+    expect_ok(lmb_scene_file_save(&(lmb_scene_file){.stage.world.wind = {0.1f, 1.5f, 0}}, path, &error), &error);
+    char *text = read_whole_file(path, NULL);
+    expect(strstr(text, "[0.1, 1.5, 0]"));
+    free(text);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(models_read_the_same_under_a_decimal_comma),
+        cmocka_unit_test(scenes_save_the_same_under_a_decimal_comma),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

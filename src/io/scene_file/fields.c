@@ -34,20 +34,27 @@ static void append(char *text, size_t size, const char *separator, const char *w
     snprintf(text + length, size - length, "%s%s", length ? separator : "", word);
 }
 
-/* Reads a value one step further in. */
-static bool read_at(lmb_field_reader *reader, const char *separator, const char *step, lmb_read_value *read,
-                    json_t *value, void *target) {
+size_t lmb_place_at_key(lmb_field_reader *reader, const char *key) {
     size_t length = strlen(reader->place);
-    append(reader->place, sizeof reader->place, separator, step);
+    append(reader->place, sizeof reader->place, ".", key);
+    return length;
+}
+
+size_t lmb_place_at_item(lmb_field_reader *reader, size_t index) {
+    size_t length = strlen(reader->place);
+    snprintf(reader->place + length, sizeof reader->place - length, "[%zu]", index);
+    return length;
+}
+
+/* Reads a value one step further in, then cuts the place back. */
+static bool read_at(lmb_field_reader *reader, size_t length, lmb_read_value *read, json_t *value, void *target) {
     bool done = value ? read(reader, value, target) : lmb_value_fail(reader, LMB_ERROR_FORMAT, "is missing");
     reader->place[length] = '\0';
     return done;
 }
 
 static bool read_item_at(lmb_field_reader *reader, json_t *list, size_t index, lmb_read_value *read, void *target) {
-    char step[32];
-    snprintf(step, sizeof step, "[%zu]", index);
-    return read_at(reader, "", step, read, json_array_get(list, index), target);
+    return read_at(reader, lmb_place_at_item(reader, index), read, json_array_get(list, index), target);
 }
 
 static bool check_key(lmb_field_reader *reader, const char *key, const lmb_field *fields) {
@@ -62,7 +69,7 @@ bool lmb_read_field(lmb_field_reader *reader, json_t *object, const lmb_field *f
     if (!json_is_object(object)) return lmb_value_expected(reader, object, "an object");
     json_t *value = json_object_get(object, field->key);
     if (!value && !field->required) return true;
-    return read_at(reader, ".", field->key, field->read, value, (char *)target + field->offset);
+    return read_at(reader, lmb_place_at_key(reader, field->key), field->read, value, (char *)target + field->offset);
 }
 
 bool lmb_read_fields(lmb_field_reader *reader, json_t *object, const lmb_field *fields, void *target) {
@@ -115,8 +122,10 @@ bool lmb_read_text(lmb_field_reader *reader, json_t *value, void *target) {
 
 static bool read_float(lmb_field_reader *reader, json_t *value, void *target) {
     if (!json_is_number(value)) return lmb_value_expected(reader, value, "a number");
-    if (fabs(json_number_value(value)) > FLT_MAX) return lmb_value_expected(reader, value, "a number within 3.4e38");
-    *(float *)target = (float)json_number_value(value);
+    double number = json_number_value(value);
+    /* The largest float is written a little above itself. */
+    if (fabs(number) > 3.4028235e38) return lmb_value_expected(reader, value, "a number within 3.4e38");
+    *(float *)target = (float)fmax(-FLT_MAX, fmin(number, FLT_MAX));
     return true;
 }
 
@@ -172,7 +181,8 @@ bool lmb_read_extents(lmb_field_reader *reader, json_t *value, void *target) {
 bool lmb_read_rotation(lmb_field_reader *reader, json_t *value, void *target) {
     lmb_quat *q = target;
     if (!read_floats(reader, value, 4, read_float, q)) return false;
-    if (!check_has_length(reader, q->x * q->x + q->y * q->y + q->z * q->z + q->w * q->w)) return false;
-    *q = lmb_quat_unit(*q);
+    float squared = q->x * q->x + q->y * q->y + q->z * q->z + q->w * q->w;
+    if (!check_has_length(reader, squared)) return false;
+    if (fabsf(squared - 1) > 1e-6f) *q = lmb_quat_unit(*q); /* A saved one keeps its bits. */
     return true;
 }

@@ -1,4 +1,5 @@
-/* Reads JSON objects into structs by table. Errors name the value's place, as in "objects[1].soft.mass". */
+/* Reads JSON objects into structs by table, and writes them back. Errors name the value's place, as in
+ * "objects[1].soft.mass". */
 #ifndef LIMBER_IO_SCENE_FILE_FIELDS_H
 #define LIMBER_IO_SCENE_FILE_FIELDS_H
 
@@ -11,18 +12,26 @@ typedef struct lmb_field_reader {
 } lmb_field_reader;
 
 typedef bool lmb_read_value(lmb_field_reader *reader, json_t *value, void *target);
+/* Sets `*value`, to be freed even if it fails. The reader is only for its place and error. */
+typedef bool lmb_write_value(lmb_field_reader *reader, const void *source, json_t **value);
 
 /* A table of these ends with one that has no key. */
 typedef struct lmb_field {
     const char *key;
     lmb_read_value *read;
-    size_t offset; /* Of the target in the struct. At 0, a reader can fill in several members. */
+    lmb_write_value *write; /* NULL for a key that is never written. */
+    size_t size;            /* Of the target, which is not written if it is optional and all zeros. */
+    size_t offset;          /* Of the target in the struct. At 0, a reader can fill in several members. */
     bool required;
 } lmb_field;
 
 /* Each says what is wrong with the value at the reader's place, and returns false. */
 bool lmb_value_fail(lmb_field_reader *reader, lmb_error_code code, const char *format, ...) LMB_PRINTF(3);
 bool lmb_value_expected(lmb_field_reader *reader, const json_t *value, const char *expected);
+
+/* Moves the reader's place one step in, and returns the length to cut it back to. */
+size_t lmb_place_at_key(lmb_field_reader *reader, const char *key);
+size_t lmb_place_at_item(lmb_field_reader *reader, size_t index);
 
 /* Reads one key of an object, whatever others it has. */
 bool lmb_read_field(lmb_field_reader *reader, json_t *object, const lmb_field *field, void *target);
@@ -44,5 +53,19 @@ lmb_read_value lmb_read_vector;       /* lmb_vec3 */
 lmb_read_value lmb_read_direction;    /* lmb_vec3, not zero */
 lmb_read_value lmb_read_extents;      /* lmb_vec3, each > 0 */
 lmb_read_value lmb_read_rotation;     /* lmb_quat, not zero */
+
+/* In the table's order, leaving out zeros, empty lists and whatever a writer left NULL. */
+bool lmb_write_fields(lmb_field_reader *reader, const lmb_field *fields, const void *source, json_t **object);
+bool lmb_write_list(lmb_field_reader *reader, const void *items, uint32_t count, size_t item_size,
+                    lmb_write_value *write_item, json_t **list);
+/* Takes a value that jansson has just made, or fails if it could not. */
+bool lmb_write_made(lmb_field_reader *reader, json_t *made, json_t **value);
+
+lmb_write_value lmb_write_text;         /* const char * */
+lmb_write_value lmb_write_flag;         /* bool */
+lmb_write_value lmb_write_whole_number; /* uint32_t */
+lmb_write_value lmb_write_number;       /* float, where LMB_ZERO becomes 0. It needs the "C" locale, as do the next. */
+lmb_write_value lmb_write_vector;       /* lmb_vec3 */
+lmb_write_value lmb_write_rotation;     /* lmb_quat */
 
 #endif

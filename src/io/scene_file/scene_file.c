@@ -12,24 +12,23 @@ typedef struct owned_scene {
     uint32_t model_count;
 } owned_scene;
 
-static lmb_model *load_beside(owned_scene *scene, const char *name, const lmb_load_desc *desc, lmb_error *error) {
-    char *portable = lmb_arena_string(&scene->arena, name, error);
+static const char *path_of_model(owned_scene *scene, const json_t *object, lmb_error *error) {
+    char *portable = lmb_arena_string(&scene->arena, json_string_value(json_object_get(object, "model")), error);
     if (!portable) return NULL;
     for (char *slash = portable; (slash = strchr(slash, '\\'));) *slash = '/';
-    const char *path = lmb_path_beside(&scene->arena, scene->file.path, portable, error);
-    return path ? lmb_model_load(path, desc, error) : NULL;
+    return lmb_path_beside(&scene->arena, scene->file.path, portable, error);
 }
 
 /* `loaded` maps each path so far to its place in the scene's models. */
-static lmb_model *shared_model(owned_scene *scene, const char *name, json_t *loaded, const lmb_load_desc *desc,
+static lmb_model *shared_model(owned_scene *scene, const char *path, json_t *loaded, const lmb_load_desc *desc,
                                lmb_error *error) {
-    const json_t *index = json_object_get(loaded, name);
+    const json_t *index = json_object_get(loaded, path);
     if (index) return scene->models[json_integer_value(index)];
-    if (json_object_set_new(loaded, name, json_integer(scene->model_count)) != 0) {
+    if (json_object_set_new_nocheck(loaded, path, json_integer(scene->model_count)) != 0) {
         lmb_error_set(error, LMB_ERROR_MEMORY, "out of memory");
         return NULL;
     }
-    return scene->models[scene->model_count++] = load_beside(scene, name, desc, error);
+    return scene->models[scene->model_count++] = lmb_model_load(path, desc, error);
 }
 
 static bool check_clip(const lmb_actor_desc *object, lmb_error *error) {
@@ -40,12 +39,14 @@ static bool check_clip(const lmb_actor_desc *object, lmb_error *error) {
 
 static bool load_models(owned_scene *scene, const json_t *objects, const lmb_load_desc *desc, lmb_error *error) {
     scene->models = lmb_arena_allocate(&scene->arena, scene->file.object_count, sizeof *scene->models, error);
+    const char **paths = lmb_arena_allocate(&scene->arena, scene->file.object_count, sizeof *paths, error);
+    scene->file.model_paths = paths;
     json_t *loaded = json_object();
-    bool complete = scene->models != NULL;
+    bool complete = scene->models && paths;
     for (uint32_t i = 0; complete && i < scene->file.object_count; i++) {
         lmb_actor_desc *object = &scene->file.objects[i];
-        const char *name = json_string_value(json_object_get(json_array_get(objects, i), "model"));
-        object->model = shared_model(scene, name, loaded, desc, error);
+        paths[i] = path_of_model(scene, json_array_get(objects, i), error);
+        object->model = paths[i] ? shared_model(scene, paths[i], loaded, desc, error) : NULL;
         complete = object->model && check_clip(object, error);
         if (!complete) lmb_error_prefix(error, "objects[%u].%s", i, object->model ? "clip" : "model");
     }

@@ -8,11 +8,14 @@
 enum { VERSION = 1 };
 
 /* A field whose key is its member's name. */
-#define FIELD(type, member, reader) .key = #member, .read = (reader), .offset = offsetof(type, member)
-#define COLLIDER(member, reader) FIELD(lmb_collider_desc, member, reader)
-#define OBJECT(member, reader) FIELD(lmb_actor_desc, member, reader)
-#define MATERIAL(member, reader) .key = #member, .read = (reader), .offset = offsetof(lmb_soft_desc, material.member)
-#define WORLD(member, reader) .key = #member, .read = (reader), .offset = offsetof(lmb_scene_file, stage.world.member)
+#define MEMBER(type, member) .size = sizeof((type *)0)->member, .offset = offsetof(type, member)
+#define FIELD(type, member, reader, writer) .key = #member, .read = (reader), .write = (writer), MEMBER(type, member)
+#define COLLIDER(member, reader, writer) FIELD(lmb_collider_desc, member, reader, writer)
+#define OBJECT(member, reader, writer) FIELD(lmb_actor_desc, member, reader, writer)
+#define MATERIAL(member, reader)                                                                                       \
+    .key = #member, .read = (reader), .write = lmb_write_number, MEMBER(lmb_soft_desc, material.member)
+#define WORLD(member, reader, writer)                                                                                  \
+    .key = #member, .read = (reader), .write = (writer), MEMBER(lmb_scene_file, stage.world.member)
 
 /* For a key that was read to choose the table. */
 static bool skip(lmb_field_reader *reader, json_t *value, void *target) {
@@ -27,34 +30,47 @@ static bool refuse_unless_off(lmb_field_reader *reader, json_t *value, void *tar
     return empty || json_is_false(value) || lmb_value_fail(reader, LMB_ERROR_UNSUPPORTED, "is not supported");
 }
 
+static const char *const shape_names[] = {"plane", "sphere", "capsule", "box", NULL};
+
+static bool write_shape(lmb_field_reader *reader, const void *source, json_t **value) {
+    return lmb_write_text(reader, &shape_names[((const lmb_collider_desc *)source)->shape], value);
+}
+
 #define ANY_COLLIDER                                                                                                   \
-    {COLLIDER(shape, skip)}, {COLLIDER(position, lmb_read_vector)}, {COLLIDER(rotation, lmb_read_rotation)}, {         \
-        COLLIDER(friction, lmb_read_true_zero)                                                                         \
+    {.key = "shape", .read = skip, .write = write_shape}, {COLLIDER(position, lmb_read_vector, lmb_write_vector)},     \
+        {COLLIDER(rotation, lmb_read_rotation, lmb_write_rotation)}, {                                                 \
+        COLLIDER(friction, lmb_read_true_zero, lmb_write_number)                                                       \
     }
 
 static const lmb_field collider_fields[][7] = {
-    [LMB_COLLIDER_PLANE] = {ANY_COLLIDER, {COLLIDER(normal, lmb_read_direction)}},
-    [LMB_COLLIDER_SPHERE] = {ANY_COLLIDER, {COLLIDER(radius, lmb_read_positive), .required = true}},
+    [LMB_COLLIDER_PLANE] = {ANY_COLLIDER, {COLLIDER(normal, lmb_read_direction, lmb_write_vector)}},
+    [LMB_COLLIDER_SPHERE] = {ANY_COLLIDER, {COLLIDER(radius, lmb_read_positive, lmb_write_number), .required = true}},
     [LMB_COLLIDER_CAPSULE] = {ANY_COLLIDER,
-                              {COLLIDER(radius, lmb_read_positive), .required = true},
-                              {COLLIDER(half_height, lmb_read_non_negative)}},
+                              {COLLIDER(radius, lmb_read_positive, lmb_write_number), .required = true},
+                              {COLLIDER(half_height, lmb_read_non_negative, lmb_write_number)}},
     [LMB_COLLIDER_BOX] = {ANY_COLLIDER,
-                          {COLLIDER(half_extents, lmb_read_extents), .required = true},
-                          {COLLIDER(radius, lmb_read_non_negative)}},
+                          {COLLIDER(half_extents, lmb_read_extents, lmb_write_vector), .required = true},
+                          {COLLIDER(radius, lmb_read_non_negative, lmb_write_number)}},
 };
 
 static bool read_shape(lmb_field_reader *reader, json_t *value, void *target) {
-    static const char *const names[] = {"plane", "sphere", "capsule", "box", NULL};
     int shape;
-    if (!lmb_read_choice(reader, value, names, &shape)) return false;
+    if (!lmb_read_choice(reader, value, shape_names, &shape)) return false;
     *(lmb_collider_shape *)target = (lmb_collider_shape)shape;
     return true;
 }
 
 static bool read_collider(lmb_field_reader *reader, json_t *value, void *target) {
     lmb_collider_desc *collider = target;
-    return lmb_read_field(reader, value, &(lmb_field){COLLIDER(shape, read_shape)}, collider) &&
+    return lmb_read_field(reader, value, &(lmb_field){COLLIDER(shape, read_shape, NULL)}, collider) &&
            lmb_read_fields(reader, value, collider_fields[collider->shape], collider);
+}
+
+static bool write_collider(lmb_field_reader *reader, const void *source, json_t **value) {
+    lmb_collider_shape shape = ((const lmb_collider_desc *)source)->shape;
+    if ((unsigned)shape > LMB_COLLIDER_BOX)
+        return lmb_value_fail(reader, LMB_ERROR_ARGUMENT, "has the unknown shape %d", (int)shape);
+    return lmb_write_fields(reader, collider_fields[shape], source, value);
 }
 
 static bool read_kind(lmb_field_reader *reader, json_t *value, void *target) {
@@ -71,11 +87,21 @@ static bool read_kind(lmb_field_reader *reader, json_t *value, void *target) {
     return true;
 }
 
+static bool write_kind(lmb_field_reader *reader, const void *source, json_t **value) {
+    const char *name = lmb_soft_kind_name(*(const lmb_soft_kind *)source);
+    return name ? lmb_write_text(reader, &name, value) : lmb_value_fail(reader, LMB_ERROR_ARGUMENT, "is unknown");
+}
+
 static bool read_parts(lmb_field_reader *reader, json_t *value, void *target) {
     lmb_soft_desc *soft = target;
     if (!json_array_size(value)) return lmb_value_expected(reader, value, "an array of one or more names");
     soft->parts = lmb_read_list(reader, value, lmb_read_text, sizeof *soft->parts, &soft->part_count);
     return soft->parts != NULL;
+}
+
+static bool write_parts(lmb_field_reader *reader, const void *source, json_t **value) {
+    const lmb_soft_desc *soft = source;
+    return lmb_write_list(reader, soft->parts, soft->part_count, sizeof *soft->parts, lmb_write_text, value);
 }
 
 static bool read_poisson_ratio(lmb_field_reader *reader, json_t *value, void *target) {
@@ -84,13 +110,17 @@ static bool read_poisson_ratio(lmb_field_reader *reader, json_t *value, void *ta
 }
 
 static const lmb_field pin_fields[] = {
-    {FIELD(lmb_bounds, min, lmb_read_vector), .required = true},
-    {FIELD(lmb_bounds, max, lmb_read_vector), .required = true},
+    {FIELD(lmb_bounds, min, lmb_read_vector, lmb_write_vector), .required = true},
+    {FIELD(lmb_bounds, max, lmb_read_vector, lmb_write_vector), .required = true},
     {0},
 };
 
 static bool read_pin(lmb_field_reader *reader, json_t *value, void *target) {
     return lmb_read_fields(reader, value, pin_fields, target);
+}
+
+static bool write_pin(lmb_field_reader *reader, const void *source, json_t **value) {
+    return lmb_write_fields(reader, pin_fields, source, value);
 }
 
 static bool read_pins(lmb_field_reader *reader, json_t *value, void *target) {
@@ -99,11 +129,16 @@ static bool read_pins(lmb_field_reader *reader, json_t *value, void *target) {
     return soft->pins != NULL;
 }
 
+static bool write_pins(lmb_field_reader *reader, const void *source, json_t **value) {
+    const lmb_soft_desc *soft = source;
+    return lmb_write_list(reader, soft->pins, soft->pin_count, sizeof *soft->pins, write_pin, value);
+}
+
 static const lmb_field soft_fields[] = {
-    {FIELD(lmb_soft_desc, kind, read_kind), .required = true},
-    {.key = "parts", .read = read_parts},
-    {.key = "pin", .read = read_pins},
-    {FIELD(lmb_soft_desc, cell_size, lmb_read_positive)},
+    {FIELD(lmb_soft_desc, kind, read_kind, write_kind), .required = true},
+    {.key = "parts", .read = read_parts, .write = write_parts},
+    {.key = "pin", .read = read_pins, .write = write_pins},
+    {FIELD(lmb_soft_desc, cell_size, lmb_read_positive, lmb_write_number)},
     {MATERIAL(mass, lmb_read_positive)},
     {MATERIAL(density, lmb_read_positive)},
     {MATERIAL(young_modulus, lmb_read_positive)},
@@ -127,6 +162,10 @@ static bool read_soft(lmb_field_reader *reader, json_t *value, void *target) {
     return lmb_read_fields(reader, value, soft_fields, target);
 }
 
+static bool write_soft(lmb_field_reader *reader, const void *source, json_t **value) {
+    return lmb_write_fields(reader, soft_fields, source, value);
+}
+
 static bool read_softs(lmb_field_reader *reader, json_t *value, void *target) {
     lmb_actor_desc *object = target;
     if (!json_is_array(value)) return read_soft(reader, value, &object->soft);
@@ -140,10 +179,27 @@ static bool read_softs(lmb_field_reader *reader, json_t *value, void *target) {
     return softs != NULL;
 }
 
+static bool write_softs(lmb_field_reader *reader, const void *source, json_t **value) {
+    const lmb_actor_desc *object = source;
+    uint32_t first = object->soft.kind != LMB_SOFT_NONE, count = object->more_soft_count;
+    if (count == 0) return !first || write_soft(reader, &object->soft, value);
+    if (!object->more_soft) return lmb_value_fail(reader, LMB_ERROR_ARGUMENT, "has a count but no more_soft");
+    lmb_soft_desc *all = lmb_arena_allocate(reader->arena, (size_t)first + count, sizeof *all, reader->error);
+    if (!all) return false;
+    all[0] = object->soft;
+    memcpy(all + first, object->more_soft, count * sizeof *all);
+    return lmb_write_list(reader, all, first + count, sizeof *all, write_soft, value);
+}
+
 static bool read_hide(lmb_field_reader *reader, json_t *value, void *target) {
     lmb_actor_desc *object = target;
     object->hide = lmb_read_list(reader, value, lmb_read_text, sizeof *object->hide, &object->hide_count);
     return object->hide != NULL;
+}
+
+static bool write_hide(lmb_field_reader *reader, const void *source, json_t **value) {
+    const lmb_actor_desc *object = source;
+    return lmb_write_list(reader, object->hide, object->hide_count, sizeof *object->hide, lmb_write_text, value);
 }
 
 static bool read_clip(lmb_field_reader *reader, json_t *value, void *target) {
@@ -163,16 +219,21 @@ static bool check_model(lmb_field_reader *reader, json_t *value, void *target) {
     return json_string_length(value) || lmb_value_expected(reader, value, "the path of a model");
 }
 
+static bool reserve_model(lmb_field_reader *reader, const void *source, json_t **value) {
+    (void)source;
+    return lmb_write_made(reader, json_null(), value);
+}
+
 static const lmb_field object_fields[] = {
-    {OBJECT(name, lmb_read_text)},
-    {OBJECT(model, check_model), .required = true},
-    {OBJECT(clip, read_clip)},
-    {OBJECT(position, lmb_read_vector)},
-    {OBJECT(rotation, lmb_read_rotation)},
-    {OBJECT(scale, lmb_read_positive)},
-    {OBJECT(dual_quaternions, lmb_read_flag)},
-    {.key = "hide", .read = read_hide},
-    {.key = "soft", .read = read_softs},
+    {OBJECT(name, lmb_read_text, lmb_write_text)},
+    {.key = "model", .read = check_model, .write = reserve_model, .required = true},
+    {OBJECT(clip, read_clip, lmb_write_text)},
+    {OBJECT(position, lmb_read_vector, lmb_write_vector)},
+    {OBJECT(rotation, lmb_read_rotation, lmb_write_rotation)},
+    {OBJECT(scale, lmb_read_positive, lmb_write_number)},
+    {OBJECT(dual_quaternions, lmb_read_flag, lmb_write_flag)},
+    {.key = "hide", .read = read_hide, .write = write_hide},
+    {.key = "soft", .read = read_softs, .write = write_softs},
     {.key = "springs", .read = refuse_unless_off},
     {0},
 };
@@ -181,10 +242,21 @@ static bool read_object(lmb_field_reader *reader, json_t *value, void *target) {
     return lmb_read_fields(reader, value, object_fields, target);
 }
 
+static bool write_object(lmb_field_reader *reader, const void *source, json_t **value) {
+    if (((const lmb_actor_desc *)source)->deform_in_shader)
+        return lmb_value_fail(reader, LMB_ERROR_ARGUMENT, "sets deform_in_shader, for which a scene file has no key");
+    return lmb_write_fields(reader, object_fields, source, value);
+}
+
 static bool read_objects(lmb_field_reader *reader, json_t *value, void *target) {
     lmb_scene_file *file = target;
     file->objects = lmb_read_list(reader, value, read_object, sizeof *file->objects, &file->object_count);
     return file->objects != NULL;
+}
+
+static bool write_objects(lmb_field_reader *reader, const void *source, json_t **value) {
+    const lmb_scene_file *file = source;
+    return lmb_write_list(reader, file->objects, file->object_count, sizeof *file->objects, write_object, value);
 }
 
 static bool read_colliders(lmb_field_reader *reader, json_t *value, void *target) {
@@ -193,22 +265,45 @@ static bool read_colliders(lmb_field_reader *reader, json_t *value, void *target
     return file->colliders != NULL;
 }
 
+static bool write_colliders(lmb_field_reader *reader, const void *source, json_t **value) {
+    const lmb_scene_file *file = source;
+    return lmb_write_list(reader, file->colliders, file->collider_count, sizeof *file->colliders, write_collider,
+                          value);
+}
+
+static bool is_zero(lmb_vec3 v) { return v.x == 0 && v.y == 0 && v.z == 0; }
+
 static bool read_gravity(lmb_field_reader *reader, json_t *value, void *target) {
     lmb_world_desc *world = &((lmb_scene_file *)target)->stage.world;
     if (!lmb_read_vector(reader, value, &world->gravity)) return false;
-    world->disable_gravity = world->gravity.x == 0 && world->gravity.y == 0 && world->gravity.z == 0;
+    world->disable_gravity = is_zero(world->gravity);
     return true;
+}
+
+static bool write_gravity(lmb_field_reader *reader, const void *source, json_t **value) {
+    const lmb_world_desc *world = &((const lmb_scene_file *)source)->stage.world;
+    if (world->disable_gravity) return lmb_write_vector(reader, &(lmb_vec3){0}, value);
+    return is_zero(world->gravity) || lmb_write_vector(reader, &world->gravity, value);
 }
 
 static bool read_substeps(lmb_field_reader *reader, json_t *value, void *target) {
     return lmb_read_whole_number(reader, value, 1, lmb_context_limits(reader->arena->context).substeps, target);
 }
 
+static bool write_version(lmb_field_reader *reader, const void *source, json_t **value) {
+    (void)source;
+    return lmb_write_whole_number(reader, &(uint32_t){VERSION}, value);
+}
+
 static const lmb_field scene_fields[] = {
-    {.key = "version", .read = skip},         {.key = "gravity", .read = read_gravity},
-    {WORLD(wind, lmb_read_vector)},           {WORLD(substeps, read_substeps)},
-    {WORLD(substep_budget, read_substeps)},   {.key = "colliders", .read = read_colliders},
-    {.key = "objects", .read = read_objects}, {0},
+    {.key = "version", .read = skip, .write = write_version},
+    {.key = "gravity", .read = read_gravity, .write = write_gravity},
+    {WORLD(wind, lmb_read_vector, lmb_write_vector)},
+    {WORLD(substeps, read_substeps, lmb_write_whole_number)},
+    {WORLD(substep_budget, read_substeps, lmb_write_whole_number)},
+    {.key = "colliders", .read = read_colliders, .write = write_colliders},
+    {.key = "objects", .read = read_objects, .write = write_objects},
+    {0},
 };
 
 static bool check_version(lmb_field_reader *reader, json_t *value, void *target) {
@@ -227,4 +322,12 @@ bool lmb_scene_from_json(json_t *root, lmb_arena *arena, lmb_scene_file *file, l
     /* First, so that a newer file is not blamed for its newer keys. */
     const lmb_field version = {.key = "version", .read = check_version, .required = true};
     return lmb_read_field(&reader, root, &version, file) && lmb_read_fields(&reader, root, scene_fields, file);
+}
+
+bool lmb_scene_to_json(const lmb_scene_file *file, lmb_arena *arena, json_t **root, lmb_error *error) {
+    lmb_field_reader reader = {.arena = arena, .error = error};
+    if (file->stage.step_seconds != 0 || file->stage.max_steps != 0)
+        return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "the stage sets %s, for which a scene file has no key",
+                        file->stage.max_steps ? "max_steps" : "step_seconds");
+    return lmb_write_fields(&reader, scene_fields, file, root);
 }

@@ -1,0 +1,124 @@
+/* Writes a scene file for a person to read. */
+#include "io/c_locale.h"
+#include "io/file.h"
+#include "io/output.h"
+#include "io/scene_file/fields.h"
+#include "io/scene_file/schema.h"
+
+#include <errno.h>
+#include <float.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { COLUMNS = 100, INDENT = 2, FLAT = JSON_ENCODE_ANY | JSON_REAL_PRECISION(FLT_DECIMAL_DIG) };
+
+/* The real path of the folder that holds a file, ending in a slash. The file need not exist. */
+static char *real_folder(lmb_arena *arena, const char *path, lmb_error *error) {
+    const char *folder = lmb_path_beside(arena, path, ".", error);
+    char *real = folder ? realpath(folder, NULL) : NULL;
+    if (folder && !real)
+        lmb_error_set(error, LMB_ERROR_FILE, "cannot find the folder of %s: %s", path, strerror(errno));
+    size_t size = real ? strlen(real) + 2 : 0;
+    char *text = real ? lmb_arena_allocate(arena, size, 1, error) : NULL;
+    if (text) snprintf(text, size, "%s/", strcmp(real, "/") == 0 ? "" : real);
+    free(real);
+    return text;
+}
+
+/* The name that finds `model` from the folder of `scene`. A way up must be worked out on real paths, since ".." leaves
+ * the folder that a link points to. A way straight down is kept as it is spelled, links and all. */
+static const char *relative_path(lmb_arena *arena, const char *scene, const char *model, lmb_error *error) {
+    size_t shared = (size_t)(lmb_path_name(scene) - scene);
+    if (strncmp(scene, model, shared) == 0 && model[shared] != '/' && !strstr(model + shared, "../"))
+        return model + shared;
+    const char *from = real_folder(arena, scene, error), *to = from ? real_folder(arena, model, error) : NULL;
+    if (!to) return NULL;
+    for (size_t at = 0; from[at] && from[at] == to[at]; at++)
+        if (from[at] == '/') shared = at + 1;
+    size_t size = 3 * strlen(from) + strlen(to) + strlen(model) + 1, length = 0;
+    char *text = lmb_arena_allocate(arena, size, 1, error);
+    if (!text) return NULL;
+    for (const char *rest = from + shared; *rest; rest++)
+        if (*rest == '/') length += (size_t)snprintf(text + length, size - length, "../");
+    snprintf(text + length, size - length, "%s%s", to + shared, lmb_path_name(model));
+    return text;
+}
+
+static bool name_model(lmb_field_reader *reader, const char *scene, const char *model, json_t *object) {
+    if (!model || !*model)
+        return lmb_value_fail(reader, LMB_ERROR_ARGUMENT, "has no path in lmb_scene_file.model_paths");
+    const char *name = relative_path(reader->arena, scene, model, reader->error);
+    if (name && strchr(name, '\\'))
+        return lmb_value_fail(reader, LMB_ERROR_ARGUMENT, "is \"%s\", whose backslash would be read as a slash", name);
+    json_t *value = NULL;
+    bool named = name && lmb_write_text(reader, &name, &value) && json_object_set(object, "model", value) == 0;
+    json_decref(value);
+    return named;
+}
+
+static bool describe(const lmb_scene_file *file, const char *path, lmb_arena *arena, json_t **root, lmb_error *error) {
+    if (!lmb_scene_to_json(file, arena, root, error)) return false;
+    for (uint32_t index = 0; index < file->object_count; index++) {
+        lmb_field_reader reader = {.arena = arena, .error = error};
+        snprintf(reader.place, sizeof reader.place, "objects[%u].model", index);
+        if (!name_model(&reader, path, file->model_paths ? file->model_paths[index] : NULL,
+                        json_array_get(json_object_get(*root, "objects"), index)))
+            return false;
+    }
+    /* The reader knows each value's range. */
+    if (lmb_scene_from_json(*root, arena, &(lmb_scene_file){0}, error)) return true;
+    if (error && error->code == LMB_ERROR_FORMAT) error->code = LMB_ERROR_ARGUMENT;
+    return false;
+}
+
+static int write_piece(const char *text, size_t size, void *output) {
+    lmb_output_write(output, text, size);
+    return 0;
+}
+
+/* jansson's own indenting would give every number of a vector a line. Here what fits on one line stays on it, but for
+ * the scene and its lists. */
+static bool print_value(lmb_output *output, json_t *value, int depth, size_t column) {
+    bool is_object = json_is_object(value);
+    size_t count = is_object ? json_object_size(value) : json_array_size(value);
+    bool is_outline = depth == 0 || (depth == 1 && json_is_object(json_array_get(value, 0)));
+    if (count == 0 || (!is_outline && column + json_dumpb(value, NULL, 0, FLAT) < COLUMNS))
+        return json_dump_callback(value, write_piece, output, FLAT) == 0;
+    void *entry = json_object_iter(value);
+    for (size_t index = 0; index < count; index++, entry = json_object_iter_next(value, entry)) {
+        char start[COLUMNS];
+        int length = snprintf(start, sizeof start, is_object ? "%*s\"%s\": " : "%*s%s", INDENT * (depth + 1), "",
+                              is_object ? json_object_iter_key(entry) : "");
+        lmb_output_print(output, "%c\n%s", index ? ',' : is_object ? '{' : '[', start);
+        if (!print_value(output, is_object ? json_object_iter_value(entry) : json_array_get(value, index), depth + 1,
+                         (size_t)length))
+            return false;
+    }
+    lmb_output_print(output, "\n%*s%c", INDENT * depth, "", is_object ? '}' : ']');
+    return true;
+}
+
+static bool write_file(const lmb_context *context, json_t *root, const char *path, lmb_error *error) {
+    lmb_output output;
+    if (!lmb_output_open(&output, context, path, error)) return false;
+    if (!print_value(&output, root, 0, 0)) {
+        lmb_output_discard(&output);
+        return LMB_FAIL(error, LMB_ERROR_MEMORY, "out of memory");
+    }
+    lmb_output_print(&output, "\n");
+    return lmb_output_commit(&output, error);
+}
+
+bool lmb_scene_file_save(const lmb_scene_file *file, const char *path, lmb_error *error) {
+    if (!file || !path) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "lmb_scene_file_save needs a scene and a path");
+    lmb_c_locale locale;
+    if (!lmb_c_locale_enter(&locale, error)) return false;
+    lmb_arena arena = {.context = file->stage.context};
+    json_t *root = NULL;
+    bool saved = describe(file, path, &arena, &root, error) && write_file(arena.context, root, path, error);
+    json_decref(root);
+    lmb_arena_clear(&arena);
+    lmb_c_locale_leave(&locale);
+    if (!saved) lmb_error_prefix(error, "%s", path);
+    return saved;
+}

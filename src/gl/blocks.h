@@ -10,7 +10,13 @@
 typedef enum lmb_gl_block { LMB_GL_FRAME, LMB_GL_PASS, LMB_GL_ITEM, LMB_GL_PLANE, LMB_GL_BLOCK_COUNT } lmb_gl_block;
 
 /* A material's textures take the units below these, by role. */
-enum { LMB_GL_SHADOW_UNIT = LMB_TEXTURE_ROLE_COUNT, LMB_GL_KEY_UNIT, LMB_GL_SKY_UNIT, LMB_GL_UNIT_COUNT };
+enum {
+    LMB_GL_SHADOW_UNIT = LMB_TEXTURE_ROLE_COUNT,
+    LMB_GL_KEY_UNIT,
+    LMB_GL_SKY_UNIT,
+    LMB_GL_TARGET_UNIT,
+    LMB_GL_UNIT_COUNT
+};
 
 typedef enum lmb_gl_slot {
     LMB_GL_POSITION,

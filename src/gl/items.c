@@ -197,8 +197,12 @@ bool lmb_gl_item_draw(const lmb_gl_item *item, lmb_gl_programs *programs, lmb_gl
         glEnableVertexAttribArray((GLuint)slot);
     }
     glFrontFace(item->mirrored ? GL_CW : GL_CCW);
-    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, item->mesh->indices);
-    glDrawElements(item->mesh->mode, item->mesh->index_count, GL_UNSIGNED_INT, NULL);
+    lmb_gl_faces *faces = &item->mesh->faces;
+    bool edges = item->as_edges && item->mesh->mode == GL_TRIANGLES;
+    if (edges && !lmb_gl_faces_send_edges(&item->mesh->stores, faces, error)) return false;
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, edges ? faces->edges.name : faces->corners.name);
+    glDrawElements(edges ? GL_LINES : item->mesh->mode,
+                   (GLsizei)(edges ? faces->runs->edges : faces->runs->corners).count, GL_UNSIGNED_INT, NULL);
     return true;
 }
 

@@ -14,13 +14,14 @@ typedef struct lmb_gl_source {
 } lmb_gl_source;
 
 typedef struct lmb_gl_item {
-    const lmb_gl_mesh *mesh;
+    lmb_gl_mesh *mesh;
     lmb_gl_source sources[LMB_GL_SLOT_COUNT];
     lmb_gl_texture textures[LMB_TEXTURE_ROLE_COUNT];
     lmb_gl_item_block block;
     uint32_t features;
     lmb_alpha_mode alpha_mode;
     bool two_sided, mirrored;
+    bool as_edges;  /* Draw its triangles' edges as lines, in place of the triangles. */
     float distance; /* From the eye to its middle. */
     size_t order;
 } lmb_gl_item;

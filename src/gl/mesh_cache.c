@@ -6,7 +6,7 @@ enum { PIECE = 1024 };
 static void release_mesh(lmb_gl_entry *entry) {
     lmb_gl_mesh *copy = (lmb_gl_mesh *)entry;
     glDeleteBuffers(LMB_ATTRIBUTE_COUNT, copy->arrays);
-    glDeleteBuffers(1, &copy->indices);
+    lmb_gl_faces_clear(&copy->stores, &copy->faces);
     lmb_mesh_unref(entry->asset);
 }
 
@@ -16,34 +16,18 @@ lmb_gl_cache lmb_gl_mesh_cache(const lmb_context *context) {
 
 static uint32_t piece_from(uint32_t first, uint32_t count) { return count - first < PIECE ? count - first : PIECE; }
 
-/* Always 32 bits, because OpenGL ES takes the 16-bit index 65535 to mean "restart". */
-static void upload_faces(lmb_gl_mesh *copy, const lmb_mesh *mesh) {
-    uint32_t indices[3 * PIECE], faces = lmb_mesh_face_count(mesh);
-    uint32_t corners = lmb_mesh_face_vertices(mesh, 0, indices);
-    GLsizeiptr face_size = corners * (GLsizeiptr)sizeof *indices;
-    copy->mode = corners == 3 ? GL_TRIANGLES : corners == 2 ? GL_LINES : GL_POINTS;
-    copy->index_count = (GLsizei)(faces * corners);
-    glGenBuffers(1, &copy->indices);
-    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, copy->indices);
-    glBufferData(GL_ELEMENT_ARRAY_BUFFER, faces * face_size, NULL, GL_STATIC_DRAW);
-    for (uint32_t first = 0; first < faces; first += PIECE) {
-        uint32_t count = piece_from(first, faces);
-        for (uint32_t face = 0; face < count; face++)
-            lmb_mesh_face_vertices(mesh, first + face, indices + face * corners);
-        glBufferSubData(GL_ELEMENT_ARRAY_BUFFER, first * face_size, count * face_size, indices);
-    }
-}
-
 lmb_gl_mesh *lmb_gl_mesh_get(lmb_gl_cache *cache, const lmb_mesh *mesh, lmb_error *error) {
     lmb_gl_mesh *copy = lmb_gl_cache_find(cache, mesh);
-    if (copy) return copy;
-    if (lmb_mesh_face_count(mesh) > INT32_MAX / 3) {
-        lmb_error_set(error, LMB_ERROR_LIMIT, "mesh \"%s\" has more faces than OpenGL can draw", lmb_mesh_name(mesh));
-        return NULL;
+    if (!copy) {
+        copy = lmb_gl_cache_add(cache, mesh, sizeof *copy, error);
+        if (!copy) return NULL;
+        copy->stores.context = cache->context;
+        copy->mode = lmb_gl_mode_of(lmb_mesh_ref(mesh));
     }
-    copy = lmb_gl_cache_add(cache, mesh, sizeof *copy, error);
-    if (copy) upload_faces(copy, lmb_mesh_ref(mesh));
-    return copy;
+    if (lmb_gl_store_is_empty(&copy->faces.corners) &&
+        !lmb_gl_faces_stage(&copy->stores, &copy->faces, mesh, NULL, error))
+        return NULL;
+    return lmb_gl_store_send(&copy->stores, &copy->faces.corners, false, error) ? copy : NULL;
 }
 
 GLuint lmb_gl_mesh_array(lmb_gl_mesh *copy, lmb_attribute attribute, uint32_t components) {

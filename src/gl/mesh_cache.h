@@ -3,16 +3,18 @@
 #define LIMBER_GL_MESH_CACHE_H
 
 #include "gl/cache.h"
+#include "gl/faces.h"
 
 #include <epoxy/gl.h>
 #include <limber/mesh.h>
 
 typedef struct lmb_gl_mesh {
     lmb_gl_entry entry;
-    GLuint arrays[LMB_ATTRIBUTE_COUNT], indices;
+    GLuint arrays[LMB_ATTRIBUTE_COUNT];
     uint64_t revisions[LMB_ATTRIBUTE_COUNT];
     GLenum mode; /* GL_TRIANGLES, GL_LINES or GL_POINTS. */
-    GLsizei index_count;
+    lmb_gl_stores stores;
+    lmb_gl_faces faces;
 } lmb_gl_mesh;
 
 lmb_gl_cache lmb_gl_mesh_cache(const lmb_context *context);

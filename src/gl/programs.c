@@ -31,9 +31,9 @@ static const char *const feature_names[] = {"COLOR_MAP", "NORMAL_MAP", "METAL_MA
                                             "NORMALS",   "TANGENTS",   "COLORS",    "UNLIT",         "CUTOUT",
                                             "TRIANGLES", "POINTS",     "FOOTPRINT"};
 static const char *const block_names[LMB_GL_BLOCK_COUNT] = {"Frame", "Pass", "Item", "Plane"};
-static const char *const unit_names[LMB_GL_UNIT_COUNT] = {"color_map",     "normal_map",   "metal_map",
-                                                          "occlusion_map", "emissive_map", "shadow_map",
-                                                          "key_footprint", "sky_footprint"};
+static const char *const unit_names[LMB_GL_UNIT_COUNT] = {"color_map",     "normal_map",    "metal_map",
+                                                          "occlusion_map", "emissive_map",  "shadow_map",
+                                                          "key_footprint", "sky_footprint", "targets"};
 
 static bool attach(GLuint program, GLenum stage, const char *const *files, uint32_t features, lmb_error *error) {
     char macros[COUNT(feature_names) * 32];

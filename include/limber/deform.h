@@ -22,7 +22,7 @@ typedef struct lmb_morpher lmb_morpher;
 
 typedef struct lmb_morpher_desc {
     const lmb_context *context;
-    const lmb_mesh *mesh; /**< If set, it supplies all the fields below. */
+    const lmb_mesh *mesh; /**< If set, it supplies all the fields below, and its targets are shared, not copied. */
     uint32_t vertex_count;
     lmb_array positions, normals, tangents; /**< The rest shape. Positions are required. */
     lmb_morph_set morphs;
@@ -70,14 +70,6 @@ LMB_API bool lmb_skinner_apply(const lmb_skinner *skinner, const lmb_skin_job *j
 /** The turn in a joint's matrix, which is all that dual-quaternion skinning needs beside the matrix: docs/skinning.md
  *  gives the sum for a shader. It is the nearest rotation to the matrix, or to its negative if it mirrors. */
 LMB_API lmb_quat lmb_joint_rotation(const lmb_mat4 *joint);
-
-/** Keeps each vertex's `keep` largest influences and scales them to sum to 1, for a renderer with a fixed number.
- *  `out_indices` and `out_weights` take `keep` values a vertex, largest first and padded with zeros. `*worst_dropped`,
- * unless NULL, gets the largest share of weight that any vertex lost: no vertex moves by more than that share of the
- * gap between its joints' results. */
-LMB_API bool lmb_reduce_influences(const lmb_array *bone_indices, const lmb_array *bone_weights, uint32_t vertex_count,
-                                   uint32_t keep, uint32_t *out_indices, float *out_weights, float *worst_dropped,
-                                   lmb_error *error);
 
 /** The smallest box round the positions. The stride is as in `lmb_vertex_streams`. */
 LMB_API lmb_bounds lmb_positions_bounds(const float *positions, uint32_t stride, uint32_t count);

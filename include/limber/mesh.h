@@ -148,15 +148,16 @@ LMB_API uint32_t lmb_mesh_face_count(const lmb_mesh *mesh);
 LMB_API lmb_bounds lmb_mesh_bounds(const lmb_mesh *mesh);
 LMB_API bool lmb_mesh_is_interleaved(const lmb_mesh *mesh);
 
-/** The mesh's own storage, with stride and components filled in; all zeros if it has no such attribute. */
+/** The mesh's own storage, with stride and components filled in; all zeros if it has no such attribute. Once it is
+ *  released, `data` is NULL and `stride` is `LMB_NONE`, and a call that is given such an array fails. */
 LMB_API lmb_array lmb_mesh_array(const lmb_mesh *mesh, lmb_attribute attribute);
 /** Packed `LMB_U16` if the mesh has under 65,536 vertices, and `LMB_U32` otherwise; all zeros if the mesh has none. */
 LMB_API lmb_array lmb_mesh_indices(const lmb_mesh *mesh);
 /** Never NULL. */
 LMB_API const lmb_morph_set *lmb_mesh_morphs(const lmb_mesh *mesh);
 
-/** Writes the face's vertices and returns how many it has: 3, 2 or 1; 0 past the last face. All triangles of a strip
- *  or fan wind the same way. */
+/** Writes the face's vertices and returns how many it has: 3, 2 or 1; 0 past the last face, or if the indices
+ *  were released, which `lmb_mesh_check_readable` tells. All triangles of a strip or fan wind the same way. */
 LMB_API uint32_t lmb_mesh_face_vertices(const lmb_mesh *mesh, uint32_t face, uint32_t vertices[3]);
 
 /** A face at rest, in the mesh's space. */
@@ -178,13 +179,14 @@ LMB_API bool lmb_mesh_read(const lmb_mesh *mesh, lmb_attribute attribute, uint32
  *  them to its type, and raises its revision. */
 LMB_API bool lmb_mesh_write(lmb_mesh *mesh, lmb_attribute attribute, uint32_t first, uint32_t count,
                             const float *values, lmb_error *error);
-/** Raises the revision, and renews the bounds, after a write straight to the mesh's array. */
+/** Raises the revision, and renews the bounds, after a write straight to the mesh's array. It does nothing for one
+ *  that is absent or released. */
 LMB_API void lmb_mesh_mark_edited(lmb_mesh *mesh, lmb_attribute attribute);
 /** Starts at 1 and rises with each edit, so whatever was derived from the array can tell that it is stale. */
 LMB_API uint64_t lmb_mesh_revision(const lmb_mesh *mesh, lmb_attribute attribute);
 
 /** Subtracts `origin` from every position, and from absolute morph targets; make any morpher of the mesh anew.
- *  Positions stored as integers become floats, which moves every array and raises its revision. */
+ *  Positions stored as integers become floats, which moves every array of their block and raises its revision. */
 LMB_API bool lmb_mesh_move_origin(lmb_mesh *mesh, lmb_vec3 origin, lmb_error *error);
 /** Moves the origin to the centre of the bounds. */
 LMB_API bool lmb_mesh_center_origin(lmb_mesh *mesh, lmb_error *error);
@@ -206,14 +208,13 @@ typedef struct lmb_sections {
 LMB_API lmb_sections *lmb_mesh_split(const lmb_mesh *mesh, uint32_t bone_budget, lmb_error *error);
 LMB_API void lmb_sections_destroy(lmb_sections *sections);
 
-/** Where an array's content is to live once it is drawn. An interleaved block takes the flags of all its arrays. */
-typedef enum lmb_array_flags {
-    LMB_ARRAY_RETAIN = 1,   /**< Keep the CPU copy after an upload. */
-    LMB_ARRAY_NO_BUFFER = 2 /**< Keep it off the GPU. */
-} lmb_array_flags;
-
-LMB_API void lmb_mesh_set_flags(lmb_mesh *mesh, lmb_attribute attribute, uint32_t flags);
-LMB_API uint32_t lmb_mesh_flags(const lmb_mesh *mesh, lmb_attribute attribute);
+/** Keeps each vertex's `keep` largest influences and scales them to sum to 1, for a renderer with a fixed number.
+ *  `out_indices` and `out_weights` take `keep` values a vertex, largest first and padded with zeros. `*worst_dropped`,
+ * unless NULL, gets the largest share of weight that any vertex lost: no vertex moves by more than that share of the
+ * gap between its joints' results. */
+LMB_API bool lmb_reduce_influences(const lmb_array *bone_indices, const lmb_array *bone_weights, uint32_t vertex_count,
+                                   uint32_t keep, uint32_t *out_indices, float *out_weights, float *worst_dropped,
+                                   lmb_error *error);
 
 /** A set of a mesh's contents, joined with `|`. An interleaved block goes whole: naming one of its arrays names all. */
 typedef uint32_t lmb_contents;

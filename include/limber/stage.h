@@ -114,7 +114,8 @@ typedef struct lmb_stage_hit {
     lmb_ray_hit surface; /**< In the world. */
 } lmb_stage_hit;
 
-/** `lmb_ray_cast` at every visible part, as the last update left it. */
+/** `lmb_ray_cast` at every visible part, as the last update left it. A part without positions is deformed for the
+ *  purpose if the ray meets its bounds, and it is an error if what that takes was released. */
 LMB_API bool lmb_stage_ray_cast(const lmb_stage *stage, const lmb_ray *ray, lmb_stage_hit *hit, lmb_error *error);
 
 /* Given a stale id, these return zero, NULL or "". */
@@ -138,7 +139,8 @@ LMB_API lmb_actor_id lmb_stage_actor_of(const lmb_stage *stage, lmb_node_id node
 /** The body that moves the part, in the stage's world, or "none". */
 LMB_API lmb_body_id lmb_actor_body(const lmb_stage *stage, lmb_actor_id id, int part);
 /** The smallest box in the world round the actor's visible parts; empty if it has none. It reads every vertex of a
- *  part whose transform turns it. */
+ *  part whose transform turns it or that is left to a shader. If they cannot be read, it goes by the part's `bounds`.
+ */
 LMB_API lmb_bounds lmb_actor_bounds(const lmb_stage *stage, lmb_actor_id id);
 
 #ifdef __cplusplus

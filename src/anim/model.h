@@ -32,7 +32,7 @@ static inline const lmb_model_mesh *lmb_model_node_mesh(const lmb_model_desc *de
 
 /* A skin on a mesh without these is ignored. */
 static inline bool lmb_mesh_has_bones(const lmb_mesh *mesh) {
-    return lmb_mesh_array(mesh, LMB_BONE_INDICES).data && lmb_mesh_array(mesh, LMB_BONE_WEIGHTS).data;
+    return lmb_mesh_residence(mesh).present & LMB_CONTENT(LMB_BONE_WEIGHTS);
 }
 
 #endif

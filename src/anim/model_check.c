@@ -96,6 +96,8 @@ static bool check_part_count(const lmb_model_desc *desc, lmb_error *error) {
 /* Raises `*needed` past every joint that moves a vertex. A vertex with no weight at all follows its first joint. */
 static bool count_joints(const lmb_context *context, const lmb_mesh *mesh, double *needed, lmb_error *error) {
     if (!lmb_mesh_has_bones(mesh)) return true;
+    if (!lmb_mesh_check_readable(mesh, LMB_CONTENT(LMB_BONE_WEIGHTS) | LMB_CONTENT(LMB_BONE_INDICES), error))
+        return false;
     lmb_array index_array = lmb_mesh_array(mesh, LMB_BONE_INDICES),
               weight_array = lmb_mesh_array(mesh, LMB_BONE_WEIGHTS);
     uint32_t width = weight_array.components, vertex_count = lmb_mesh_vertex_count(mesh);

@@ -31,11 +31,15 @@ static bool copy_rest(lmb_morpher *morpher, const lmb_rest_shape *shape, lmb_err
     return true;
 }
 
+static bool check_targets(const lmb_mesh *mesh, lmb_error *error) {
+    return !mesh || lmb_mesh_check_readable(mesh, LMB_CONTENT_MORPHS, error);
+}
+
 lmb_morpher *lmb_morpher_create(const lmb_morpher_desc *desc, lmb_error *error) {
     static const lmb_morpher_desc empty = {0};
     if (!desc) desc = &empty;
     lmb_rest_shape shape = {desc->vertex_count, {desc->positions, desc->normals, desc->tangents}};
-    if (!lmb_rest_shape_resolve(&shape, desc->mesh, error)) return NULL;
+    if (!lmb_rest_shape_resolve(&shape, desc->mesh, error) || !check_targets(desc->mesh, error)) return NULL;
     lmb_morpher *morpher = lmb_allocate(desc->context, 1, sizeof *morpher, error);
     if (!morpher) return NULL;
     morpher->arena.context = desc->context;
@@ -43,8 +47,8 @@ lmb_morpher *lmb_morpher_create(const lmb_morpher_desc *desc, lmb_error *error) 
     morpher->vertex_count = shape.vertex_count;
     morpher->mesh = lmb_mesh_ref(desc->mesh);
     if (desc->mesh) morpher->morphs = *lmb_mesh_morphs(desc->mesh);
-    if ((desc->mesh ||
-         lmb_morph_set_copy(&morpher->arena, &desc->morphs, shape.vertex_count, &morpher->morphs, error)) &&
+    if ((desc->mesh || lmb_morph_set_copy(&morpher->arena, &morpher->arena, &desc->morphs, shape.vertex_count,
+                                          &morpher->morphs, error)) &&
         copy_rest(morpher, &shape, error))
         return morpher;
     lmb_morpher_destroy(morpher);
@@ -188,7 +192,7 @@ bool lmb_morpher_apply(const lmb_morpher *morpher, const float *weights, uint32_
     if (weight_count != morpher->morphs.target_count)
         return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "weight_count is %u, but there are %u morph targets", weight_count,
                         morpher->morphs.target_count);
-    if (!lmb_check_list("weights", weights, weight_count, error) ||
+    if (!check_targets(morpher->mesh, error) || !lmb_check_list("weights", weights, weight_count, error) ||
         !lmb_check_finite("weights", weights, weight_count, error) || !lmb_streams_resolve("out", out, job.out, error))
         return false;
     for (int c = 0; c < LMB_CHANNELS; c++)

@@ -107,6 +107,11 @@ static lmb_vec3 point_at(const lmb_ray_search *search, double distance) {
     return lmb_v3((float)(o[0] + d[0] * distance), (float)(o[1] + d[1] * distance), (float)(o[2] + d[2] * distance));
 }
 
+bool lmb_ray_search_may_reach(const lmb_ray_search *search, const lmb_mat4 *transform, const lmb_bounds *bounds) {
+    ray_space space = space_of(search, transform);
+    return may_reach(&space, bounds, search->reach);
+}
+
 bool lmb_ray_search_try(lmb_ray_search *search, const lmb_ray_target *target, bool mirrored) {
     lmb_mat4 transform = target->transform ? *target->transform : lmb_mat4_identity();
     ray_space space = space_of(search, &transform);
@@ -135,6 +140,7 @@ bool lmb_ray_search_try(lmb_ray_search *search, const lmb_ray_target *target, bo
 
 static bool check_target(const lmb_ray_target *target, lmb_error *error) {
     if (!target || !target->mesh) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "lmb_ray_target.mesh is NULL");
+    if (!lmb_mesh_check_readable(target->mesh, LMB_CONTENT_INDICES, error)) return false;
     if (!target->positions) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "lmb_ray_target.positions is NULL");
     lmb_vertex_streams given = {.positions = (float *)target->positions, .position_stride = target->position_stride};
     lmb_stream streams[LMB_CHANNELS];

@@ -12,6 +12,8 @@ typedef struct lmb_ray_search {
 } lmb_ray_search;
 
 bool lmb_ray_search_start(lmb_ray_search *search, const lmb_ray *ray, lmb_error *error);
+/* False if nothing in the transformed box could give a nearer hit. */
+bool lmb_ray_search_may_reach(const lmb_ray_search *search, const lmb_mat4 *transform, const lmb_bounds *bounds);
 /* Whether the target, which is not checked, gave a nearer hit. If `mirrored`, its front faces wind clockwise once
  * they are transformed. */
 bool lmb_ray_search_try(lmb_ray_search *search, const lmb_ray_target *target, bool mirrored);

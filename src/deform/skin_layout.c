@@ -1,6 +1,6 @@
 /* Sorts vertices into the batches that skinner.h describes. */
+#include "base/sort.h"
 #include "deform/skinner.h"
-#include "deform/sort.h"
 #include "mesh/array.h"
 
 /* Vertices are reordered only within a span, so that the output being written stays in the cache. Batches are the

@@ -2,6 +2,7 @@
 
 #include "base/check.h"
 #include "base/parallel.h"
+#include "mesh/mesh.h"
 
 enum { VERTICES_PER_TASK = 4096, MOST_KEPT_ROTATIONS = 512 };
 
@@ -25,6 +26,7 @@ static bool prepare(lmb_skinner *skinner, const lmb_skinner_desc *desc, lmb_aren
     lmb_array weights = desc->mesh ? lmb_mesh_array(desc->mesh, LMB_BONE_WEIGHTS) : desc->bone_weights;
     lmb_influence_table table;
     if (!lmb_rest_shape_resolve(&shape, desc->mesh, error) ||
+        (desc->mesh && !lmb_mesh_check_readable(desc->mesh, LMB_CONTENT_BONES, error)) ||
         !lmb_influence_table_build(scratch, indices, weights, shape.vertex_count, &table, error))
         return false;
     skinner->joint_count = table.joint_count;

@@ -11,8 +11,8 @@
 
 #include "base/cpu.h"
 #include "base/parallel.h"
-#include "deform/influences.h"
 #include "deform/streams.h"
+#include "mesh/influences.h"
 
 enum { LMB_MOST_SHARED_JOINTS = 16 };
 

@@ -7,9 +7,9 @@ bool lmb_rest_shape_resolve(lmb_rest_shape *shape, const lmb_mesh *mesh, lmb_err
     if (mesh) {
         shape->vertex_count = lmb_mesh_vertex_count(mesh);
         for (int c = 0; c < LMB_CHANNELS; c++) shape->channels[c] = lmb_mesh_array(mesh, c);
-        return true;
+        return lmb_mesh_check_readable(mesh, LMB_CONTENT_SHAPE, error);
     }
-    if (!shape->channels[LMB_POSITION].data)
+    if (!shape->channels[LMB_POSITION].data && !lmb_array_is_released(&shape->channels[LMB_POSITION]))
         return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "the desc has neither a mesh nor positions");
     if (!shape->vertex_count) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "vertex_count is 0");
     for (int c = 0; c < LMB_CHANNELS; c++)

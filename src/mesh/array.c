@@ -39,7 +39,13 @@ lmb_array_shape lmb_attribute_shape(lmb_attribute attribute) {
     }
 }
 
+bool lmb_array_check_readable(const char *field, const lmb_array *array, lmb_error *error) {
+    return !lmb_array_is_released(array) ||
+           LMB_FAIL(error, LMB_ERROR_RELEASED, "%s: the array was released from CPU memory", field);
+}
+
 bool lmb_array_resolve(const char *field, lmb_array *array, lmb_array_shape shape, lmb_error *error) {
+    if (!lmb_array_check_readable(field, array, error)) return false;
     if (!array->data) {
         *array = (lmb_array){0};
         return true;
@@ -178,6 +184,7 @@ void lmb_array_encode(const lmb_array *array, uint32_t first, uint32_t count, ui
 
 bool lmb_array_write(const lmb_array *array, uint32_t first, uint32_t count, uint32_t components, const float *values,
                      lmb_error *error) {
+    if (array && !lmb_array_check_readable("array", array, error)) return false;
     if (!array || !array->data) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "there is no array to write to");
     lmb_array resolved = *array;
     if (!lmb_array_resolve("array", &resolved, (lmb_array_shape){components, 1, LMB_MOST_COMPONENTS}, error) ||

@@ -14,6 +14,13 @@ typedef struct lmb_array_shape {
 
 lmb_array_shape lmb_attribute_shape(lmb_attribute attribute);
 
+static inline bool lmb_array_is_released(const lmb_array *array) { return !array->data && array->stride == LMB_NONE; }
+/* An absent array stays absent. */
+static inline void lmb_array_mark_released(lmb_array *array) {
+    if (array->data) *array = (lmb_array){NULL, LMB_NONE, array->components, array->type};
+}
+bool lmb_array_check_readable(const char *field, const lmb_array *array, lmb_error *error);
+
 /* Checks the layout, reading no value, and fills in the defaults. An absent array becomes all zeros. */
 bool lmb_array_resolve(const char *field, lmb_array *array, lmb_array_shape shape, lmb_error *error);
 

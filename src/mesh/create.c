@@ -1,6 +1,7 @@
 /* A mesh's life: checking a desc, laying out its storage, and freeing it. */
 #include "base/check.h"
 #include "mesh/array.h"
+#include "mesh/envelope.h"
 #include "mesh/mesh.h"
 #include "mesh/morph_set.h"
 
@@ -14,11 +15,11 @@ static uint32_t vertex_size(const lmb_mesh_desc *desc) {
 }
 
 static bool resolve_attributes(lmb_mesh_desc *desc, lmb_error *error) {
-    if (!desc->attributes[LMB_POSITION].data) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "a mesh needs positions");
-    if (!desc->vertex_count) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "lmb_mesh_desc.vertex_count is 0");
     for (int a = 0; a < LMB_ATTRIBUTE_COUNT; a++)
         if (!lmb_array_resolve(lmb_attribute_name(a), &desc->attributes[a], lmb_attribute_shape(a), error))
             return false;
+    if (!desc->attributes[LMB_POSITION].data) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "a mesh needs positions");
+    if (!desc->vertex_count) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "lmb_mesh_desc.vertex_count is 0");
     uint32_t weights = desc->attributes[LMB_BONE_WEIGHTS].components;
     uint32_t indices = desc->attributes[LMB_BONE_INDICES].components;
     return weights == indices ||
@@ -30,6 +31,7 @@ static bool resolve_indices(lmb_mesh_desc *desc, lmb_error *error) {
     if ((uint32_t)desc->topology > LMB_POINTS)
         return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "lmb_mesh_desc.topology is %d; expected an lmb_topology",
                         (int)desc->topology);
+    if (!lmb_array_check_readable("indices", indices, error)) return false;
     if (!indices->data) return lmb_check_list("lmb_mesh_desc.indices", NULL, desc->index_count, error);
     if (!desc->index_count) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "there are indices but index_count is 0");
     if (indices->type == LMB_F32) indices->type = LMB_U32;
@@ -69,6 +71,7 @@ static bool copy_attributes(lmb_mesh *mesh, const lmb_mesh_desc *desc, lmb_error
         }
         lmb_array_copy(source, desc->vertex_count, next, stride);
         attribute->array = (lmb_array){next, stride, source->components, source->type};
+        mesh->residence.present |= LMB_CONTENT(a);
         next += padded_size(source);
     }
     return true;
@@ -80,6 +83,7 @@ static bool copy_indices(lmb_mesh *mesh, const lmb_mesh_desc *desc, lmb_error *e
     void *block = lmb_allocate(desc->context, desc->index_count, lmb_scalar_size(type), error);
     if (!block) return false;
     mesh->indices = (lmb_array){block, lmb_scalar_size(type), 1, type};
+    mesh->residence.present |= LMB_CONTENT_INDICES;
     for (uint32_t i = 0; i < desc->index_count; i++) {
         uint32_t index = (uint32_t)lmb_array_number(&desc->indices, i, 0);
         if (index >= desc->vertex_count)
@@ -99,17 +103,19 @@ lmb_mesh *lmb_mesh_create(const lmb_mesh_desc *desc, lmb_error *error) {
         return NULL;
     lmb_mesh *mesh = lmb_allocate(resolved.context, 1, sizeof *mesh, error);
     if (!mesh) return NULL;
-    mesh->arena.context = resolved.context;
+    mesh->arena.context = mesh->morph_values.context = resolved.context;
     mesh->topology = resolved.topology;
     mesh->vertex_count = resolved.vertex_count;
     mesh->index_count = resolved.index_count;
     mesh->interleaved = !resolved.separate;
     mesh->name = resolved.name ? lmb_arena_string(&mesh->arena, resolved.name, error) : "";
     if (!mesh->name || !copy_attributes(mesh, &resolved, error) || !copy_indices(mesh, &resolved, error) ||
-        !lmb_morph_set_copy(&mesh->arena, &resolved.morphs, resolved.vertex_count, &mesh->morphs, error)) {
+        !lmb_morph_set_copy(&mesh->arena, &mesh->morph_values, &resolved.morphs, resolved.vertex_count, &mesh->morphs,
+                            error)) {
         lmb_mesh_unref(mesh);
         return NULL;
     }
+    if (mesh->morphs.target_count) mesh->residence.present |= LMB_CONTENT_MORPHS;
     lmb_mesh_measure_bounds(mesh);
     return mesh;
 }
@@ -122,8 +128,8 @@ lmb_mesh *lmb_mesh_ref(const lmb_mesh *mesh) {
 void lmb_mesh_unref(const lmb_mesh *mesh) {
     if (!mesh || !lmb_drop_reference(&mesh->references)) return;
     lmb_arena arena = mesh->arena;
-    for (int a = 0; a < LMB_ATTRIBUTE_COUNT; a++) lmb_free(arena.context, mesh->attributes[a].block);
-    lmb_free(arena.context, (void *)mesh->indices.data);
+    lmb_mesh_free_contents((lmb_mesh *)mesh, LMB_CONTENT_ALL);
+    lmb_envelope_destroy(mesh->envelope);
     lmb_free(arena.context, (void *)mesh);
     lmb_arena_clear(&arena);
 }

@@ -30,18 +30,6 @@ uint64_t lmb_mesh_revision(const lmb_mesh *mesh, lmb_attribute attribute) {
     return is_attribute(attribute) ? mesh->attributes[attribute].revision : 0;
 }
 
-void lmb_mesh_set_flags(lmb_mesh *mesh, lmb_attribute attribute, uint32_t flags) {
-    if (lmb_mesh_array(mesh, attribute).data)
-        mesh->attributes[attribute].flags = flags & (LMB_ARRAY_RETAIN | LMB_ARRAY_NO_BUFFER);
-}
-
-uint32_t lmb_mesh_flags(const lmb_mesh *mesh, lmb_attribute attribute) {
-    if (!lmb_mesh_array(mesh, attribute).data) return 0;
-    uint32_t flags = mesh->attributes[attribute].flags;
-    for (int a = 0; mesh->interleaved && a < LMB_ATTRIBUTE_COUNT; a++) flags |= mesh->attributes[a].flags;
-    return flags;
-}
-
 static uint32_t corner_count(const lmb_mesh *mesh) {
     return mesh->index_count ? mesh->index_count : mesh->vertex_count;
 }
@@ -70,7 +58,7 @@ static uint32_t face_corner(const lmb_mesh *mesh, uint32_t face, uint32_t corner
 }
 
 uint32_t lmb_mesh_face_vertices(const lmb_mesh *mesh, uint32_t face, uint32_t vertices[3]) {
-    if (face >= lmb_mesh_face_count(mesh)) return 0;
+    if (face >= lmb_mesh_face_count(mesh) || lmb_array_is_released(&mesh->indices)) return 0;
     uint32_t count = mesh->topology == LMB_POINTS ? 1 : mesh->topology >= LMB_LINES ? 2 : 3;
     const void *indices = mesh->indices.data;
     for (uint32_t c = 0; c < count; c++) {
@@ -82,7 +70,7 @@ uint32_t lmb_mesh_face_vertices(const lmb_mesh *mesh, uint32_t face, uint32_t ve
     return count;
 }
 
-static lmb_vec3 position_of(const lmb_mesh *mesh, uint32_t vertex) {
+lmb_vec3 lmb_mesh_position(const lmb_mesh *mesh, uint32_t vertex) {
     float p[3];
     lmb_array_read(&mesh->attributes[LMB_POSITION].array, vertex, 1, 3, p);
     return lmb_v3(p[0], p[1], p[2]);
@@ -97,7 +85,9 @@ static lmb_vec3 normal_of(const lmb_vec3 p[3]) {
 }
 
 bool lmb_mesh_face(const lmb_mesh *mesh, uint32_t index, lmb_face *face, lmb_error *error) {
-    if (!lmb_check_list("face", face, 1, error)) return false;
+    if (!lmb_check_list("face", face, 1, error) ||
+        !lmb_mesh_check_readable(mesh, LMB_CONTENT(LMB_POSITION) | LMB_CONTENT_INDICES, error))
+        return false;
     lmb_face found = {0};
     uint32_t count = found.corner_count = lmb_mesh_face_vertices(mesh, index, found.vertices);
     if (!count)
@@ -105,7 +95,7 @@ bool lmb_mesh_face(const lmb_mesh *mesh, uint32_t index, lmb_face *face, lmb_err
                         lmb_mesh_face_count(mesh));
     double x = 0, y = 0, z = 0;
     for (uint32_t c = 0; c < count; c++) {
-        lmb_vec3 corner = found.corners[c] = position_of(mesh, found.vertices[c]);
+        lmb_vec3 corner = found.corners[c] = lmb_mesh_position(mesh, found.vertices[c]);
         x += corner.x;
         y += corner.y;
         z += corner.z;
@@ -119,7 +109,7 @@ bool lmb_mesh_face(const lmb_mesh *mesh, uint32_t index, lmb_face *face, lmb_err
 
 static lmb_bounds bounds_of(const lmb_mesh *mesh, uint32_t first, uint32_t count) {
     lmb_bounds bounds = lmb_bounds_empty();
-    for (uint32_t v = 0; v < count; v++) bounds = lmb_bounds_with_point(bounds, position_of(mesh, first + v));
+    for (uint32_t v = 0; v < count; v++) bounds = lmb_bounds_with_point(bounds, lmb_mesh_position(mesh, first + v));
     return bounds;
 }
 
@@ -146,6 +136,7 @@ static void write_positions(lmb_mesh *mesh, uint32_t first, uint32_t count, cons
 
 static bool check_run(const lmb_mesh *mesh, lmb_attribute attribute, uint32_t first, uint32_t count,
                       const float *values, lmb_error *error) {
+    if (is_attribute(attribute) && !lmb_mesh_check_readable(mesh, LMB_CONTENT(attribute), error)) return false;
     if (!lmb_mesh_array(mesh, attribute).data)
         return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "the mesh has no %s",
                         is_attribute(attribute) ? lmb_attribute_name(attribute) : "such attribute");

@@ -33,21 +33,25 @@ static bool pack(lmb_arena *arena, const char *field, lmb_array *array, uint32_t
 }
 
 /* Replaces what the target points to with copies. */
-static bool adopt_target(lmb_arena *arena, lmb_morph_target *target, uint32_t value_count, lmb_error *error) {
-    if (!check_sparse_indices(target, value_count, error) ||
+static bool adopt_target(lmb_arena *arena, lmb_arena *values, lmb_morph_target *target, uint32_t value_count,
+                         lmb_error *error) {
+    if (!lmb_array_check_readable("positions", &target->positions, error) ||
+        !lmb_array_check_readable("normals", &target->normals, error) ||
+        !lmb_array_check_readable("tangents", &target->tangents, error) ||
+        !check_sparse_indices(target, value_count, error) ||
         !lmb_check_vec3("position_scale", target->position_scale, FLT_MAX, error) ||
         !lmb_check_vec3("position_offset", target->position_offset, FLT_MAX, error))
         return false;
     if (lmb_v3_is_zero(target->position_scale)) target->position_scale = lmb_v3(1, 1, 1);
     if (target->sparse_indices) {
         value_count = target->sparse_count;
-        target->sparse_indices = lmb_arena_copy(arena, target->sparse_indices, value_count, sizeof(uint32_t), error);
+        target->sparse_indices = lmb_arena_copy(values, target->sparse_indices, value_count, sizeof(uint32_t), error);
         if (!target->sparse_indices) return false;
     }
     target->name = lmb_arena_string(arena, target->name, error);
-    return target->name && pack(arena, "positions", &target->positions, value_count, error) &&
-           pack(arena, "normals", &target->normals, value_count, error) &&
-           pack(arena, "tangents", &target->tangents, value_count, error);
+    return target->name && pack(values, "positions", &target->positions, value_count, error) &&
+           pack(values, "normals", &target->normals, value_count, error) &&
+           pack(values, "tangents", &target->tangents, value_count, error);
 }
 
 static bool check_map(const lmb_morph_set *set, uint32_t vertex_count, lmb_error *error) {
@@ -73,8 +77,8 @@ static bool check_size(const lmb_context *context, const lmb_morph_set *set, uin
                     bytes, (double)limit);
 }
 
-bool lmb_morph_set_copy(lmb_arena *arena, const lmb_morph_set *set, uint32_t vertex_count, lmb_morph_set *copy,
-                        lmb_error *error) {
+bool lmb_morph_set_copy(lmb_arena *arena, lmb_arena *values, const lmb_morph_set *set, uint32_t vertex_count,
+                        lmb_morph_set *copy, lmb_error *error) {
     *copy = (lmb_morph_set){0};
     if (!set->target_count) return true;
     uint32_t value_count = set->vertex_map ? set->mapped_count : vertex_count;
@@ -83,18 +87,30 @@ bool lmb_morph_set_copy(lmb_arena *arena, const lmb_morph_set *set, uint32_t ver
         return false;
     if (set->vertex_map) {
         if (!check_map(set, vertex_count, error)) return false;
-        copy->vertex_map = lmb_arena_copy(arena, set->vertex_map, vertex_count, sizeof(uint32_t), error);
+        copy->vertex_map = lmb_arena_copy(values, set->vertex_map, vertex_count, sizeof(uint32_t), error);
         copy->mapped_count = value_count;
         if (!copy->vertex_map) return false;
     }
     lmb_morph_target *targets = lmb_arena_copy(arena, set->targets, set->target_count, sizeof *targets, error);
     if (!targets) return false;
     for (uint32_t t = 0; t < set->target_count; t++)
-        if (!adopt_target(arena, &targets[t], value_count, error)) {
+        if (!adopt_target(arena, values, &targets[t], value_count, error)) {
             lmb_error_prefix(error, "morph target %u", t);
             return false;
         }
     copy->targets = targets;
     copy->target_count = set->target_count;
     return true;
+}
+
+void lmb_morph_set_release(lmb_arena *values, lmb_morph_set *copy) {
+    lmb_morph_target *targets = (lmb_morph_target *)copy->targets;
+    for (uint32_t t = 0; t < copy->target_count; t++) {
+        lmb_array_mark_released(&targets[t].positions);
+        lmb_array_mark_released(&targets[t].normals);
+        lmb_array_mark_released(&targets[t].tangents);
+        targets[t].sparse_indices = NULL;
+    }
+    copy->vertex_map = NULL;
+    lmb_arena_clear(values);
 }

@@ -6,7 +6,10 @@
 #include <float.h>
 
 static bool check_origin(const lmb_mesh *mesh, lmb_vec3 origin, lmb_error *error) {
-    if (!lmb_check_vec3("origin", origin, FLT_MAX, error)) return false;
+    lmb_contents moved = LMB_CONTENT(LMB_POSITION);
+    for (uint32_t t = 0; t < mesh->morphs.target_count; t++)
+        if (mesh->morphs.targets[t].absolute) moved |= LMB_CONTENT_MORPHS;
+    if (!lmb_mesh_check_readable(mesh, moved, error) || !lmb_check_vec3("origin", origin, FLT_MAX, error)) return false;
     bool fits = lmb_check_vec3("", lmb_v3_sub(mesh->bounds.min, origin), FLT_MAX, NULL) &&
                 lmb_check_vec3("", lmb_v3_sub(mesh->bounds.max, origin), FLT_MAX, NULL);
     for (uint32_t t = 0; fits && t < mesh->morphs.target_count; t++) {
@@ -17,21 +20,22 @@ static bool check_origin(const lmb_mesh *mesh, lmb_vec3 origin, lmb_error *error
                             origin.x, origin.y, origin.z);
 }
 
-/* Integers could not hold the moved positions. The mesh trades its storage for that of one laid out with floats. */
+/* Integers could not hold the moved positions. The mesh trades their block for that of one laid out with floats. */
 static bool widen_positions(lmb_mesh *mesh, lmb_error *error) {
     lmb_mesh_desc desc = {
         .context = mesh->arena.context, .vertex_count = mesh->vertex_count, .separate = !mesh->interleaved};
     float *positions = lmb_allocate(desc.context, desc.vertex_count, 3 * sizeof(float), error);
     if (!positions) return false;
-    for (int a = 0; a < LMB_ATTRIBUTE_COUNT; a++) desc.attributes[a] = mesh->attributes[a].array;
+    int count = mesh->interleaved ? LMB_ATTRIBUTE_COUNT : LMB_POSITION + 1;
+    for (int a = 0; a < count; a++) desc.attributes[a] = mesh->attributes[a].array;
     lmb_array_read(&desc.attributes[LMB_POSITION], 0, desc.vertex_count, 3, positions);
     desc.attributes[LMB_POSITION] = (lmb_array){.data = positions};
     lmb_mesh *wide = lmb_mesh_create(&desc, error);
     lmb_free(desc.context, positions);
     if (!wide) return false;
-    for (int a = 0; a < LMB_ATTRIBUTE_COUNT; a++) {
+    for (int a = 0; a < count; a++) {
         lmb_mesh_attribute old = mesh->attributes[a], *fresh = &wide->attributes[a];
-        mesh->attributes[a] = (lmb_mesh_attribute){fresh->array, fresh->block, old.revision + 1, old.flags};
+        mesh->attributes[a] = (lmb_mesh_attribute){fresh->array, fresh->block, old.revision + 1};
         *fresh = old;
     }
     lmb_mesh_unref(wide);

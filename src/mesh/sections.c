@@ -173,6 +173,7 @@ lmb_sections *lmb_mesh_split(const lmb_mesh *mesh, uint32_t bone_budget, lmb_err
         lmb_error_set(error, LMB_ERROR_ARGUMENT, "only a mesh with bone_weights and bone_indices has sections");
         return NULL;
     }
+    if (!lmb_mesh_check_readable(mesh, LMB_CONTENT_BONES | LMB_CONTENT_INDICES, error)) return NULL;
     const lmb_context *context = mesh->arena.context;
     owned_sections *owned = lmb_allocate(context, 1, sizeof *owned, error);
     if (!owned) return NULL;

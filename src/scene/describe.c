@@ -65,7 +65,7 @@ static bool put_line(describer *out, uint32_t index, uint32_t depth) {
     lmb_node_id node = lmb_node_id_at(out->graph, index);
     const lmb_mesh *mesh = lmb_node_mesh(out->graph, node);
     uint32_t bones =
-        mesh && lmb_mesh_array(mesh, LMB_BONE_WEIGHTS).data ? lmb_node_skin(out->graph, node).joint_count : 0;
+        mesh && lmb_mesh_array(mesh, LMB_BONE_WEIGHTS).components ? lmb_node_skin(out->graph, node).joint_count : 0;
     for (uint32_t level = 0; level < depth && level < DEEPEST_INDENT; level++) put(out, "  ");
     if (depth > DEEPEST_INDENT) put_number(out, "[", depth, "] ");
     put(out, bones ? "skin" : mesh ? "mesh" : out->is_bone[index] ? "bone" : "node");

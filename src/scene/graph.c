@@ -136,6 +136,22 @@ lmb_node_id lmb_node_next_sibling(const lmb_graph *graph, lmb_node_id node) {
     return lmb_node_id_at(graph, found ? found->next : LMB_NONE);
 }
 
+lmb_node_id lmb_node_walk(const lmb_graph *graph, lmb_node_id root, lmb_node_id node) {
+    uint32_t top;
+    if (!find_parent(graph, root, &top, NULL)) return (lmb_node_id){0};
+    if (lmb_is_no_node(node)) return lmb_node_id_at(graph, top == LMB_NONE ? graph->first_root : top);
+    return lmb_node_id_at(graph, lmb_node_get(graph, node) ? lmb_walk_on(graph, top, node.index) : LMB_NONE);
+}
+
+uint32_t lmb_node_owner(const lmb_graph *graph, lmb_node_id node) {
+    const lmb_node *found = lmb_node_get(graph, node);
+    return found ? found->owner : 0;
+}
+
+void lmb_node_set_owner(lmb_graph *graph, lmb_node_id node, uint32_t owner) {
+    lmb_node_at(graph, node.index)->owner = owner;
+}
+
 lmb_node_id lmb_node_find(const lmb_graph *graph, lmb_node_id root, const char *name) {
     uint32_t top;
     if (!name || !find_parent(graph, root, &top, NULL)) return (lmb_node_id){0};

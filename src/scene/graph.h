@@ -20,6 +20,10 @@ float *lmb_node_edit_weights(lmb_graph *graph, lmb_node_id node, uint32_t *count
 /* True for the bones of a rigid skeleton, whose scale no clip may write. */
 bool lmb_node_has_fixed_scale(const lmb_graph *graph, lmb_node_id node);
 
+/* A number for the layer above to know its own nodes by. It starts as 0, in a copy too. */
+uint32_t lmb_node_owner(const lmb_graph *graph, lmb_node_id node);
+void lmb_node_set_owner(lmb_graph *graph, lmb_node_id node, uint32_t owner);
+
 /* `lmb_graph_update` for one subtree, taking its parent's world matrix as it is. */
 void lmb_graph_update_subtree(lmb_graph *graph, lmb_node_id root);
 /* `lmb_node_joint_matrices`, relative to `origin`. */

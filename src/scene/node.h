@@ -32,6 +32,7 @@ typedef struct lmb_node {
     lmb_transform transform;
     /* Slot indices or `LMB_NONE`. The first child's `previous` is the last child. */
     uint32_t parent, first_child, next, previous;
+    uint32_t owner;
     const char *name;
     lmb_node_content *content;
 } lmb_node;
@@ -63,7 +64,7 @@ lmb_node *lmb_node_require(const lmb_graph *graph, lmb_node_id id, lmb_error *er
 /* The node after `index` and all beneath it, in a parents-first walk of `root`'s subtree, or of the whole graph if
  * `root` is `LMB_NONE`. */
 static inline uint32_t lmb_walk_past(const lmb_graph *graph, uint32_t root, uint32_t index) {
-    for (; index != root; index = lmb_node_at(graph, index)->parent)
+    for (; index != root && index != LMB_NONE; index = lmb_node_at(graph, index)->parent)
         if (lmb_node_at(graph, index)->next != LMB_NONE) return lmb_node_at(graph, index)->next;
     return LMB_NONE;
 }

@@ -1,6 +1,8 @@
 #include "soft/surface.h"
 
 #include "base/check.h"
+#include "mesh/array.h"
+#include "mesh/mesh.h"
 
 /* NULL with `*ok` left alone if there is no such array. */
 static void *decode(const char *field, const lmb_array *array, uint32_t count, uint32_t components, lmb_arena *arena,
@@ -18,6 +20,7 @@ static void *decode(const char *field, const lmb_array *array, uint32_t count, u
 
 static bool take_from_mesh(lmb_soft_surface_desc *desc, lmb_arena *scratch, lmb_error *error) {
     const lmb_mesh *mesh = desc->mesh;
+    if (!lmb_mesh_check_readable(mesh, LMB_CONTENT_SHAPE | LMB_CONTENT_INDICES, error)) return false;
     desc->vertex_count = lmb_mesh_vertex_count(mesh);
     desc->positions = lmb_mesh_array(mesh, LMB_POSITION);
     desc->normals = lmb_mesh_array(mesh, LMB_NORMAL);
@@ -38,7 +41,10 @@ static bool check_desc(const lmb_soft_surface_desc *desc, lmb_error *error) {
         return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "the mesh has %s; %s needs a surface",
                         desc->vertex_count ? "only points or lines and no triangles" : "no vertices or triangles",
                         lmb_soft_kind_name(desc->kind));
-    return lmb_check_list("positions", desc->positions.data, desc->vertex_count, error) &&
+    return lmb_array_check_readable("positions", &desc->positions, error) &&
+           lmb_array_check_readable("normals", &desc->normals, error) &&
+           lmb_array_check_readable("tangents", &desc->tangents, error) &&
+           lmb_check_list("positions", desc->positions.data, desc->vertex_count, error) &&
            lmb_check_list("triangles", desc->triangles, desc->triangle_count, error) &&
            lmb_check_range("cell_size", desc->cell_size, 0, LMB_LARGEST_COORDINATE, error);
 }

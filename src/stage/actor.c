@@ -20,6 +20,32 @@ static bool check_desc(const lmb_actor_desc *desc, lmb_error *error) {
            lmb_check_list("lmb_actor_desc.hide", desc->hide, desc->hide_count, error);
 }
 
+static uint32_t primitive_nodes_under(const lmb_model_desc *model, uint32_t node) {
+    const lmb_model_mesh *mesh = lmb_model_node_mesh(model, node);
+    return mesh && mesh->primitive_count > 1 ? mesh->primitive_count : 0;
+}
+
+static bool make_nodes(lmb_stage *stage, lmb_actor *actor, lmb_error *error) {
+    const lmb_model_desc *model = lmb_model_data(actor->model);
+    size_t count = model->node_count;
+    for (uint32_t n = 0; n < model->node_count; n++) count += primitive_nodes_under(model, n);
+    actor->nodes = lmb_arena_allocate(&actor->arena, count, sizeof *actor->nodes, error);
+    if (!actor->nodes ||
+        !lmb_model_instantiate(actor->model, stage->graph, (lmb_node_id){0}, &actor->root, actor->nodes, error))
+        return false;
+    actor->node_count = model->node_count;
+    for (uint32_t n = 0; n < model->node_count; n++) {
+        lmb_node_id child = lmb_node_first_child(stage->graph, actor->nodes[n]);
+        for (uint32_t p = primitive_nodes_under(model, n); p > 0;
+             p--, child = lmb_node_next_sibling(stage->graph, child))
+            actor->nodes[actor->node_count++] = child;
+    }
+    uint32_t owner = (uint32_t)(actor - (lmb_actor *)stage->actors.items) + 1;
+    lmb_node_set_owner(stage->graph, actor->root, owner);
+    for (size_t n = 0; n < count; n++) lmb_node_set_owner(stage->graph, actor->nodes[n], owner);
+    return true;
+}
+
 static bool make_nodes_and_parts(lmb_stage *stage, lmb_actor *actor, const lmb_actor_desc *desc, lmb_error *error) {
     uint32_t node_count = lmb_model_data(actor->model)->node_count;
     bool *left_out = lmb_arena_allocate(&actor->arena, node_count, sizeof *left_out, error);
@@ -28,10 +54,7 @@ static bool make_nodes_and_parts(lmb_stage *stage, lmb_actor *actor, const lmb_a
         if (!lmb_model_find_part(actor->model, desc->hide[i], &node, error)) return false;
         left_out[node] = true;
     }
-    actor->nodes = lmb_arena_allocate(&actor->arena, node_count, sizeof *actor->nodes, error);
-    return actor->nodes &&
-           lmb_model_instantiate(actor->model, stage->graph, (lmb_node_id){0}, &actor->root, actor->nodes, error) &&
-           lmb_actor_make_parts(stage, actor, left_out, error);
+    return make_nodes(stage, actor, error) && lmb_actor_make_parts(stage, actor, left_out, error);
 }
 
 static void pose_at(lmb_stage *stage, lmb_actor *actor, lmb_placement placement, float scale) {
@@ -51,7 +74,7 @@ static bool build(lmb_stage *stage, lmb_actor *actor, const lmb_actor_desc *desc
     if (desc->soft.kind || desc->soft.part_count || desc->soft.pin_count || desc->more_soft_count) {
         /* Rest shapes are taken at the origin, so they are the same bits wherever the actor stands. */
         pose_at(stage, actor, (lmb_placement){.rotation.w = 1}, scale);
-        if (!lmb_actor_bind_soft(stage, actor, desc, error)) return false;
+        if (!lmb_actor_bind_soft(stage, actor, desc, error) || !lmb_actor_prepare(stage, actor, error)) return false;
         lmb_actor_read_bodies(stage, actor);
     }
     pose_at(stage, actor, actor->placement, scale);
@@ -68,6 +91,7 @@ bool lmb_stage_add(lmb_stage *stage, const lmb_actor_desc *desc, lmb_actor_id *i
     if (!actor) return lmb_blame_actor(error, name);
     actor->arena.context = stage->context;
     actor->dual_quaternions = desc->dual_quaternions;
+    actor->in_shader = desc->deform_in_shader;
     actor->model = lmb_model_ref(desc->model);
     actor->name = lmb_arena_string(&actor->arena, name, error);
     if (!actor->name || !build(stage, actor, desc, error)) {
@@ -85,8 +109,7 @@ void lmb_stage_remove(lmb_stage *stage, lmb_actor_id id) {
     lmb_actor_free_parts(stage, actor);
     lmb_graph_remove(stage->graph, actor->root);
     /* The user may have moved some out from under the root. */
-    for (uint32_t n = 0; actor->nodes && n < lmb_model_data(actor->model)->node_count; n++)
-        lmb_graph_remove(stage->graph, actor->nodes[n]);
+    for (size_t n = 0; n < actor->node_count; n++) lmb_graph_remove(stage->graph, actor->nodes[n]);
     lmb_model_unref(actor->model);
     lmb_arena_clear(&actor->arena);
     lmb_slots_remove(&stage->actors, id.index);

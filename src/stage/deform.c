@@ -1,53 +1,47 @@
 /* From posed nodes to vertices: morph, then skin. */
 #include "base/parallel.h"
+#include "deform/pose_bounds.h"
 #include "stage/stage.h"
 
 static lmb_mat4 translation(lmb_vec3 v) { return (lmb_mat4){{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, v.x, v.y, v.z, 1}}; }
 
-/* False, writing nothing, if every weight is 0. */
-static bool morph(const lmb_graph *graph, lmb_part *part) {
-    const lmb_prepared_mesh *prepared = part->prepared;
-    if (!prepared->morpher) return false;
-    uint32_t given;
-    const float *weights = lmb_node_weights(graph, part->vertices.node, &given);
-    bool active = false;
-    for (uint32_t t = 0; t < prepared->target_count; t++) {
-        part->weights[t] = t < given ? weights[t] : 0;
-        active |= part->weights[t] != 0;
+static void take_pose(const lmb_graph *graph, const lmb_actor *actor, lmb_part *part) {
+    lmb_vertices *pose = &part->vertices;
+    uint32_t given = 0;
+    pose->weight_count = lmb_mesh_morphs(pose->mesh)->target_count;
+    const float *weights = pose->weight_count ? lmb_node_weights(graph, pose->node, &given) : NULL;
+    for (uint32_t t = 0; t < pose->weight_count; t++) part->weights[t] = t < given ? weights[t] : 0;
+    pose->weights = pose->weight_count ? part->weights : NULL;
+    pose->joint_count = part->skin.joint_count;
+    pose->dual_quaternions = actor->dual_quaternions;
+    pose->deformed = pose->joint_count || lmb_pose_morphs(pose);
+    if (pose->joint_count) {
+        const lmb_prepared_mesh *prepared = part->prepared;
+        uint32_t main_joint = part->holds_decoded ? prepared->decoded.main_joint : prepared->envelope->main_joint;
+        pose->joints = actor->palette + part->first_matrix;
+        pose->transform = translation(actor->origin);
+        pose->mirrored = lmb_mat4_mirrors(&pose->joints[main_joint]);
+    } else {
+        pose->joints = NULL;
+        pose->transform = lmb_node_world(graph, pose->node);
+        pose->mirrored = lmb_mat4_mirrors(&pose->transform);
     }
-    lmb_vertex_streams out = lmb_vertex_arrays_streams(&part->out);
-    return active && lmb_morpher_apply(prepared->morpher, part->weights, prepared->target_count, &out, NULL);
-}
-
-static void skin(const lmb_actor *actor, lmb_part *part, bool morphed) {
-    lmb_skin_job job = {.joints = actor->palette + part->first_matrix,
-                        .joint_count = part->skin.joint_count,
-                        .out = lmb_vertex_arrays_streams(&part->out),
-                        .unit_normals = true,
-                        .dual_quaternions = actor->dual_quaternions};
-    if (morphed) job.source = job.out;
-    part->overflowed = !lmb_skinner_apply(part->prepared->skinner, &job, NULL);
-    part->vertices.transform = translation(actor->origin);
-    part->vertices.mirrored = lmb_mat4_mirrors(&job.joints[part->prepared->main_joint]);
-    /* The mirror is in the vertices now, and it turns normal × tangent against the bitangent. */
-    if (part->vertices.mirrored && part->out.tangents)
-        for (uint32_t v = 0; v < part->vertices.count; v++) part->out.tangents[v].w = -part->out.tangents[v].w;
 }
 
 static void animate(const lmb_graph *graph, const lmb_actor *actor, lmb_part *part) {
     lmb_vertices *vertices = &part->vertices;
-    bool morphed = morph(graph, part), skinned = part->skin.joint_count > 0;
-    if (skinned) {
-        skin(actor, part, morphed);
-    } else {
-        vertices->transform = lmb_node_world(graph, vertices->node);
-        vertices->mirrored = lmb_mat4_mirrors(&vertices->transform);
-    }
-    vertices->deformed = morphed || skinned;
-    const lmb_vertex_arrays *arrays = vertices->deformed ? &part->out : &part->prepared->rest;
-    vertices->positions = arrays->positions;
-    vertices->normals = arrays->normals;
-    vertices->tangents = arrays->tangents;
+    take_pose(graph, actor, part);
+    if (!part->holds_decoded) return;
+    const lmb_decoded_mesh *decoded = &part->prepared->decoded;
+    if (vertices->deformed) part->overflowed = !lmb_decoded_deform(decoded, vertices, &part->out, NULL);
+    lmb_part_show(part, vertices->deformed ? &part->out : &decoded->rest);
+}
+
+static lmb_bounds bounds_of(const lmb_part *part) {
+    const lmb_vertices *vertices = &part->vertices;
+    if (!vertices->deformed) return lmb_mesh_bounds(vertices->mesh);
+    if (vertices->positions) return lmb_bounds_of_points(vertices->positions, vertices->count);
+    return lmb_pose_bounds(part->prepared->envelope, vertices->weights, vertices->joints, vertices->dual_quaternions);
 }
 
 static bool is_finite(const lmb_vertices *vertices) {
@@ -56,16 +50,14 @@ static bool is_finite(const lmb_vertices *vertices) {
     return !vertices->count || isfinite(low.x + low.y + low.z + high.x + high.y + high.z);
 }
 
-/* It neither allocates nor warns, so it may run on any thread. */
-static void deform_part(const lmb_graph *graph, const lmb_actor *actor, lmb_part *part) {
+void lmb_part_deform(const lmb_graph *graph, const lmb_actor *actor, lmb_part *part) {
     lmb_vertices *vertices = &part->vertices;
     part->overflowed = false;
     if (part->soft)
         vertices->transform = part->soft->transform;
     else
         animate(graph, actor, part);
-    vertices->bounds =
-        vertices->deformed ? lmb_bounds_of_points(vertices->positions, vertices->count) : part->prepared->bounds;
+    vertices->bounds = bounds_of(part);
     part->overflowed = part->overflowed || !is_finite(vertices);
     vertices->visible =
         lmb_node_is_visible(graph, vertices->node) && !part->overflowed && (!part->soft || part->soft->alive);
@@ -93,7 +85,8 @@ static void deform_parts(void *data, uint32_t first, uint32_t end) {
     const actor_job *job = data;
     for (uint32_t p = first; p < end; p++) {
         lmb_part *part = &job->actor->parts[p];
-        if ((part->vertices.count >= LMB_LARGE_PART_VERTICES) == job->large) deform_part(job->graph, job->actor, part);
+        bool large = part->vertices.count >= LMB_LARGE_PART_VERTICES && (part->soft || !part->in_shader);
+        if (large == job->large) lmb_part_deform(job->graph, job->actor, part);
     }
 }
 

@@ -2,18 +2,21 @@
 #include "anim/model.h"
 #include "stage/stage.h"
 
+#include <string.h>
+
 static bool can_deform(const lmb_model_node *node, const lmb_mesh *mesh) {
     return lmb_mesh_morphs(mesh)->target_count || (node->skin != LMB_NONE && lmb_mesh_has_bones(mesh));
 }
 
 /* A small file can put a large mesh on many nodes, and each that deforms needs vertices of its own. */
-static bool count_parts(const lmb_stage *stage, const lmb_model_desc *model, const bool *left_out, size_t *count,
+static bool count_parts(const lmb_stage *stage, const lmb_actor *actor, const bool *left_out, size_t *count,
                         lmb_error *error) {
+    const lmb_model_desc *model = lmb_model_data(actor->model);
     double bytes = 0, most = (double)lmb_context_limits(stage->context).decoded_bytes;
     for (uint32_t n = 0; n < model->node_count; n++) {
         const lmb_model_mesh *mesh = left_out[n] ? NULL : lmb_model_node_mesh(model, n);
         for (uint32_t p = 0; mesh && p < mesh->primitive_count; p++, ++*count)
-            if (can_deform(&model->nodes[n], mesh->primitives[p].mesh))
+            if (!actor->in_shader && can_deform(&model->nodes[n], mesh->primitives[p].mesh))
                 bytes += lmb_mesh_vertex_count(mesh->primitives[p].mesh) * (2.0 * sizeof(lmb_vec3) + sizeof(lmb_vec4));
     }
     return bytes <= most ||
@@ -29,17 +32,19 @@ static bool add_part(lmb_stage *stage, lmb_actor *actor, uint32_t model_node, lm
                                     .node = node,
                                     .model_node = model_node,
                                     .count = lmb_mesh_vertex_count(mesh)};
+    part->in_shader = actor->in_shader;
     part->content = lmb_node_hold_content(stage->graph, node);
     part->prepared = lmb_prepared_take(&stage->meshes, mesh, error);
     if (!part->prepared) return false;
-    part->weights = lmb_arena_allocate(&actor->arena, part->prepared->target_count, sizeof *part->weights, error);
+    part->weights =
+        lmb_arena_allocate(&actor->arena, lmb_mesh_morphs(mesh)->target_count, sizeof *part->weights, error);
     return part->weights != NULL;
 }
 
 bool lmb_actor_make_parts(lmb_stage *stage, lmb_actor *actor, const bool *left_out, lmb_error *error) {
     const lmb_model_desc *model = lmb_model_data(actor->model);
     size_t count = 0;
-    if (!count_parts(stage, model, left_out, &count, error)) return false;
+    if (!count_parts(stage, actor, left_out, &count, error)) return false;
     actor->parts = lmb_arena_allocate(&actor->arena, count, sizeof *actor->parts, error);
     if (!actor->parts) return false;
     for (uint32_t n = 0; n < model->node_count; n++) {
@@ -53,28 +58,66 @@ bool lmb_actor_make_parts(lmb_stage *stage, lmb_actor *actor, const bool *left_o
     return true;
 }
 
+/* A soft part's vertices are its body's, and stay. */
+static void drop_vertices(const lmb_stage *stage, lmb_part *part) {
+    if (part->holds_decoded) lmb_prepared_let_go(part->prepared);
+    part->holds_decoded = false;
+    lmb_vertex_arrays_free(stage->context, &part->out);
+    if (!part->soft) lmb_part_show(part, &part->out);
+}
+
 void lmb_actor_free_parts(lmb_stage *stage, lmb_actor *actor) {
     for (uint32_t p = 0; p < actor->part_count; p++) {
         lmb_part *part = &actor->parts[p];
-        lmb_graph_remove(stage->graph, part->vertices.node);
+        drop_vertices(stage, part);
         lmb_node_content_release(stage->graph, part->content);
         lmb_prepared_drop(&stage->meshes, part->prepared);
-        lmb_vertex_arrays_free(stage->context, &part->out);
     }
     lmb_free(stage->context, actor->palette);
 }
 
-static bool prepare_part(lmb_stage *stage, lmb_part *part, lmb_error *error) {
-    lmb_prepared_mesh *prepared = part->prepared;
-    part->skin = prepared->has_bones ? lmb_node_skin(stage->graph, part->vertices.node) : (lmb_skin){0};
+static bool check_skin(const lmb_part *part, uint32_t joints_used, lmb_error *error) {
+    return joints_used <= part->skin.joint_count ||
+           LMB_FAIL(error, LMB_ERROR_ARGUMENT, "its mesh uses joint %u, but its skin has %u joints", joints_used - 1,
+                    part->skin.joint_count);
+}
+
+static bool prepare_vertices(const lmb_stage *stage, lmb_part *part, lmb_error *error) {
+    const lmb_decoded_mesh *decoded = &part->prepared->decoded;
     bool skinned = part->skin.joint_count > 0;
-    if (!lmb_prepared_refresh(prepared, skinned, error)) return false;
-    if (skinned && lmb_skinner_joint_count(prepared->skinner) > part->skin.joint_count)
-        return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "its mesh uses joint %u, but its skin has %u joints",
-                        lmb_skinner_joint_count(prepared->skinner) - 1, part->skin.joint_count);
-    if (part->out.positions || !(skinned || prepared->morpher)) return true;
-    return lmb_vertex_arrays_allocate(stage->context, prepared->vertex_count, prepared->rest.normals,
-                                      prepared->rest.tangents, &part->out, error);
+    part->prepared->holders += !part->holds_decoded;
+    part->holds_decoded = true;
+    if (!lmb_prepared_refresh_decoded(part->prepared, skinned, error) ||
+        (skinned && !check_skin(part, lmb_skinner_joint_count(decoded->skinner), error)))
+        return false;
+    if (part->out.positions || !(skinned || decoded->morpher)) return true;
+    return lmb_vertex_arrays_allocate(stage->context, part->vertices.count, decoded->rest.normals,
+                                      decoded->rest.tangents, &part->out, error);
+}
+
+static bool prepare_part(const lmb_stage *stage, lmb_part *part, lmb_error *error) {
+    const lmb_mesh *mesh = part->vertices.mesh;
+    bool own_skin = !part->soft && lmb_mesh_has_bones(mesh);
+    part->skin = own_skin ? lmb_node_skin(stage->graph, part->vertices.node) : (lmb_skin){0};
+    bool skinned = part->skin.joint_count > 0;
+    if (!skinned && (part->soft || !lmb_mesh_morphs(mesh)->target_count)) {
+        if (!part->in_shader && lmb_mesh_check_readable(mesh, LMB_CONTENT_SHAPE, NULL))
+            return part->soft || prepare_vertices(stage, part, error);
+        drop_vertices(stage, part);
+        return true;
+    }
+    if (!part->in_shader) return prepare_vertices(stage, part, error);
+    return lmb_prepared_refresh_envelope(part->prepared, skinned, error) &&
+           (!skinned || check_skin(part, part->prepared->envelope->joint_count, error));
+}
+
+bool lmb_part_pose_on_cpu(lmb_stage *stage, const lmb_actor *actor, lmb_part *part, lmb_error *error) {
+    lmb_contents needed = LMB_CONTENT_SHAPE | LMB_CONTENT_INDICES;
+    if (!lmb_mesh_check_readable(part->vertices.mesh, needed, error)) return false;
+    if (part->holds_decoded) return true;
+    if (!prepare_vertices(stage, part, error)) return false;
+    lmb_part_deform(stage->graph, actor, part);
+    return true;
 }
 
 static bool reserve_palette(const lmb_stage *stage, lmb_actor *actor, size_t count, lmb_error *error) {
@@ -85,6 +128,12 @@ static bool reserve_palette(const lmb_stage *stage, lmb_actor *actor, size_t cou
                         count, (double)most);
     lmb_mat4 *palette = lmb_allocate(stage->context, count, sizeof *palette, error);
     if (!palette) return false;
+    /* The last pose must stay readable if this update goes on to fail. */
+    if (actor->palette) memcpy(palette, actor->palette, actor->palette_capacity * sizeof *palette);
+    for (uint32_t p = 0; p < actor->part_count; p++) {
+        lmb_vertices *vertices = &actor->parts[p].vertices;
+        if (vertices->joints) vertices->joints = palette + (vertices->joints - actor->palette);
+    }
     lmb_free(stage->context, actor->palette);
     actor->palette = palette;
     actor->palette_capacity = count;
@@ -96,7 +145,6 @@ bool lmb_actor_prepare(lmb_stage *stage, lmb_actor *actor, lmb_error *error) {
     const lmb_node_id *last_joints = NULL;
     for (uint32_t p = 0; p < actor->part_count; p++) {
         lmb_part *part = &actor->parts[p];
-        if (part->soft) continue;
         if (!prepare_part(stage, part, error)) {
             lmb_error_prefix(error, "part \"%s\"", lmb_part_name(actor, part));
             return false;

@@ -18,6 +18,11 @@ lmb_actor_id lmb_stage_next_actor(const lmb_stage *stage, lmb_actor_id id) {
     return id;
 }
 
+lmb_actor_id lmb_stage_actor_of(const lmb_stage *stage, lmb_node_id node) {
+    uint32_t owner = lmb_node_owner(stage->graph, node);
+    return owner ? (lmb_actor_id){owner - 1, stage->actors.slots[owner - 1].generation} : (lmb_actor_id){0};
+}
+
 const char *lmb_actor_name(const lmb_stage *stage, lmb_actor_id id) { return actor_of(stage, id)->name; }
 
 const lmb_model *lmb_actor_model(const lmb_stage *stage, lmb_actor_id id) { return actor_of(stage, id)->model; }
@@ -40,14 +45,18 @@ lmb_body_id lmb_actor_body(const lmb_stage *stage, lmb_actor_id id, int part) {
     return found && found->soft ? found->soft->body : (lmb_body_id){0};
 }
 
-/* The box round a turned box is loose, so then the vertices are visited. */
-static lmb_bounds world_bounds(const lmb_vertices *part) {
+/* The box round a turned box is loose, as is one made for a shader, so then the vertices are visited if they can be. */
+static lmb_bounds world_bounds(const lmb_stage *stage, const lmb_vertices *part) {
     const float *m = part->transform.m;
-    if (m[1] == 0 && m[2] == 0 && m[4] == 0 && m[6] == 0 && m[8] == 0 && m[9] == 0)
+    bool turned = m[1] != 0 || m[2] != 0 || m[4] != 0 || m[6] != 0 || m[8] != 0 || m[9] != 0;
+    bool loose = turned || (part->deformed && !part->positions);
+    lmb_reading reading;
+    if (!loose || !lmb_reading_start(stage, part, 0, &reading, NULL))
         return lmb_bounds_transform(part->bounds, &part->transform);
     lmb_bounds bounds = lmb_bounds_empty();
     for (uint32_t v = 0; v < part->count; v++)
-        bounds = lmb_bounds_with_point(bounds, lmb_mat4_point(&part->transform, part->positions[v]));
+        bounds = lmb_bounds_with_point(bounds, lmb_mat4_point(&part->transform, reading.positions[v]));
+    lmb_reading_end(stage, &reading);
     return bounds;
 }
 
@@ -56,6 +65,6 @@ lmb_bounds lmb_actor_bounds(const lmb_stage *stage, lmb_actor_id id) {
     lmb_bounds bounds = lmb_bounds_empty();
     for (uint32_t p = 0; p < actor->part_count; p++)
         if (actor->parts[p].vertices.visible)
-            bounds = lmb_bounds_union(bounds, world_bounds(&actor->parts[p].vertices));
+            bounds = lmb_bounds_union(bounds, world_bounds(stage, &actor->parts[p].vertices));
     return bounds;
 }

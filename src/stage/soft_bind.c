@@ -93,10 +93,20 @@ static bool hand_over_parts(binder *bind, lmb_soft_binding *binding, uint32_t pa
         if (vertices->normals) vertices->normals = binding->out.normals + first;
         if (vertices->tangents) vertices->tangents = binding->out.tangents + first;
         vertices->deformed = true;
+        vertices->weights = NULL;
+        vertices->joints = NULL;
+        vertices->weight_count = vertices->joint_count = 0;
+        vertices->dual_quaternions = false;
         first += vertices->count;
         part->soft = binding;
         lmb_vertex_arrays_free(bind->stage->context, &part->out);
     }
+    return true;
+}
+
+static bool pose_parts(binder *bind, uint32_t part_count) {
+    for (uint32_t p = 0; p < part_count; p++)
+        if (!lmb_part_pose_on_cpu(bind->stage, bind->actor, bind->chosen[p], bind->error)) return false;
     return true;
 }
 
@@ -108,7 +118,8 @@ static bool make_body(binder *bind, int64_t number) {
         return LMB_FAIL(bind->error, LMB_ERROR_ARGUMENT, "it has no visible part left to make %s of",
                         lmb_soft_kind_name(soft->kind));
     lmb_soft_binding *binding = &bind->actor->soft[bind->actor->soft_count++];
-    binding->shape = lmb_soft_shape_take(bind->stage, bind->actor, bind->chosen, part_count, soft, bind->error);
+    if (pose_parts(bind, part_count))
+        binding->shape = lmb_soft_shape_take(bind->stage, bind->actor, bind->chosen, part_count, soft, bind->error);
     if (binding->shape && add_body(bind, binding, soft) && hand_over_parts(bind, binding, part_count)) return true;
     if (soft->part_count) lmb_error_prefix(bind->error, "part \"%s\"", soft->parts[0]);
     return false;

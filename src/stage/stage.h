@@ -38,6 +38,8 @@ typedef struct lmb_part {
     float *weights;            /* One per morph target. */
     lmb_skin skin;             /* As of this update; no joints if the part is not skinned. */
     size_t first_matrix;       /* Of its skin, in the actor's palette. */
+    bool in_shader;            /* Its morphing and skinning are left to one. */
+    bool holds_decoded;        /* It is one of `prepared->holders`. */
     bool overflowed, warned;   /* Its pose is too large for floats, so it is hidden. */
 } lmb_part;
 
@@ -47,8 +49,10 @@ typedef struct lmb_actor {
     const lmb_model *model;
     const lmb_clip *clip;
     double clip_time;
-    bool dual_quaternions;
-    lmb_node_id root, *nodes;
+    bool dual_quaternions, in_shader;
+    lmb_node_id root;
+    lmb_node_id *nodes; /* One for each of the model's, and then those made for its primitives. */
+    size_t node_count;
     lmb_part *parts;
     lmb_soft_binding *soft;
     uint32_t part_count, soft_count;
@@ -71,6 +75,12 @@ static inline const char *lmb_part_name(const lmb_actor *actor, const lmb_part *
     return lmb_model_data(actor->model)->nodes[part->vertices.model_node].name;
 }
 
+static inline void lmb_part_show(lmb_part *part, const lmb_vertex_arrays *arrays) {
+    part->vertices.positions = arrays->positions;
+    part->vertices.normals = arrays->normals;
+    part->vertices.tangents = arrays->tangents;
+}
+
 /* actor.c */
 
 /* Puts the actor's name before the error's message, and returns false. */
@@ -83,6 +93,8 @@ bool lmb_actor_make_parts(lmb_stage *stage, lmb_actor *actor, const bool *left_o
 void lmb_actor_free_parts(lmb_stage *stage, lmb_actor *actor);
 /* Catches up with the user's edits to meshes and skins: the only step of an update that can allocate or fail. */
 bool lmb_actor_prepare(lmb_stage *stage, lmb_actor *actor, lmb_error *error);
+/* Gives a posed part vertices on the CPU, even if it was left to a shader, to make a soft body of. */
+bool lmb_part_pose_on_cpu(lmb_stage *stage, const lmb_actor *actor, lmb_part *part, lmb_error *error);
 
 /* play.c */
 
@@ -92,10 +104,27 @@ bool lmb_choose_clip(const lmb_model *model, const char *name, const lmb_clip **
 void lmb_actor_play(lmb_stage *stage, lmb_actor *actor, double seconds);
 void lmb_stage_play(lmb_stage *stage, double seconds);
 
-/* deform.c: both fill in every part's `vertices`. */
+/* deform.c: these fill in parts' `vertices`. */
 
+/* The actor's palette must be filled. It neither allocates nor warns, so it may run on any thread. */
+void lmb_part_deform(const lmb_graph *graph, const lmb_actor *actor, lmb_part *part);
 void lmb_actor_deform(const lmb_stage *stage, lmb_actor *actor);
 void lmb_stage_deform(const lmb_stage *stage);
+
+/* read.c */
+
+/* A part's vertices: its own if it has them, and otherwise worked out into memory that lasts until `lmb_reading_end`.
+ */
+typedef struct lmb_reading {
+    const lmb_vec3 *positions, *normals;
+    const lmb_vec4 *tangents;
+    lmb_vertex_arrays owned;
+} lmb_reading;
+
+/* `contents` names the arrays that are needed beside the positions. A failure leaves nothing to end. */
+bool lmb_reading_start(const lmb_stage *stage, const lmb_vertices *part, lmb_contents contents, lmb_reading *reading,
+                       lmb_error *error);
+void lmb_reading_end(const lmb_stage *stage, lmb_reading *reading);
 
 /* soft_bind.c */
 

@@ -136,13 +136,13 @@ static bool move_quantized(const lmb_context *context, void *separate, lmb_error
     desc.attributes[LMB_POSITION] = desc.attributes[LMB_NORMAL] = (lmb_array){.data = bytes, .type = LMB_U8};
     lmb_mesh *mesh = lmb_mesh_create(&desc, failure);
     if (!mesh) return false;
-    lmb_mesh_set_flags(mesh, LMB_NORMAL, LMB_ARRAY_RETAIN);
+    expect(lmb_mesh_set_retained(mesh, LMB_CONTENT(LMB_NORMAL), NULL));
     bool moved = lmb_mesh_move_origin(mesh, lmb_v3(-0.5f, 3, 0), failure);
     expect_near_vec3(position_of(mesh, 1), moved ? lmb_v3(255.5f, -2, 2) : lmb_v3(255, 1, 2), 0);
     float normal[3];
     expect_ok(lmb_mesh_read(mesh, LMB_NORMAL, 1, 1, normal, &error), &error);
-    expect(normal[0] == 255 && normal[2] == 2 && lmb_mesh_flags(mesh, LMB_NORMAL) == LMB_ARRAY_RETAIN);
-    expect((lmb_mesh_revision(mesh, LMB_NORMAL) > 1) == moved);
+    expect(normal[0] == 255 && normal[2] == 2 && lmb_mesh_residence(mesh).retained & LMB_CONTENT(LMB_NORMAL));
+    expect((lmb_mesh_revision(mesh, LMB_NORMAL) > 1) == (moved && !desc.separate));
     lmb_mesh_unref(mesh);
     return moved;
 }

@@ -160,19 +160,6 @@ TEST(bounds_follow_every_edit) {
     lmb_mesh_unref(mesh);
 }
 
-TEST(flags_cover_an_interleaved_block_but_only_one_separate_array) {
-    for (int separate = 0; separate < 2; separate++) {
-        lmb_mesh_desc desc = bare_desc();
-        desc.attributes[LMB_NORMAL].data = positions;
-        desc.separate = separate;
-        lmb_mesh *mesh = create(desc);
-        lmb_mesh_set_flags(mesh, LMB_NORMAL, LMB_ARRAY_RETAIN);
-        assert_int_equal(lmb_mesh_flags(mesh, LMB_NORMAL), LMB_ARRAY_RETAIN);
-        assert_int_equal(lmb_mesh_flags(mesh, LMB_POSITION), separate ? 0 : LMB_ARRAY_RETAIN);
-        lmb_mesh_unref(mesh);
-    }
-}
-
 TEST(bad_vertices_and_faces_are_refused_by_name) {
     expect_refused((lmb_mesh_desc){.vertex_count = 3}, "needs positions");
     lmb_mesh_desc desc = bare_desc();
@@ -251,7 +238,6 @@ int main(void) {
         cmocka_unit_test(the_strip_restart_index_is_never_stored_in_16_bits),
         cmocka_unit_test(writing_rounds_to_the_type_and_raises_only_that_revision),
         cmocka_unit_test(bounds_follow_every_edit),
-        cmocka_unit_test(flags_cover_an_interleaved_block_but_only_one_separate_array),
         cmocka_unit_test(bad_vertices_and_faces_are_refused_by_name),
         cmocka_unit_test(bad_morph_targets_are_refused_by_name),
         cmocka_unit_test(a_mesh_past_the_limit_is_refused_before_it_is_read),

@@ -48,7 +48,8 @@ static void write_node_name(lmb_output *output, const lmb_model *model, uint32_t
 }
 
 /* Sets `numbers[v]` to the OBJ number of each vertex that a face uses. */
-static bool write_vertices(obj_writer *writer, const lmb_vertices *part, uint64_t *numbers, lmb_error *error) {
+static bool write_positions(obj_writer *writer, const lmb_vertices *part, const lmb_vec3 *positions, uint64_t *numbers,
+                            lmb_error *error) {
     uint32_t corners[3];
     for (uint32_t face = 0, count; (count = lmb_mesh_face_vertices(part->mesh, face, corners)); face++)
         while (count) numbers[corners[--count]] = 1;
@@ -56,7 +57,7 @@ static bool write_vertices(obj_writer *writer, const lmb_vertices *part, uint64_
     for (uint32_t v = 0; v < part->count; v++) {
         if (!numbers[v]) continue;
         numbers[v] = ++writer->vertex_count;
-        double x = part->positions[v].x, y = part->positions[v].y, z = part->positions[v].z, world[3];
+        double x = positions[v].x, y = positions[v].y, z = positions[v].z, world[3];
         for (int i = 0; i < 3; i++)
             world[i] = (m[i] * x + m[4 + i] * y + m[8 + i] * z + m[12 + i]) * writer->desc.scale;
         if (!isfinite(world[0] + world[1] + world[2]))
@@ -65,6 +66,18 @@ static bool write_vertices(obj_writer *writer, const lmb_vertices *part, uint64_
         lmb_output_print(&writer->output, "v %.9g %.9g %.9g\n", world[0], world[1], world[2]);
     }
     return true;
+}
+
+static bool write_vertices(obj_writer *writer, lmb_actor_id actor, int index, uint64_t *numbers, lmb_error *error) {
+    const lmb_vertices *part = lmb_actor_vertices(writer->stage, actor, index);
+    if (!lmb_mesh_check_readable(part->mesh, LMB_CONTENT_INDICES, error)) return false;
+    if (part->positions) return write_positions(writer, part, part->positions, numbers, error);
+    lmb_vec3 *positions = lmb_allocate(writer->desc.context, part->count, sizeof *positions, error);
+    lmb_vertex_streams out = {.positions = (float *)positions};
+    bool written = positions && lmb_actor_read_vertices(writer->stage, actor, index, &out, error) &&
+                   write_positions(writer, part, positions, numbers, error);
+    lmb_free(writer->desc.context, positions);
+    return written;
 }
 
 static void write_faces(lmb_output *output, const lmb_vertices *part, const uint64_t *numbers) {
@@ -87,7 +100,7 @@ static bool write_geometry(obj_writer *writer, obj_group group, uint64_t *number
         for (int i = group.first; i < group.end; i++) {
             const lmb_vertices *part = lmb_actor_vertices(writer->stage, group.actor, i);
             if (!part->visible) continue;
-            if (pass == VERTICES && !write_vertices(writer, part, own, error)) return false;
+            if (pass == VERTICES && !write_vertices(writer, group.actor, i, own, error)) return false;
             if (pass == (lmb_mesh_topology(part->mesh) < LMB_LINES ? TRIANGLES : OTHER_FACES))
                 write_faces(&writer->output, part, own);
             own += part->count;

@@ -1,9 +1,7 @@
-#include "deform/influences.h"
-
-#include <limber/deform.h>
+#include "mesh/influences.h"
 
 #include "base/check.h"
-#include "deform/sort.h"
+#include "base/sort.h"
 #include "mesh/array.h"
 
 /* Floats hold every whole number below this, and that many matrices span less than 32 bits of offset. */
@@ -38,11 +36,11 @@ static bool check_vertex(const bone_arrays *bones, uint32_t vertex, size_t *infl
 }
 
 static bool check_bones(bone_arrays *bones, uint32_t vertex_count, size_t *influence_count, lmb_error *error) {
-    if (!bones->indices.data || !bones->weights.data)
-        return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "skinning needs both bone_indices and bone_weights");
     if (!lmb_array_resolve("bone_indices", &bones->indices, lmb_attribute_shape(LMB_BONE_INDICES), error) ||
         !lmb_array_resolve("bone_weights", &bones->weights, lmb_attribute_shape(LMB_BONE_WEIGHTS), error))
         return false;
+    if (!bones->indices.data || !bones->weights.data)
+        return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "skinning needs both bone_indices and bone_weights");
     if (bones->indices.components != bones->weights.components)
         return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "bone_indices has %u components but bone_weights has %u",
                         bones->indices.components, bones->weights.components);

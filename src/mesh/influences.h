@@ -1,6 +1,6 @@
 /* A caller's bone indices and weights, read into one form. */
-#ifndef LMB_DEFORM_INFLUENCES_H
-#define LMB_DEFORM_INFLUENCES_H
+#ifndef LMB_MESH_INFLUENCES_H
+#define LMB_MESH_INFLUENCES_H
 
 #include <limber/mesh.h>
 #include <limber/support.h>

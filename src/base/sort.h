@@ -1,5 +1,5 @@
-#ifndef LMB_DEFORM_SORT_H
-#define LMB_DEFORM_SORT_H
+#ifndef LMB_BASE_SORT_H
+#define LMB_BASE_SORT_H
 
 #include <stdbool.h>
 #include <stdint.h>

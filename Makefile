@@ -11,7 +11,7 @@ configure = @cmake --preset $(1) --log-level=WARNING $(if $(shell ls "$(JOLT)" 2
 .NOTPARALLEL:
 
 all:
-	@scripts/install-packages.sh build
+	@scripts/install-packages.sh build view
 	$(call configure,default)
 	cmake --build build
 
@@ -22,13 +22,13 @@ demo:
 	@build/bin/limber-demo "$(CURDIR)/build/demo.gif"
 
 test: judges
-	@scripts/install-packages.sh build test
+	@scripts/install-packages.sh build view test
 	$(call configure,test)
 	cmake --build build
 	ctest --preset test -j $(JOBS)
 
 sanitize: judges
-	@scripts/install-packages.sh build test sanitize
+	@scripts/install-packages.sh build view test sanitize
 	scripts/run-sanitized.sh asan $(JOBS)
 	scripts/run-sanitized.sh tsan $(JOBS) limber-thread-tests
 
@@ -39,7 +39,7 @@ bench: peers
 	build/bin/limber-bench $(BENCH_FLAGS)
 
 lint: judges
-	@scripts/install-packages.sh build test format lint
+	@scripts/install-packages.sh build view test format lint
 	$(call configure,test)
 	cmake --build build
 	scripts/lint.sh $(JOBS)

@@ -8,5 +8,6 @@
 exit_status run_info(const options *given);
 exit_status run_pose(const options *given);
 exit_status run_render(const options *given);
+exit_status run_view(const options *given);
 
 #endif

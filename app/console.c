@@ -10,6 +10,8 @@ static const double QUIET_SECONDS = 0.5, REDRAW_SECONDS = 0.1;
 static volatile sig_atomic_t caught_signal;
 static double next_redraw;
 static int progress_width;
+static void (*warning_listener)(void *user, const char *line);
+static void *warning_user;
 
 exit_status report(const lmb_error *error, exit_status status) {
     clear_progress();
@@ -23,6 +25,12 @@ void print_warning(const char *file, const char *message) {
     if (file) lmb_error_prefix(&line, "%s", file);
     clear_progress();
     fprintf(stderr, "warning: %s\n", line.message);
+    if (warning_listener) warning_listener(warning_user, line.message);
+}
+
+void listen_to_warnings(void (*listener)(void *user, const char *line), void *user) {
+    warning_listener = listener;
+    warning_user = user;
 }
 
 void show_progress(const char *activity, double fraction) {

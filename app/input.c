@@ -41,9 +41,14 @@ bool open_input(input *in, const options *given, bool for_drawing, lmb_error *er
     if (!in->context || !load(in, for_drawing, error)) return false;
     in->warning_file = given->input;
     if (!apply_overrides(in, error)) return name_file(in, error);
+    return restage_input(in, error);
+}
+
+bool restage_input(input *in, lmb_error *error) {
+    in->simulated = false;
     for (uint32_t i = 0; i < in->scene.object_count; i++)
         in->simulated |= in->scene.objects[i].model && in->scene.objects[i].soft.kind != LMB_SOFT_NONE;
-    if (in->model && in->simulated && !place_lone_model(in, error)) return false;
+    if (in->model && !place_lone_model(in, error)) return false;
     return restart_input(in, error);
 }
 

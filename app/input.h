@@ -27,17 +27,24 @@ bool open_input(input *in, const options *given, bool for_drawing, lmb_error *er
 void close_input(input *in);
 /* Replaces the stage with one made from `in->scene`, at time 0. */
 bool restart_input(input *in, lmb_error *error);
+/* The same after an edit to a clip or to what is soft, which may change how a lone model is placed. */
+bool restage_input(input *in, lmb_error *error);
 /* Whether playing up to that time is within the limit on simulated time. */
 bool check_end_time(const input *in, double time, lmb_error *error);
 /* Plays on to a later time. The result does not depend on the stops made on the way. If `progress_end` is not 0, the
  * progress towards that time is shown. */
 bool advance_input(input *in, double time, double progress_end, lmb_error *error);
 
+/* The object's `soft`, then its `more_soft`. An input owns both, so they may be edited. */
+static inline lmb_soft_desc *soft_of(lmb_actor_desc *object, uint32_t index) {
+    return index ? (lmb_soft_desc *)&object->more_soft[index - 1] : &object->soft;
+}
+
 /* The steps of `open_input`. */
 
 /* Edits the scene as the options ask. */
 bool apply_overrides(input *in, lmb_error *error);
-/* Scales a lone model that is to be simulated, and puts it above a floor. */
+/* Scales a lone model that is to be simulated, and puts it above a floor. Any other is left in its own units. */
 bool place_lone_model(input *in, lmb_error *error);
 
 #endif

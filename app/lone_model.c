@@ -15,8 +15,8 @@ static bool measure_unsimulated(input *in, lmb_bounds *bounds, lmb_error *error)
 
 static bool is_wholly_soft(input *in, bool *wholly, lmb_error *error) {
     *wholly = true;
-    for (uint32_t i = 0; i < in->given->soft_count; i++)
-        if (!in->given->softs[i].parts.count) return true;
+    for (uint32_t i = 0; i <= in->scene.objects->more_soft_count; i++)
+        if (!soft_of(in->scene.objects, i)->part_count) return true;
     if (!restart_input(in, error)) return false;
     lmb_actor_id actor = lmb_stage_next_actor(in->stage, (lmb_actor_id){0});
     for (int i = 0; i < lmb_actor_part_count(in->stage, actor); i++)
@@ -48,7 +48,17 @@ static bool place(input *in, lmb_collider_desc *floor, lmb_error *error) {
     return true;
 }
 
+static void unplace(input *in) {
+    in->scene.objects->scale = 0;
+    in->scene.objects->position.y = 0;
+    in->scene.collider_count = 0;
+    in->floor = NULL;
+    in->units_per_metre = 1;
+}
+
 bool place_lone_model(input *in, lmb_error *error) {
+    unplace(in);
+    if (!in->simulated) return true;
     lmb_collider_desc *floor = lmb_arena_allocate(&in->arena, 1, sizeof *floor, error);
     in->muted = true;
     bool placed = floor && place(in, floor, error);

@@ -11,6 +11,17 @@ typedef struct command {
     exit_status (*run)(const options *given);
 } command;
 
+#ifndef LIMBER_WITH_VIEWER
+exit_status run_view(const options *given) {
+    (void)given;
+    lmb_error error;
+    lmb_error_set(&error, LMB_ERROR_UNSUPPORTED,
+                  "this build has no viewer; install GLFW 3.3 (libglfw3-dev on Debian or Ubuntu) and build again with "
+                  "LIMBER_GL on");
+    return report(&error, FAILED);
+}
+#endif
+
 static const command commands[] = {
     {"info", "INPUT [--json]", "Prints counts, clips, bounds and the node tree.", INFO, run_info},
     {"pose", "INPUT [--time S] -o OUT.obj", "Writes the world-space geometry at that time.", POSE, run_pose},
@@ -20,7 +31,7 @@ static const command commands[] = {
 #else
     {.name = "render"},
 #endif
-    {.name = "view"},
+    {"view", "INPUT [-o OUT.json]", "Opens a window to orbit, play, poke, drag and tune in.", VIEW, run_view},
     {.name = "bake"},
     {0},
 };

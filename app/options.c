@@ -92,6 +92,18 @@ static bool set_orbit(options *to, const char *text, lmb_error *error) {
     return parse_float(text, -360, 360, &to->orbit, error);
 }
 
+const char *overlay_name(int index) {
+    static const char *const names[] = {"wireframe", "skeleton", "cage", "colliders", NULL};
+    return names[index];
+}
+
+static bool add_overlay(options *to, const char *text, lmb_error *error) {
+    int index;
+    if (!parse_choice(text, overlay_name, 0, &index, error)) return false;
+    to->overlays |= 1u << index;
+    return true;
+}
+
 static bool set_scale(options *to, const char *text, lmb_error *error) {
     return parse_float(text, 1e-12, 1e12, &to->scale, error);
 }
@@ -163,12 +175,19 @@ typedef struct option {
 
 static const option known_options[] = {
     {"-o", "OUT", POSE | RENDER, "the file to write; also --output", .set = set_output},
+    {"-o", "OUT.json", VIEW, "the scene file that Save writes; also --output", .set = set_output},
     {"--json", NULL, INFO, "print JSON", .offset = offsetof(options, json)},
     {"--time", "S", POSE | RENDER, "the time in seconds (0)", .set = set_time},
+    {"--time", "S", VIEW, "open paused at this time", .set = set_time},
     {"--seconds", "S", RENDER, "an animation's length (the clip's, or 3 when simulating)", .set = set_seconds},
     {"--fps", "N", RENDER, "frames a second (30)", .set = set_fps},
     {"--size", "WxH", RENDER, "pixels (800x600)", .set = set_size},
-    {"--orbit", "DEGREES", RENDER, "move the camera round the subject; 180 shows its other side", .set = set_orbit},
+    {"--size", "WxH", VIEW, "the window's size (1200x760)", .set = set_size},
+    {"--orbit", "DEGREES", RENDER | VIEW, "move the camera round the subject; 180 shows its other side",
+     .set = set_orbit},
+    {"--overlay", "NAME", RENDER | VIEW, "show the wireframe, skeleton, cage or colliders; repeatable",
+     .set = add_overlay},
+    {"--gpu", NULL, RENDER | VIEW, "morph and skin in the vertex shader", .offset = offsetof(options, gpu)},
     {"--clip", "NAME", EVERY_COMMAND, "the clip to loop: a name, an index or none (the first)",
      .offset = offsetof(options, clip)},
     {"--soft", "KIND", EVERY_COMMAND, "simulate as jelly, cloth or balloon; repeatable", .set = add_soft},
@@ -188,7 +207,6 @@ static const option known_options[] = {
     {"--help", NULL, EVERY_COMMAND, "print this", .offset = offsetof(options, help)},
     {.name = "--bone"},
     {.name = "--spring"},
-    {.name = "--gpu"},
     {0},
 };
 
@@ -200,10 +218,13 @@ static bool starts_with_name(const char *word, const char *name) {
 static const option *find_option(command_id command, const char *word, lmb_error *error) {
     if (starts_with_name(word, "--output")) word = "-o";
     if (starts_with_name(word, "-h")) word = "--help";
-    const option *found = known_options;
-    while (found->name && !starts_with_name(word, found->name)) found++;
-    if (found->commands & command) return found;
-    if (!found->name)
+    const option *found = NULL;
+    for (const option *known = known_options; known->name; known++) {
+        if (!starts_with_name(word, known->name)) continue;
+        if (known->commands & command) return known;
+        found = known;
+    }
+    if (!found)
         lmb_error_set(error, LMB_ERROR_ARGUMENT, "unknown option %s", word);
     else if (!found->commands)
         lmb_error_set(error, LMB_ERROR_UNSUPPORTED, "%s is not supported", found->name);
@@ -249,7 +270,8 @@ static bool take_words(command_id command, char **words, options *to, lmb_error 
 
 static bool check_complete(command_id command, const options *parsed, lmb_error *error) {
     if (!parsed->input) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "no INPUT: name a model or a scene file");
-    if (command != INFO && !parsed->output) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "no output: give -o OUT");
+    if ((command & (POSE | RENDER)) && !parsed->output)
+        return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "no output: give -o OUT");
     uint32_t whole_count = 0;
     for (uint32_t i = 0; i < parsed->soft_count; i++) whole_count += !parsed->softs[i].parts.count;
     return whole_count <= 1 || LMB_FAIL(error, LMB_ERROR_ARGUMENT, "only one --soft may go without a --part");
@@ -258,6 +280,7 @@ static bool check_complete(command_id command, const options *parsed, lmb_error 
 bool parse_options(command_id command, char **words, int word_count, lmb_arena *arena, options *parsed,
                    lmb_error *error) {
     *parsed = (options){.fps = 30, .width = 800, .height = 600};
+    if (command == VIEW) parsed->width = 1200, parsed->height = 760;
     parsed->limits = (tool_limits){600, 3600, 4096, lmb_context_limits(NULL)};
     size_t most = (size_t)word_count + 1;
     parsed->softs = lmb_arena_allocate(arena, most, sizeof *parsed->softs, error);

@@ -5,7 +5,13 @@
 #include <limber/soft.h>
 #include <limber/support.h>
 
-typedef enum command_id { INFO = 1, POSE = 2, RENDER = 4, EVERY_COMMAND = INFO | POSE | RENDER } command_id;
+typedef enum command_id {
+    INFO = 1,
+    POSE = 2,
+    RENDER = 4,
+    VIEW = 8,
+    EVERY_COMMAND = INFO | POSE | RENDER | VIEW
+} command_id;
 
 typedef struct name_list {
     const char **names;
@@ -34,7 +40,8 @@ typedef struct options {
     float amount; /* Given before any --soft. */
     float scale, travel, orbit;
     lmb_vec3 wind;
-    bool has_wind, json, help;
+    bool has_wind, json, gpu, help;
+    uint32_t overlays; /* Any of `lmb_overlay`. */
     double time, seconds, fps;
     uint32_t width, height, threads;
     lmb_simd simd;
@@ -45,6 +52,8 @@ typedef struct options {
 bool parse_options(command_id command, char **words, int word_count, lmb_arena *arena, options *parsed,
                    lmb_error *error);
 void print_options(command_id command);
+/* The name of the overlay `1 << index`; NULL past the last one. */
+const char *overlay_name(int index);
 /* `what` is in `unit`s, and `name` is the limit's for --limit. */
 bool check_limit(double what, const char *unit, const char *name, uint32_t limit, lmb_error *error);
 

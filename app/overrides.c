@@ -95,7 +95,7 @@ static bool override_softs(input *in, lmb_actor_desc *object, lmb_error *error) 
     if (!count) {
         if (object->soft.kind == LMB_SOFT_NONE || in->given->amount == 0) return true;
         for (; count <= object->more_soft_count; count++) {
-            softs[count] = count ? object->more_soft[count - 1] : object->soft;
+            softs[count] = *soft_of(object, count);
             soften(&softs[count].material, in->given->amount);
         }
     }
@@ -134,6 +134,7 @@ bool apply_overrides(input *in, lmb_error *error) {
     for (uint32_t i = 0; i < in->scene.object_count; i++) {
         lmb_actor_desc *object = &in->scene.objects[i];
         if (in->file && given->scale > 0) object->scale = given->scale;
+        object->deform_in_shader = given->gpu;
         if (!override_softs(in, object, error)) return false;
         if (!add_parts(in, object, given->hide, &object->hide, &object->hide_count, error)) return false;
         if (names_whole_object(in, object, given->hide)) object->model = NULL;
@@ -141,5 +142,7 @@ bool apply_overrides(input *in, lmb_error *error) {
     }
     if (!any_soft && (given->amount > 0 || given->has_wind || given->travel != 0))
         lmb_warn(in->context, "nothing is soft, so --amount, --wind and --travel have no effect; --soft makes it so");
+    if (any_soft && given->gpu)
+        lmb_warn(in->context, "--gpu covers morphing and skinning; soft bodies stay on the CPU");
     return true;
 }

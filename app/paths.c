@@ -13,8 +13,18 @@ bool has_extension(const char *path, const char *extension) {
     return dot && strcasecmp(dot, extension) == 0;
 }
 
-/* NULL if there is none. */
-static const char *obstacle_to_new_file(const char *path) {
+const char *file_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+bool is_same_file(const char *a, const char *b) {
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+const char *obstacle_to_new_file(const char *path) {
     char *copy = strdup(path);
     const char *obstacle = copy && access(dirname(copy), W_OK | X_OK) == 0 ? NULL : strerror(errno);
     free(copy);
@@ -22,12 +32,11 @@ static const char *obstacle_to_new_file(const char *path) {
 }
 
 static const char *obstacle_to_output(const options *given) {
-    struct stat output, input;
+    struct stat output;
     if (stat(given->output, &output) != 0)
         return errno == ENOENT ? obstacle_to_new_file(given->output) : strerror(errno);
     if (S_ISDIR(output.st_mode)) return strerror(EISDIR);
-    if (stat(given->input, &input) == 0 && input.st_dev == output.st_dev && input.st_ino == output.st_ino)
-        return "it is the input";
+    if (is_same_file(given->input, given->output)) return "it is the input";
     return access(given->output, W_OK) == 0 ? NULL : strerror(errno);
 }
 

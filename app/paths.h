@@ -6,6 +6,11 @@
 
 /* `extension` includes its dot, and matches in any letter case. */
 bool has_extension(const char *path, const char *extension);
+/* The last part of a path. */
+const char *file_name(const char *path);
+bool is_same_file(const char *a, const char *b);
+/* Why a file cannot be made at that path, or NULL. */
+const char *obstacle_to_new_file(const char *path);
 /* Finds the usual reasons why the output cannot be written, before any long work is spent on it. */
 bool check_output_path(const options *given, lmb_error *error);
 

@@ -6,8 +6,6 @@
 #include <limber/gl.h>
 
 static const double SIMULATED_SECONDS = 3;
-/* A collider this many times the size of the motion is scenery, which the camera need not show whole. */
-static const float SCENERY_RATIO = 3;
 
 typedef struct shoot {
     input in;
@@ -29,15 +27,7 @@ static bool check_request(const options *given, lmb_error *error) {
     return check_limit(fmax(given->width, given->height), "pixels a side", "size", given->limits.size, error);
 }
 
-static double default_seconds(const input *in) {
-    if (in->simulated) return SIMULATED_SECONDS;
-    double longest = 0;
-    for (lmb_actor_id actor = {0}; next_actor(in->stage, &actor);) {
-        const lmb_clip *clip = lmb_actor_clip(in->stage, actor);
-        if (clip) longest = fmax(longest, lmb_clip_data(clip)->duration);
-    }
-    return longest;
-}
+static double default_seconds(const input *in) { return in->simulated ? SIMULATED_SECONDS : longest_clip(in->stage); }
 
 static double frame_time(const shoot *job, uint32_t frame) { return job->in.given->time + frame / job->in.given->fps; }
 
@@ -49,27 +39,6 @@ static bool count_frames(shoot *job, lmb_error *error) {
     if (!check_limit(frames, "frames", "frames", given->limits.frames, error)) return false;
     job->frame_count = (uint32_t)frames;
     return true;
-}
-
-static lmb_bounds collider_bounds(const lmb_collider_desc *collider) {
-    lmb_vec3 half = lmb_v3_add(collider->half_extents, lmb_v3(0, collider->half_height, 0));
-    half = lmb_v3_add(half, lmb_v3(collider->radius, collider->radius, collider->radius));
-    lmb_transform place = {collider->position, lmb_quat_unit(collider->rotation), {1, 1, 1}};
-    lmb_mat4 matrix = lmb_mat4_from_transform(&place);
-    return lmb_bounds_transform((lmb_bounds){lmb_v3_scale(half, -1), half}, &matrix);
-}
-
-static lmb_bounds with_surroundings(const input *in, lmb_bounds motion) {
-    lmb_bounds all = motion;
-    for (uint32_t i = 0; i < in->scene.collider_count; i++) {
-        if (in->scene.colliders[i].shape == LMB_COLLIDER_PLANE) continue;
-        lmb_bounds solid = collider_bounds(&in->scene.colliders[i]);
-        float size = lmb_bounds_size(lmb_bounds_union(motion, solid));
-        if (lmb_bounds_is_empty(motion) || size <= SCENERY_RATIO * lmb_bounds_size(motion))
-            all = lmb_bounds_union(all, solid);
-    }
-    if (in->floor) all.min.y = lmb_min(all.min.y, in->floor->position.y);
-    return all;
 }
 
 /* Frames the subject as if it were turned the other way, then turns the camera instead. */
@@ -99,7 +68,8 @@ static bool frame_motion(shoot *job, lmb_error *error) {
         lmb_warn(job->in.context, "there is nothing to draw");
         subject = (lmb_bounds){{-0.5f, 0, -0.5f}, {0.5f, 1, 0.5f}};
     }
-    job->view = (lmb_view_desc){given->width, given->height, orbiting_camera(given, subject), subject, .ground = true};
+    job->view = (lmb_view_desc){given->width, given->height,  orbiting_camera(given, subject),
+                                subject,      .ground = true, .overlays = given->overlays};
     return true;
 }
 

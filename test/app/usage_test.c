@@ -52,7 +52,8 @@ TEST(bad_usage_exits_with_2_and_names_the_word) {
         {"info lump.obj --simd mmx", "scalar, sse2"},
         {"info lump.obj --soft flesh", "not supported"},
         {"info lump.obj --spring tail", "--spring is not supported"},
-        {"info lump.obj --gpu", "--gpu is not supported"},
+        {"pose lump.obj -o a.obj --gpu", "--gpu does not apply"},
+        {"view lump.obj --overlay bones", "wireframe, skeleton, cage, colliders"},
         {"bake lump.obj", "not supported"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)

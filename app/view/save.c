@@ -1,0 +1,64 @@
+/* Writes what is shown as a scene file. */
+#include "viewer.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* An object hidden by an option is left out of the save, so the file that has it must not be replaced. */
+static bool is_whole_scene_file(const input *in) {
+    for (uint32_t i = 0; i < in->scene.object_count; i++)
+        if (!in->scene.objects[i].model) return false;
+    return in->file != NULL;
+}
+
+/* fox.json, or else fox-2.json and so on. */
+static void name_new_file(const char *like, char *path) {
+    const char *dot = strrchr(file_name(like), '.');
+    int stem = (int)(dot ? (size_t)(dot - like) : strlen(like));
+    struct stat status;
+    snprintf(path, PATH_MAX, "%.*s.json", stem, like);
+    for (int number = 2; lstat(path, &status) == 0; number++)
+        if (snprintf(path, PATH_MAX, "%.*s-%d.json", stem, like, number) >= PATH_MAX) *path = '\0';
+}
+
+void choose_save_path(const viewer *v, char *path) {
+    const char *opened = v->open->path;
+    if (*v->save_path)
+        memcpy(path, v->save_path, PATH_MAX);
+    else if (obstacle_to_new_file(opened))
+        name_new_file(file_name(opened), path);
+    else if (is_whole_scene_file(&v->open->in))
+        memcpy(path, opened, PATH_MAX);
+    else
+        name_new_file(opened, path);
+}
+
+static bool write_scene(document *open, const char *path, lmb_error *error) {
+    lmb_scene_file scene = open->in.scene;
+    const char *model_path = open->path;
+    lmb_actor_desc lone;
+    if (open->in.model) {
+        lone = *scene.objects;
+        if (open->given.scale > 0) lone.scale = open->given.scale; /* Only a simulation has applied it. */
+        scene.objects = &lone;
+        scene.model_paths = &model_path;
+    }
+    return lmb_scene_file_save(&scene, path, error);
+}
+
+void save_scene(viewer *v) {
+    char path[PATH_MAX];
+    lmb_error error;
+    choose_save_path(v, path);
+    if (!write_scene(v->open, path, &error)) {
+        notify_failure(v, &error);
+        return;
+    }
+    memcpy(v->save_path, path, PATH_MAX);
+    if (is_same_file(path, v->open->path)) adopt_saved_file(v->open);
+    v->open->unsaved = false;
+    show_title(v);
+    clear_failures(v);
+    notify(v, NEWS, "Saved %s", path);
+}

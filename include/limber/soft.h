@@ -181,9 +181,10 @@ typedef struct lmb_body_view {
     const lmb_vec4 *positions;  /**< Per particle; w is its inverse mass, 0 if it is pinned. */
     const lmb_vec4 *velocities; /**< Per particle; w is unused. */
     uint32_t particle_count;
-    lmb_bounds bounds;          /**< Of the particles, relative to the origin. */
-    lmb_soft_material material; /**< With the defaults filled in. */
-    uint32_t substeps;          /**< In the last step. */
+    lmb_bounds bounds;              /**< Of the particles, relative to the origin. */
+    lmb_soft_material material;     /**< With the defaults filled in. */
+    uint32_t substeps;              /**< In the last step. */
+    const lmb_vec4 *last_positions; /**< Per particle, before the last step; w is unused. */
 } lmb_body_view;
 
 /** The pointers are valid until the body is removed; their content changes with each step. */

@@ -99,6 +99,8 @@ LMB_API lmb_actor_id lmb_stage_next_actor(const lmb_stage *stage, lmb_actor_id i
 LMB_API bool lmb_stage_update(lmb_stage *stage, double seconds, lmb_error *error);
 /** The sum of all updates. */
 LMB_API double lmb_stage_time(const lmb_stage *stage);
+/** Where that time falls in the last step, as `lmb_body_vertices` takes it. */
+LMB_API float lmb_stage_blend(const lmb_stage *stage);
 
 /* These two show at the next update, which may be of 0 seconds. The stage's time and its simulation are untouched. */
 

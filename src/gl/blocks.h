@@ -35,7 +35,8 @@ typedef struct lmb_gl_frame_block {
 typedef struct lmb_gl_pass_block {
     lmb_mat4 to_clip;
     lmb_vec4 heights;
-    float point_size, target_encodes, padding[2];
+    float point_size, target_encodes, pixel_size[2];
+    float hidden, padding[3];
 } lmb_gl_pass_block;
 
 typedef struct lmb_gl_item_block {

@@ -45,17 +45,18 @@ static int compare_edges(const void *first, const void *second) {
     return (a > b) - (a < b);
 }
 
-/* Each edge is its lower vertex above its higher. Returns how many differ. */
-static uint32_t list_edges(const uint32_t *corners, uint32_t count, uint64_t *edges) {
-    for (uint32_t corner = 0; corner < count; corner++) {
-        uint64_t a = corners[corner], b = corners[corner % 3 == 2 ? corner - 2 : corner + 1];
-        edges[corner] = a < b ? a << 32 | b : b << 32 | a;
-    }
+uint32_t lmb_gl_edges_keep_distinct(uint64_t *edges, uint32_t count) {
     qsort(edges, count, sizeof *edges, compare_edges);
     uint32_t distinct = 0;
     for (uint32_t edge = 0; edge < count; edge++)
         if (!distinct || edges[edge] != edges[distinct - 1]) edges[distinct++] = edges[edge];
     return distinct;
+}
+
+static uint32_t list_edges(const uint32_t *corners, uint32_t count, uint64_t *edges) {
+    for (uint32_t corner = 0; corner < count; corner++)
+        edges[corner] = lmb_gl_edge(corners[corner], corners[corner % 3 == 2 ? corner - 2 : corner + 1]);
+    return lmb_gl_edges_keep_distinct(edges, count);
 }
 
 static bool stage_edges(lmb_gl_stores *stores, lmb_gl_faces *faces, uint64_t *edges, lmb_error *error) {

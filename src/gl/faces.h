@@ -22,6 +22,11 @@ typedef struct lmb_gl_faces {
     uint32_t run_count;
 } lmb_gl_faces;
 
+/* An edge is its lower vertex above its higher. */
+static inline uint64_t lmb_gl_edge(uint64_t a, uint64_t b) { return a < b ? a << 32 | b : b << 32 | a; }
+/* Sorts them, and returns how many differ. */
+uint32_t lmb_gl_edges_keep_distinct(uint64_t *edges, uint32_t count);
+
 /* GL_TRIANGLES, GL_LINES or GL_POINTS. */
 GLenum lmb_gl_mode_of(const lmb_mesh *mesh);
 

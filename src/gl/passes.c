@@ -6,14 +6,17 @@
  * behind them in whatever order their faces come. */
 #define BLEND_IS_SOLID_FROM 0.99f
 
+static void set_line_width(float pixels) {
+    bool is_fixed = epoxy_is_desktop_gl() && lmb_gl_integer(GL_CONTEXT_FLAGS) & GL_CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT;
+    if (!is_fixed) glLineWidth(pixels);
+}
+
 static void look_through_camera(const lmb_gl_frame *frame, lmb_gl_target target) {
-    float stroke = lmb_max(1.5f, (float)(target.width < target.height ? target.width : target.height) / 300);
+    float stroke = lmb_max(1.5f, 2 * lmb_gl_target_fineness(target));
     lmb_gl_pass_block pass = {.to_clip = frame->studio->to_clip, .point_size = 2.5f * stroke};
     lmb_gl_block_set(frame->programs, LMB_GL_PASS, &pass, sizeof pass);
     lmb_gl_target_bind(target);
-    GLint flags = 0;
-    if (epoxy_is_desktop_gl()) glGetIntegerv(GL_CONTEXT_FLAGS, &flags);
-    if (!(flags & GL_CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT)) glLineWidth(stroke);
+    set_line_width(stroke);
 }
 
 static bool draw_plane(const lmb_gl_frame *frame, lmb_vec4 plane, lmb_gl_target target) {
@@ -89,4 +92,19 @@ bool lmb_gl_draw_frame(const lmb_gl_frame *frame, const lmb_world *world, lmb_gl
     if (!draw_planes(frame, world, target)) return false;
     look_through_camera(frame, target);
     return draw_items(frame);
+}
+
+bool lmb_gl_draw_wireframes(const lmb_gl_frame *frame, lmb_gl_target target) {
+    lmb_gl_pass_block pass = {.to_clip = frame->studio->to_overlay_clip};
+    lmb_gl_block_set(frame->programs, LMB_GL_PASS, &pass, sizeof pass);
+    set_line_width(lmb_max(1, lmb_gl_target_fineness(target)));
+    for (size_t index = 0; index < frame->items->count; index++) {
+        lmb_gl_item edges = frame->items->list[index];
+        if (!(edges.features & LMB_GL_TRIANGLES) || edges.mesh->entry.asset == frame->items->solids.mesh) continue;
+        edges.as_edges = true;
+        edges.block.color = (lmb_vec4){0.012f, 0.02f, 0.045f, 0.8f};
+        if (!lmb_gl_item_draw(&edges, frame->programs, LMB_GL_SURFACE_SHADER, LMB_GL_UNLIT, 0, frame->error))
+            return false;
+    }
+    return true;
 }

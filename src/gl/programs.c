@@ -25,6 +25,7 @@ static const struct {
     [LMB_GL_CASTER_SHADER] = {"caster", {glsl_item_vertex}, {glsl_material, glsl_caster_fragment}},
     [LMB_GL_PLANE_SHADER] = {"plane", {glsl_footprint, glsl_plane_vertex}, {glsl_footprint, glsl_plane_fragment}},
     [LMB_GL_SHOW_SHADER] = {"show", {glsl_blur_vertex}, {glsl_show_fragment}},
+    [LMB_GL_STROKE_SHADER] = {"stroke", {glsl_stroke_vertex}, {glsl_stroke_fragment}},
     [LMB_GL_BLUR_SHADER] = {"blur", {glsl_blur_vertex}, {glsl_blur_fragment}},
 };
 static const char *const feature_names[] = {"COLOR_MAP", "NORMAL_MAP", "METAL_MAP", "OCCLUSION_MAP", "EMISSIVE_MAP",

@@ -12,6 +12,7 @@ typedef enum lmb_gl_shader {
     LMB_GL_CASTER_SHADER,
     LMB_GL_PLANE_SHADER,
     LMB_GL_SHOW_SHADER,
+    LMB_GL_STROKE_SHADER,
     LMB_GL_BLUR_SHADER
 } lmb_gl_shader;
 

@@ -34,6 +34,7 @@ lmb_renderer *lmb_renderer_create(const lmb_renderer_desc *desc, lmb_error *erro
     renderer->context = renderer->programs.arena.context = context;
     lmb_gl_state_init(&renderer->state);
     lmb_gl_enter(renderer);
+    lmb_gl_overlays_init(&renderer->overlays, context);
     lmb_gl_shadows_init(&renderer->shadows);
     bool done = lmb_gl_items_init(&renderer->items, context, error);
     if (lmb_gl_leave(renderer, done, error)) return renderer;
@@ -45,6 +46,7 @@ void lmb_renderer_destroy(lmb_renderer *renderer) {
     if (!renderer) return;
     lmb_gl_enter(renderer);
     lmb_gl_picture_destroy(&renderer->picture);
+    lmb_gl_overlays_clear(&renderer->overlays);
     lmb_gl_shadows_clear(&renderer->shadows);
     lmb_gl_items_clear(&renderer->items);
     lmb_gl_programs_clear(&renderer->programs);
@@ -67,7 +69,9 @@ static bool check_view(const lmb_view_desc *view, lmb_error *error) {
     if (!(view->camera.field_of_view > 0 && view->camera.field_of_view < LMB_PI))
         return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "lmb_camera.field_of_view is %g; expected radians between 0 and pi",
                         view->camera.field_of_view);
-    return true;
+    return view->overlays < 2 * LMB_OVERLAY_COLLIDERS ||
+           LMB_FAIL(error, LMB_ERROR_ARGUMENT, "lmb_view_desc.overlays is 0x%X; expected any of lmb_overlay",
+                    view->overlays);
 }
 
 static bool draw_picture(lmb_renderer *renderer, const lmb_stage *stage, const lmb_view_desc *view, lmb_error *error) {
@@ -77,7 +81,8 @@ static bool draw_picture(lmb_renderer *renderer, const lmb_stage *stage, const l
     lmb_gl_studio studio = lmb_gl_studio_for(view, world);
     lmb_gl_frame frame = {&studio, &renderer->items, &renderer->programs, &renderer->shadows, error};
     if (!lmb_gl_items_collect(&renderer->items, stage, &studio, error) ||
-        !lmb_gl_draw_frame(&frame, world, renderer->picture.samples))
+        !lmb_gl_draw_frame(&frame, world, renderer->picture.samples) ||
+        !lmb_gl_overlays_draw(&renderer->overlays, &frame, stage, view->overlays, renderer->picture.samples))
         return false;
     lmb_gl_picture_resolve(&renderer->picture);
     return check_driver(error);

@@ -2,6 +2,7 @@
 #ifndef LIMBER_GL_RENDERER_H
 #define LIMBER_GL_RENDERER_H
 
+#include "gl/overlays.h"
 #include "gl/passes.h"
 #include "gl/state.h"
 
@@ -11,6 +12,7 @@ struct lmb_renderer {
     lmb_gl_programs programs;
     lmb_gl_items items;
     lmb_gl_shadows shadows;
+    lmb_gl_overlays overlays;
     lmb_gl_picture picture;
 };
 

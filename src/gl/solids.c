@@ -38,8 +38,7 @@ bool lmb_gl_solids_init(lmb_gl_solids *solids, const lmb_context *context, lmb_e
     return solids->mesh != NULL;
 }
 
-/* Half the box that the radius grows. */
-static lmb_vec3 core_of(const lmb_collider_desc *collider) {
+lmb_vec3 lmb_gl_solid_core(const lmb_collider_desc *collider) {
     if (collider->shape == LMB_COLLIDER_BOX) return collider->half_extents;
     return lmb_v3(0, collider->shape == LMB_COLLIDER_CAPSULE ? collider->half_height : 0, 0);
 }
@@ -49,7 +48,7 @@ static lmb_mat4 placement_of(const lmb_collider_desc *collider) {
 }
 
 lmb_vertices lmb_gl_solid_vertices(lmb_gl_solids *solids, const lmb_collider_desc *collider, float inset) {
-    lmb_vec3 core = core_of(collider);
+    lmb_vec3 core = lmb_gl_solid_core(collider);
     float thinnest = lmb_min(core.x, lmb_min(core.y, core.z));
     inset = lmb_min(inset, 0.02f * (thinnest + collider->radius));
     /* A sharp box gets a slight bevel, which catches the light. */
@@ -72,7 +71,7 @@ lmb_vertices lmb_gl_solid_vertices(lmb_gl_solids *solids, const lmb_collider_des
 }
 
 lmb_bounds lmb_gl_solid_bounds(const lmb_collider_desc *collider) {
-    lmb_vec3 core = core_of(collider), radius = lmb_v3(collider->radius, collider->radius, collider->radius);
+    lmb_vec3 core = lmb_gl_solid_core(collider), radius = lmb_v3(collider->radius, collider->radius, collider->radius);
     lmb_mat4 placement = placement_of(collider);
     lmb_bounds turned = lmb_bounds_transform((lmb_bounds){lmb_v3_scale(core, -1), core}, &placement);
     return (lmb_bounds){lmb_v3_sub(turned.min, radius), lmb_v3_add(turned.max, radius)};

@@ -22,6 +22,8 @@ typedef struct lmb_gl_solids {
 bool lmb_gl_solids_init(lmb_gl_solids *solids, const lmb_context *context, lmb_error *error);
 /* The collider's surface, sunk by up to `inset`. The positions last until the next call. */
 lmb_vertices lmb_gl_solid_vertices(lmb_gl_solids *solids, const lmb_collider_desc *collider, float inset);
+/* Half the box that the radius grows. */
+lmb_vec3 lmb_gl_solid_core(const lmb_collider_desc *collider);
 /* In the world. */
 lmb_bounds lmb_gl_solid_bounds(const lmb_collider_desc *collider);
 

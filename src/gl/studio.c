@@ -7,13 +7,15 @@
 #define PLANE_SINK 0.002f
 /* Solid colliders cast shadows up to this far from the subject's centre. Further would blur the subject's own. */
 #define CASTER_REACH 2.5f
+/* A line keeps one depth across its width, so on a slope it needs lifting out of the surface. */
+#define OVERLAY_LIFT 0.002f
 
 static lmb_vec3 point_in_studio(const lmb_gl_studio *studio, double x, double y, double z) {
     return lmb_v3((float)((x - studio->center.x) * studio->scale), (float)((y - studio->center.y) * studio->scale),
                   (float)((z - studio->center.z) * studio->scale));
 }
 
-static lmb_vec3 to_studio(const lmb_gl_studio *studio, lmb_vec3 point) {
+lmb_vec3 lmb_gl_studio_point(const lmb_gl_studio *studio, lmb_vec3 point) {
     return point_in_studio(studio, point.x, point.y, point.z);
 }
 
@@ -26,12 +28,13 @@ static lmb_vec4 row(lmb_vec3 axis, float origin, float scale) {
     return lmb_gl_v4(lmb_v3_scale(axis, scale), -origin * scale);
 }
 
-/* With no far limit, so that a floor shows however far below the subject it is. */
-static lmb_mat4 perspective(const lmb_view_desc *view, lmb_vec3 eye, lmb_gl_axes axes) {
+/* With no far limit, so that a floor shows however far below the subject it is. Depths are as if every point were
+ * nearer by `lift` of its distance. */
+static lmb_mat4 perspective(const lmb_view_desc *view, lmb_vec3 eye, lmb_gl_axes axes, float lift) {
     float zoom = 1 / tanf(view->camera.field_of_view / 2), nearest = 0.02f * lmb_max(lmb_v3_length(eye), 0.5f);
     float depth = lmb_v3_dot(axes.back, eye);
     return from_rows(row(axes.right, lmb_v3_dot(axes.right, eye), zoom * (float)view->height / (float)view->width),
-                     row(axes.up, lmb_v3_dot(axes.up, eye), zoom), row(axes.back, depth - 2 * nearest, -1),
+                     row(axes.up, lmb_v3_dot(axes.up, eye), zoom), row(axes.back, depth - 2 * nearest / (1 - lift), -1),
                      row(axes.back, depth, -1));
 }
 
@@ -70,8 +73,8 @@ static void place_lights(lmb_gl_studio *studio, lmb_gl_axes camera) {
 static void add_caster(lmb_gl_studio *studio, const lmb_collider_desc *collider) {
     lmb_bounds solid = lmb_gl_solid_bounds(collider);
     lmb_vec3 reach = lmb_v3(CASTER_REACH, CASTER_REACH, CASTER_REACH);
-    lmb_vec3 low = lmb_v3_max(to_studio(studio, solid.min), lmb_v3_scale(reach, -1));
-    lmb_vec3 high = lmb_v3_min(to_studio(studio, solid.max), reach);
+    lmb_vec3 low = lmb_v3_max(lmb_gl_studio_point(studio, solid.min), lmb_v3_scale(reach, -1));
+    lmb_vec3 high = lmb_v3_min(lmb_gl_studio_point(studio, solid.max), reach);
     if (low.x <= high.x && low.y <= high.y && low.z <= high.z)
         studio->casters = lmb_bounds_union(studio->casters, (lmb_bounds){low, high});
 }
@@ -97,11 +100,13 @@ lmb_gl_studio lmb_gl_studio_for(const lmb_view_desc *view, const lmb_world *worl
     double x = (double)subject.max.x - subject.min.x, y = (double)subject.max.y - subject.min.y;
     double z = (double)subject.max.z - subject.min.z;
     lmb_gl_studio studio = {.center = lmb_bounds_center(subject), .scale = 2 / sqrt(x * x + y * y + z * z)};
-    studio.casters = (lmb_bounds){to_studio(&studio, subject.min), to_studio(&studio, subject.max)};
+    studio.casters = (lmb_bounds){lmb_gl_studio_point(&studio, subject.min), lmb_gl_studio_point(&studio, subject.max)};
 
-    lmb_vec3 eye = to_studio(&studio, view->camera.position);
-    lmb_gl_axes camera = lmb_gl_axes_facing(lmb_v3_unit(lmb_v3_sub(eye, to_studio(&studio, view->camera.target))));
-    studio.to_clip = perspective(view, eye, camera);
+    lmb_vec3 eye = lmb_gl_studio_point(&studio, view->camera.position);
+    lmb_gl_axes camera =
+        lmb_gl_axes_facing(lmb_v3_unit(lmb_v3_sub(eye, lmb_gl_studio_point(&studio, view->camera.target))));
+    studio.to_clip = perspective(view, eye, camera, 0);
+    studio.to_overlay_clip = perspective(view, eye, camera, OVERLAY_LIFT);
     studio.frame.eye = lmb_gl_v4(eye, 1);
     studio.frame.backdrop = (lmb_vec4){0.075f, 0.098f, 0.142f, 1};
 
@@ -144,10 +149,16 @@ void lmb_gl_studio_place(const lmb_gl_studio *studio, const lmb_mat4 *to_world, 
     }
 }
 
+lmb_mat4 lmb_gl_studio_matrix(const lmb_gl_studio *studio, const lmb_mat4 *to_world) {
+    lmb_gl_item_block block;
+    lmb_gl_studio_place(studio, to_world, lmb_v3(0, 0, 0), &block);
+    return block.to_studio;
+}
+
 bool lmb_gl_studio_plane(const lmb_gl_studio *studio, const lmb_collider_desc *collider, lmb_vec4 *plane) {
     if (collider->shape != LMB_COLLIDER_PLANE) return false;
     lmb_vec3 normal = lmb_v3_unit(lmb_quat_rotate(collider->rotation, collider->normal));
-    *plane = lmb_gl_v4(normal, PLANE_SINK - lmb_v3_dot(normal, to_studio(studio, collider->position)));
+    *plane = lmb_gl_v4(normal, PLANE_SINK - lmb_v3_dot(normal, lmb_gl_studio_point(studio, collider->position)));
     return lmb_v3_dot(normal, lmb_gl_xyz(studio->frame.eye)) + plane->w > 0;
 }
 

@@ -12,6 +12,7 @@ typedef struct lmb_gl_studio {
     double scale;
     lmb_bounds casters; /* The subject and the solid colliders near it. */
     lmb_mat4 to_clip, to_shadow_clip;
+    lmb_mat4 to_overlay_clip; /* The same view, with depths a little nearer, for marks that lie on a surface. */
     lmb_gl_frame_block frame;
     bool has_floor;
     lmb_vec4 floor;                 /* Planes are (normal, w), with a point's height being normal · point + w. */
@@ -25,6 +26,8 @@ static inline const lmb_collider_desc *lmb_gl_next_collider(const lmb_world *wor
 }
 
 lmb_gl_studio lmb_gl_studio_for(const lmb_view_desc *view, const lmb_world *world);
+lmb_vec3 lmb_gl_studio_point(const lmb_gl_studio *studio, lmb_vec3 point);
+lmb_mat4 lmb_gl_studio_matrix(const lmb_gl_studio *studio, const lmb_mat4 *to_world);
 /* Sets the block's matrices for vertices that lie round `pivot` and that `to_world` places. */
 void lmb_gl_studio_place(const lmb_gl_studio *studio, const lmb_mat4 *to_world, lmb_vec3 pivot,
                          lmb_gl_item_block *block);

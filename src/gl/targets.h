@@ -11,6 +11,11 @@ typedef struct lmb_gl_target {
     GLsizei width, height;
 } lmb_gl_target;
 
+/* What to scale sizes in pixels by, so that a larger picture looks the same. */
+static inline float lmb_gl_target_fineness(lmb_gl_target target) {
+    return (float)(target.width < target.height ? target.width : target.height) / 600;
+}
+
 void lmb_gl_target_bind(lmb_gl_target target);
 /* Binds it too. */
 void lmb_gl_target_clear(lmb_gl_target target, lmb_vec4 color);

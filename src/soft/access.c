@@ -13,7 +13,8 @@ lmb_body_view lmb_body_data(const lmb_world *world, lmb_body_id id) {
                            .particle_count = body->shape->view.particles.particle_count,
                            .bounds = body->bounds,
                            .material = lmb_material_describe(body->material),
-                           .substeps = body->substeps};
+                           .substeps = body->substeps,
+                           .last_positions = body->last_positions};
 }
 
 static bool resolve_stride(const char *field, uint32_t *stride, uint32_t packed, lmb_error *error) {

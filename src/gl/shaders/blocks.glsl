@@ -14,6 +14,8 @@ layout(std140) uniform Pass {
     vec4 heights; // The plane that a footprint measures heights from.
     float point_size;
     float target_encodes; // 1 if writing to the target turns light into sRGB.
+    vec2 pixel_size;      // In clip space.
+    float hidden;         // 1 while strokes are drawn where a surface hides them.
 } pass;
 
 layout(std140) uniform Item {

@@ -6,15 +6,25 @@
 
 #define LMB_GL_SHADOW_DEPTH 4.0 /* The key light's depth map is this many times as deep as it is wide. */
 #define LMB_GL_PLANE_REACH 5.0  /* How far from the subject a plane has faded away. */
+#define LMB_GL_MOST_BONES 2048  /* In one section. */
 
-typedef enum lmb_gl_block { LMB_GL_FRAME, LMB_GL_PASS, LMB_GL_ITEM, LMB_GL_PLANE, LMB_GL_BLOCK_COUNT } lmb_gl_block;
+typedef enum lmb_gl_block {
+    LMB_GL_FRAME,
+    LMB_GL_PASS,
+    LMB_GL_ITEM,
+    LMB_GL_PLANE,
+    LMB_GL_POSE,
+    LMB_GL_BLOCK_COUNT
+} lmb_gl_block;
 
 /* A material's textures take the units below these, by role. */
 enum {
     LMB_GL_SHADOW_UNIT = LMB_TEXTURE_ROLE_COUNT,
     LMB_GL_KEY_UNIT,
     LMB_GL_SKY_UNIT,
+    LMB_GL_INFLUENCE_UNIT,
     LMB_GL_TARGET_UNIT,
+    LMB_GL_ACTIVE_UNIT,
     LMB_GL_UNIT_COUNT
 };
 
@@ -52,6 +62,21 @@ typedef struct lmb_gl_plane_block {
     lmb_vec4 heights;
     float key_share, sky_share, padding[2];
 } lmb_gl_plane_block;
+
+/* The start of the Pose block in shaders/deform.glsl. One section's bones follow it. */
+typedef struct lmb_gl_pose_block {
+    lmb_mat4 first_joint;
+    int32_t active[4]; /* Where each channel's morphs start among the frame's, and where the last end. */
+    uint32_t section, has_map;
+    float tangent_sign, padding;
+} lmb_gl_pose_block;
+
+/* A bone as a matrix is three rows and its rotation. A rigid one is a rotation and a move. */
+typedef enum lmb_gl_bone_form { LMB_GL_MATRIX_FORM, LMB_GL_RIGID_FORM, LMB_GL_FORM_COUNT } lmb_gl_bone_form;
+
+static inline size_t lmb_gl_bone_size(lmb_gl_bone_form form) {
+    return (form == LMB_GL_RIGID_FORM ? 2 : 4) * sizeof(lmb_vec4);
+}
 
 static inline lmb_vec4 lmb_gl_v4(lmb_vec3 v, float w) { return (lmb_vec4){v.x, v.y, v.z, w}; }
 static inline lmb_vec3 lmb_gl_xyz(lmb_vec4 v) { return lmb_v3(v.x, v.y, v.z); }

@@ -9,6 +9,7 @@ typedef struct lmb_gl_entry {
     struct lmb_gl_entry *next;
     const void *asset;
     bool used;
+    bool kept; /* Spared by sweeps. */
 } lmb_gl_entry;
 
 typedef struct lmb_gl_cache {
@@ -23,6 +24,7 @@ void *lmb_gl_cache_find(lmb_gl_cache *cache, const void *asset);
 void *lmb_gl_cache_add(lmb_gl_cache *cache, const void *asset, size_t entry_size, lmb_error *error);
 /* Drops what has not been used since the last sweep. */
 void lmb_gl_cache_sweep(lmb_gl_cache *cache);
+void lmb_gl_cache_remove(lmb_gl_cache *cache, const void *asset);
 void lmb_gl_cache_clear(lmb_gl_cache *cache);
 
 /* Memory that is kept from frame to frame. */
@@ -34,5 +36,14 @@ typedef struct lmb_gl_scratch {
 /* Room for `count` items, always of the one size. Growing loses the content. */
 void *lmb_gl_scratch_reserve(lmb_gl_scratch *scratch, const lmb_context *context, size_t count, size_t size,
                              lmb_error *error);
+
+/* Bytes that pile up through a frame, in memory that is kept for the next. */
+typedef struct lmb_gl_pile {
+    char *bytes;
+    size_t size, capacity;
+} lmb_gl_pile;
+
+/* Room for `size` more bytes, which lasts until the next call. */
+void *lmb_gl_pile_add(lmb_gl_pile *pile, const lmb_context *context, size_t size, lmb_error *error);
 
 #endif

@@ -1,30 +1,47 @@
 #include "gl/items.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Solids are drawn this far inside their surface, in studio space, so that draped cloth covers them between its
  * vertices. */
 #define SOLID_INSET 0.004
 
-static uint32_t components_of(int slot) { return slot >= LMB_GL_UV ? 2 : slot >= LMB_GL_TANGENT ? 4 : 3; }
-
-bool lmb_gl_items_init(lmb_gl_items *items, const lmb_context *context, lmb_error *error) {
-    items->context = context;
-    items->meshes = lmb_gl_mesh_cache(context);
-    items->textures = lmb_gl_textures_empty(context);
+bool lmb_gl_items_init(lmb_gl_items *items, const lmb_renderer_desc *desc, lmb_gl_programs *programs,
+                       lmb_error *error) {
+    items->context = desc->context;
+    lmb_gl_meshes_init(&items->meshes, desc->context);
+    items->textures = lmb_gl_textures_empty(desc->context);
     glGenBuffers(1, &items->stream);
-    return lmb_gl_solids_init(&items->solids, context, error);
+    if (!lmb_gl_poses_init(&items->poses, desc, items->meshes.bone_budgets, error)) return false;
+    memcpy(programs->bone_budgets, items->meshes.bone_budgets, sizeof programs->bone_budgets);
+    return lmb_gl_solids_init(&items->solids, desc->context, error);
 }
 
 void lmb_gl_items_clear(lmb_gl_items *items) {
-    lmb_gl_cache_clear(&items->meshes);
+    lmb_gl_cache_clear(&items->meshes.copies);
+    lmb_gl_poses_clear(&items->poses);
     lmb_gl_textures_clear(&items->textures);
     lmb_mesh_unref(items->solids.mesh);
     lmb_free(items->context, items->storage.items);
+    lmb_free(items->context, items->joints.items);
     glDeleteBuffers(1, &items->stream);
 }
 
-static bool has_array(const lmb_mesh *mesh, lmb_attribute attribute) { return lmb_mesh_array(mesh, attribute).data; }
+static bool has_array(const lmb_mesh *mesh, lmb_attribute attribute) {
+    return lmb_mesh_residence(mesh).present & LMB_CONTENT(attribute);
+}
+
+/* What to stream in place of the mesh's own array, or NULL. */
+static const void *deformed_array(const lmb_vertices *part, lmb_attribute attribute) {
+    const void *arrays[] = {part->positions, part->normals, part->tangents};
+    return part->deformed && attribute <= LMB_TANGENT ? arrays[attribute] : NULL;
+}
+
+bool lmb_gl_part_has(const lmb_vertices *part, lmb_attribute attribute) {
+    return deformed_array(part, LMB_POSITION) ? deformed_array(part, attribute) != NULL
+                                              : has_array(part->mesh, attribute);
+}
 
 static bool can_read(const lmb_mesh *mesh, const lmb_texture *texture) {
     return texture->image && lmb_image_data(texture->image)->pixels && texture->uv_set < LMB_UV_SETS &&
@@ -35,14 +52,15 @@ static uint32_t features_of(const lmb_vertices *part, GLenum mode) {
     uint32_t features = mode == GL_TRIANGLES ? LMB_GL_TRIANGLES : mode == GL_POINTS ? LMB_GL_POINTS : 0;
     if (has_array(part->mesh, LMB_COLOR)) features |= LMB_GL_COLORS;
     /* As glTF recommends, lines and points are lit only if they have normals. */
-    bool lit = !part->material->unlit && (part->normals || mode == GL_TRIANGLES);
+    bool normals = lmb_gl_part_has(part, LMB_NORMAL), lit = !part->material->unlit && (normals || mode == GL_TRIANGLES);
     for (int role = 0; role < LMB_TEXTURE_ROLE_COUNT; role++) {
         bool matters = role == LMB_TEXTURE_COLOR || (lit && (role != LMB_TEXTURE_NORMAL || mode == GL_TRIANGLES));
         if (matters && can_read(part->mesh, &part->material->textures[role])) features |= 1u << role;
     }
     if (!lit) return features | LMB_GL_UNLIT;
-    if (part->normals) features |= LMB_GL_NORMALS;
-    if (part->normals && part->tangents && features & 1u << LMB_TEXTURE_NORMAL) features |= LMB_GL_TANGENTS;
+    if (normals) features |= LMB_GL_NORMALS;
+    if (normals && lmb_gl_part_has(part, LMB_TANGENT) && features & 1u << LMB_TEXTURE_NORMAL)
+        features |= LMB_GL_TANGENTS;
     return features;
 }
 
@@ -72,46 +90,64 @@ static bool set_material(lmb_gl_items *items, lmb_gl_item *item, const lmb_mater
     return true;
 }
 
-/* `deformed` is what to stream in place of the mesh's own array, or NULL. */
-static lmb_gl_source source_of(lmb_gl_items *items, lmb_gl_mesh *copy, int slot, lmb_attribute attribute,
-                               const void *deformed) {
-    if (!deformed) return (lmb_gl_source){lmb_gl_mesh_array(copy, attribute, components_of(slot)), 0};
-    lmb_gl_source source = {items->stream, items->streamed};
-    size_t size = sizeof(float) * components_of(slot) * lmb_mesh_vertex_count(copy->entry.asset);
+static bool set_source(lmb_gl_items *items, lmb_gl_item *item, const lmb_vertices *part, int slot,
+                       lmb_attribute attribute, lmb_error *error) {
+    const void *deformed = deformed_array(part, attribute);
+    GLint components = (GLint)lmb_gl_components(attribute);
+    if (!deformed) {
+        if (!lmb_gl_mesh_array(item->mesh, attribute, error)) return false;
+        item->sources[slot] = (lmb_gl_source){item->mesh->arrays[attribute].name, components, 0};
+        return true;
+    }
+    item->sources[slot] = (lmb_gl_source){items->stream, components, items->streamed};
+    size_t size = sizeof(float) * (size_t)components * part->count;
     glBindBuffer(GL_ARRAY_BUFFER, items->stream);
-    glBufferSubData(GL_ARRAY_BUFFER, (GLintptr)source.offset, (GLsizeiptr)size, deformed);
+    glBufferSubData(GL_ARRAY_BUFFER, (GLintptr)items->streamed, (GLsizeiptr)size, deformed);
     items->streamed += size;
-    return source;
+    items->meshes.stores.streamed_bytes += size;
+    return true;
 }
 
-static void set_sources(lmb_gl_items *items, lmb_gl_item *item, lmb_gl_mesh *copy, const lmb_vertices *part) {
-    const struct {
-        bool wanted;
+/* The vertices that the item's features call for, and the pose if that is left to the shader. */
+static bool set_vertices(lmb_gl_items *items, lmb_gl_item *item, const lmb_vertices *part, lmb_error *error) {
+    static const struct {
+        uint32_t feature;
         lmb_attribute attribute;
-        const void *deformed;
-    } slots[LMB_GL_UV] = {{true, LMB_POSITION, part->positions},
-                          {item->features & LMB_GL_NORMALS, LMB_NORMAL, part->normals},
-                          {item->features & LMB_GL_TANGENTS, LMB_TANGENT, part->tangents},
-                          {item->features & LMB_GL_COLORS, LMB_COLOR, NULL}};
+    } slots[LMB_GL_UV] = {
+        {0, LMB_POSITION}, {LMB_GL_NORMALS, LMB_NORMAL}, {LMB_GL_TANGENTS, LMB_TANGENT}, {LMB_GL_COLORS, LMB_COLOR}};
+    item->mesh = lmb_gl_mesh_get(&items->meshes, part->mesh, error);
+    if (!item->mesh) return false;
     for (int slot = 0; slot < LMB_GL_UV; slot++)
-        if (slots[slot].wanted)
-            item->sources[slot] =
-                source_of(items, copy, slot, slots[slot].attribute, part->deformed ? slots[slot].deformed : NULL);
+        if (!(slots[slot].feature & ~item->features) &&
+            !set_source(items, item, part, slot, slots[slot].attribute, error))
+            return false;
     for (int role = 0; role < LMB_TEXTURE_ROLE_COUNT; role++)
-        if (item->features & 1u << role)
-            item->sources[LMB_GL_UV + role] =
-                source_of(items, copy, LMB_GL_UV, LMB_UV0 + part->material->textures[role].uv_set, NULL);
+        if (item->features & 1u << role &&
+            !set_source(items, item, part, LMB_GL_UV + role, LMB_UV0 + part->material->textures[role].uv_set, error))
+            return false;
+    if (part->positions) return true;
+    if (!lmb_gl_poses_add(&items->poses, item->mesh, part, &item->pose, error)) return false;
+    if (item->pose.skin) item->mirrored = item->pose.mirrored;
+    return true;
+}
+
+static bool set_faces(lmb_gl_items *items, lmb_gl_item *item, lmb_error *error) {
+    lmb_gl_skin *skin = item->pose.skin;
+    bool is_split = skin && skin->faces.runs;
+    if (!is_split && !lmb_gl_mesh_faces(item->mesh, error)) return false;
+    item->faces = is_split ? &skin->faces : &item->mesh->faces;
+    if (item->pose.features & LMB_GL_MATRIX_BONES) items->matrix_sections += item->faces->run_count;
+    if (item->pose.features & LMB_GL_RIGID_BONES) items->rigid_sections += item->faces->run_count;
+    if (item->pose.features & LMB_GL_DUAL_BONES) items->dual_quaternion_sections += item->faces->run_count;
+    return true;
 }
 
 static bool add_item(lmb_gl_items *items, const lmb_vertices *part, bool is_soft, const lmb_gl_studio *studio,
                      lmb_error *error) {
     if (!part->visible || lmb_mesh_face_count(part->mesh) == 0) return true;
-    lmb_gl_mesh *copy = lmb_gl_mesh_get(&items->meshes, part->mesh, error);
-    if (!copy) return false;
     lmb_gl_item *item = &items->list[items->count];
     /* A soft body may fold over and show a side that its author never expected to be seen. */
-    *item = (lmb_gl_item){.mesh = copy,
-                          .features = features_of(part, copy->mode),
+    *item = (lmb_gl_item){.features = features_of(part, lmb_gl_mode_of(part->mesh)),
                           .alpha_mode = part->material->alpha_mode,
                           .two_sided = part->material->double_sided || is_soft,
                           .mirrored = part->mirrored,
@@ -120,8 +156,36 @@ static bool add_item(lmb_gl_items *items, const lmb_vertices *part, bool is_soft
     lmb_gl_studio_place(studio, &part->transform, lmb_bounds_center(part->bounds), &item->block);
     lmb_vec3 middle = lmb_mat4_point(&item->block.to_studio, lmb_v3(0, 0, 0));
     item->distance = lmb_max(lmb_v3_length(lmb_v3_sub(middle, lmb_gl_xyz(studio->frame.eye))), 0);
-    set_sources(items, item, copy, part);
-    return set_material(items, item, part->material, error);
+    return set_vertices(items, item, part, error) && set_faces(items, item, error) &&
+           set_material(items, item, part->material, error);
+}
+
+/* A skinned node goes where its joints go, and the first says roughly where that is. */
+static bool set_node_skin(lmb_gl_items *items, const lmb_graph *graph, lmb_vertices *part, lmb_error *error) {
+    part->joint_count = has_array(part->mesh, LMB_BONE_WEIGHTS) ? lmb_node_skin(graph, part->node).joint_count : 0;
+    if (!part->joint_count) return true;
+    lmb_mat4 *joints = lmb_gl_scratch_reserve(&items->joints, items->context, part->joint_count, sizeof *joints, error);
+    if (!joints) return false;
+    lmb_node_joint_matrices(graph, part->node, joints);
+    part->joints = joints;
+    part->transform = lmb_mat4_identity();
+    part->bounds = lmb_bounds_transform(part->bounds, joints);
+    return true;
+}
+
+static bool add_node(lmb_gl_items *items, const lmb_graph *graph, lmb_node_id node, const lmb_gl_studio *studio,
+                     lmb_error *error) {
+    const lmb_mesh *mesh = lmb_node_mesh(graph, node);
+    lmb_vertices part = {.mesh = mesh,
+                         .material = lmb_node_material(graph, node),
+                         .node = node,
+                         .count = lmb_mesh_vertex_count(mesh),
+                         .transform = lmb_node_world(graph, node),
+                         .bounds = lmb_mesh_bounds(mesh),
+                         .visible = lmb_node_is_visible(graph, node)};
+    part.weights = lmb_node_weights(graph, node, &part.weight_count);
+    part.mirrored = lmb_mat4_mirrors(&part.transform);
+    return set_node_skin(items, graph, &part, error) && add_item(items, &part, false, studio, error);
 }
 
 /* Ties keep the model's order, which is how authors stack decals and layers of hair. Solid items keep it always, so
@@ -139,20 +203,41 @@ static bool next_actor(const lmb_stage *stage, lmb_actor_id *id) {
     return id->generation != 0;
 }
 
+/* The mesh nodes that belong to no actor. */
+static bool next_node(const lmb_stage *stage, lmb_node_id *id) {
+    const lmb_graph *graph = lmb_stage_graph(stage);
+    while ((*id = lmb_node_walk(graph, (lmb_node_id){0}, *id)).generation)
+        if (lmb_node_mesh(graph, *id) && !lmb_stage_actor_of(stage, *id).generation) return true;
+    return false;
+}
+
+static size_t streamed_vertices(const lmb_vertices *part) {
+    return deformed_array(part, LMB_POSITION) ? part->count : 0;
+}
+
+static void begin(lmb_gl_items *items, size_t deformed_vertices) {
+    glBindBuffer(GL_ARRAY_BUFFER, items->stream);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(deformed_vertices * (2 * sizeof(lmb_vec3) + sizeof(lmb_vec4))), NULL,
+                 GL_STREAM_DRAW);
+    items->count = items->streamed = 0;
+    items->meshes.stores.drawing = true;
+    lmb_gl_poses_begin(&items->poses);
+}
+
 static bool make_room(lmb_gl_items *items, const lmb_stage *stage, lmb_error *error) {
     size_t count = 0, deformed_vertices = 0;
     for (lmb_actor_id actor = {0}; next_actor(stage, &actor);) {
         for (int index = 0; index < lmb_actor_part_count(stage, actor); index++, count++) {
             const lmb_vertices *part = lmb_actor_vertices(stage, actor, index);
-            if (part->visible && part->deformed) deformed_vertices += part->count;
+            if (part->visible) deformed_vertices += streamed_vertices(part);
         }
     }
     for (lmb_collider_id id = {0}; lmb_gl_next_collider(lmb_stage_world(stage), &id); count++)
         deformed_vertices += LMB_GL_SOLID_VERTICES;
-    glBindBuffer(GL_ARRAY_BUFFER, items->stream);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(deformed_vertices * (2 * sizeof(lmb_vec3) + sizeof(lmb_vec4))), NULL,
-                 GL_STREAM_DRAW);
-    items->count = items->streamed = 0;
+    for (lmb_node_id node = {0}; next_node(stage, &node);) count++;
+    begin(items, deformed_vertices);
+    items->meshes.stores.streamed_bytes = 0;
+    items->matrix_sections = items->rigid_sections = items->dual_quaternion_sections = 0;
     items->list = lmb_gl_scratch_reserve(&items->storage, items->context, count, sizeof *items->list, error);
     return items->list != NULL;
 }
@@ -165,6 +250,8 @@ bool lmb_gl_items_collect(lmb_gl_items *items, const lmb_stage *stage, const lmb
             if (!add_item(items, lmb_actor_vertices(stage, actor, index), is_soft, studio, error)) return false;
         }
     }
+    for (lmb_node_id node = {0}; next_node(stage, &node);)
+        if (!add_node(items, lmb_stage_graph(stage), node, studio, error)) return false;
     const lmb_collider_desc *collider;
     for (lmb_collider_id id = {0}; (collider = lmb_gl_next_collider(lmb_stage_world(stage), &id));) {
         if (collider->shape == LMB_COLLIDER_PLANE) continue;
@@ -172,41 +259,17 @@ bool lmb_gl_items_collect(lmb_gl_items *items, const lmb_stage *stage, const lmb
         if (!add_item(items, &solid, false, studio, error)) return false;
     }
     qsort(items->list, items->count, sizeof *items->list, compare_items);
-    lmb_gl_cache_sweep(&items->meshes);
+    lmb_gl_cache_sweep(&items->meshes.copies);
     lmb_gl_cache_sweep(&items->textures.images);
-    return true;
+    return lmb_gl_poses_send(&items->poses, error);
 }
 
-bool lmb_gl_item_draw(const lmb_gl_item *item, lmb_gl_programs *programs, lmb_gl_shader shader, uint32_t features,
-                      float alpha_cutoff, lmb_error *error) {
-    if (!lmb_gl_program_use(programs, shader, features, error)) return false;
-    lmb_gl_item_block block = item->block;
-    block.alpha_cutoff = alpha_cutoff;
-    lmb_gl_block_set(programs, LMB_GL_ITEM, &block, sizeof block);
-    for (int role = 0; role < LMB_TEXTURE_ROLE_COUNT; role++)
-        if (features & 1u << role) lmb_gl_texture_bind(role, item->textures[role]);
-    for (int slot = 0; slot < LMB_GL_SLOT_COUNT; slot++) {
-        lmb_gl_source source = item->sources[slot];
-        if (!source.buffer) {
-            glDisableVertexAttribArray((GLuint)slot);
-            continue;
-        }
-        const void *offset = (const void *)source.offset; /* NOLINT(performance-no-int-to-ptr): as OpenGL takes it. */
-        glBindBuffer(GL_ARRAY_BUFFER, source.buffer);
-        glVertexAttribPointer((GLuint)slot, (GLint)components_of(slot), GL_FLOAT, GL_FALSE, 0, offset);
-        glEnableVertexAttribArray((GLuint)slot);
-    }
-    glFrontFace(item->mirrored ? GL_CW : GL_CCW);
-    lmb_gl_faces *faces = &item->mesh->faces;
-    bool edges = item->as_edges && item->mesh->mode == GL_TRIANGLES;
-    if (edges && !lmb_gl_faces_send_edges(&item->mesh->stores, faces, error)) return false;
-    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, edges ? faces->edges.name : faces->corners.name);
-    glDrawElements(edges ? GL_LINES : item->mesh->mode,
-                   (GLsizei)(edges ? faces->runs->edges : faces->runs->corners).count, GL_UNSIGNED_INT, NULL);
-    return true;
-}
-
-void lmb_gl_draw_without_arrays(GLenum mode, GLsizei count) {
-    for (GLuint slot = 0; slot < LMB_GL_SLOT_COUNT; slot++) glDisableVertexAttribArray(slot);
-    glDrawArrays(mode, 0, count);
+bool lmb_gl_items_single(lmb_gl_items *items, const lmb_vertices *part, uint32_t features, lmb_gl_item *item,
+                         lmb_error *error) {
+    uint64_t last_frames = items->meshes.stores.streamed_bytes;
+    begin(items, streamed_vertices(part));
+    *item = (lmb_gl_item){.features = features};
+    bool ready = set_vertices(items, item, part, error) && lmb_gl_poses_send(&items->poses, error);
+    items->meshes.stores.streamed_bytes = last_frames;
+    return ready;
 }

@@ -2,19 +2,21 @@
 #ifndef LIMBER_GL_ITEMS_H
 #define LIMBER_GL_ITEMS_H
 
-#include "gl/mesh_cache.h"
-#include "gl/programs.h"
+#include "gl/poses.h"
 #include "gl/solids.h"
 #include "gl/studio.h"
 #include "gl/texture_cache.h"
 
 typedef struct lmb_gl_source {
     GLuint buffer; /* 0 for none. */
+    GLint components;
     size_t offset;
 } lmb_gl_source;
 
 typedef struct lmb_gl_item {
     lmb_gl_mesh *mesh;
+    lmb_gl_faces *faces;
+    lmb_gl_pose pose;
     lmb_gl_source sources[LMB_GL_SLOT_COUNT];
     lmb_gl_texture textures[LMB_TEXTURE_ROLE_COUNT];
     lmb_gl_item_block block;
@@ -30,19 +32,30 @@ typedef struct lmb_gl_items {
     const lmb_context *context;
     lmb_gl_item *list; /* Solid ones, then blended ones from far to near. */
     size_t count;
-    lmb_gl_scratch storage;
-    lmb_gl_cache meshes;
+    lmb_gl_scratch storage, joints;
+    lmb_gl_meshes meshes;
+    lmb_gl_poses poses;
     lmb_gl_textures textures;
     lmb_gl_solids solids;
     GLuint stream; /* This frame's deformed vertices. */
     size_t streamed;
+    uint32_t matrix_sections, rigid_sections, dual_quaternion_sections; /* In this frame. */
 } lmb_gl_items;
 
-bool lmb_gl_items_init(lmb_gl_items *items, const lmb_context *context, lmb_error *error);
+bool lmb_gl_items_init(lmb_gl_items *items, const lmb_renderer_desc *desc, lmb_gl_programs *programs, lmb_error *error);
 void lmb_gl_items_clear(lmb_gl_items *items);
-/* Lists the actors' visible parts and the solid colliders, and drops the GPU copies of everything else. */
+/* Lists the actors' visible parts, the graph's other visible mesh nodes and the solid colliders, and drops the GPU
+ * copies that nothing uses or keeps. */
 bool lmb_gl_items_collect(lmb_gl_items *items, const lmb_stage *stage, const lmb_gl_studio *studio, lmb_error *error);
-/* With whatever pass, culling, depth and blending are set. */
+/* Readies one part's positions, and its normals and tangents if `features` has them, in place of the frame's list. */
+bool lmb_gl_items_single(lmb_gl_items *items, const lmb_vertices *part, uint32_t features, lmb_gl_item *item,
+                         lmb_error *error);
+/* Whether the part has that attribute, wherever it now lives. */
+bool lmb_gl_part_has(const lmb_vertices *part, lmb_attribute attribute);
+
+/* Binds its vertex arrays. */
+void lmb_gl_item_bind(const lmb_gl_item *item);
+/* With whatever pass, culling, depth and blending are set. The pose's features are added to those given. */
 bool lmb_gl_item_draw(const lmb_gl_item *item, lmb_gl_programs *programs, lmb_gl_shader shader, uint32_t features,
                       float alpha_cutoff, lmb_error *error);
 /* For shaders that make their own vertices. */

@@ -82,9 +82,7 @@ static bool draw_items(const lmb_gl_frame *frame) {
 bool lmb_gl_draw_frame(const lmb_gl_frame *frame, const lmb_world *world, lmb_gl_target target) {
     const lmb_gl_frame_block *block = &frame->studio->frame;
     glEnable(GL_DEPTH_TEST);
-    /* A driver wants a buffer behind every block that a shader declares, even one that it does not read. */
-    lmb_gl_block_set(frame->programs, LMB_GL_ITEM, &(lmb_gl_item_block){0}, sizeof(lmb_gl_item_block));
-    lmb_gl_block_set(frame->programs, LMB_GL_PLANE, &(lmb_gl_plane_block){0}, sizeof(lmb_gl_plane_block));
+    lmb_gl_blocks_zero(frame->programs);
     lmb_gl_block_set(frame->programs, LMB_GL_FRAME, block, sizeof *block);
     if (!lmb_gl_shadow_items(frame)) return false;
 

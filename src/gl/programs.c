@@ -20,27 +20,37 @@ static const struct {
     const char *name, *vertex[MOST_FILES], *fragment[MOST_FILES];
 } shaders[] = {
     [LMB_GL_SURFACE_SHADER] = {"surface",
-                               {glsl_item_vertex},
+                               {glsl_deform, glsl_item_vertex},
                                {glsl_material, glsl_footprint, glsl_light, glsl_surface_fragment}},
-    [LMB_GL_CASTER_SHADER] = {"caster", {glsl_item_vertex}, {glsl_material, glsl_caster_fragment}},
+    [LMB_GL_CASTER_SHADER] = {"caster", {glsl_deform, glsl_item_vertex}, {glsl_material, glsl_caster_fragment}},
+    [LMB_GL_FEEDBACK_SHADER] = {"feedback", {glsl_deform, glsl_feedback_vertex}, {glsl_feedback_fragment}},
     [LMB_GL_PLANE_SHADER] = {"plane", {glsl_footprint, glsl_plane_vertex}, {glsl_footprint, glsl_plane_fragment}},
     [LMB_GL_SHOW_SHADER] = {"show", {glsl_blur_vertex}, {glsl_show_fragment}},
     [LMB_GL_STROKE_SHADER] = {"stroke", {glsl_stroke_vertex}, {glsl_stroke_fragment}},
     [LMB_GL_BLUR_SHADER] = {"blur", {glsl_blur_vertex}, {glsl_blur_fragment}},
 };
-static const char *const feature_names[] = {"COLOR_MAP", "NORMAL_MAP", "METAL_MAP", "OCCLUSION_MAP", "EMISSIVE_MAP",
-                                            "NORMALS",   "TANGENTS",   "COLORS",    "UNLIT",         "CUTOUT",
-                                            "TRIANGLES", "POINTS",     "FOOTPRINT"};
-static const char *const block_names[LMB_GL_BLOCK_COUNT] = {"Frame", "Pass", "Item", "Plane"};
-static const char *const unit_names[LMB_GL_UNIT_COUNT] = {"color_map",     "normal_map",    "metal_map",
-                                                          "occlusion_map", "emissive_map",  "shadow_map",
-                                                          "key_footprint", "sky_footprint", "targets"};
+static const char *const feature_names[] = {"COLOR_MAP",   "NORMAL_MAP", "METAL_MAP", "OCCLUSION_MAP", "EMISSIVE_MAP",
+                                            "NORMALS",     "TANGENTS",   "COLORS",    "UNLIT",         "CUTOUT",
+                                            "TRIANGLES",   "POINTS",     "FOOTPRINT", "MORPHS",        "MATRIX_BONES",
+                                            "RIGID_BONES", "DUAL_BONES"};
+static const char *const block_names[LMB_GL_BLOCK_COUNT] = {"Frame", "Pass", "Item", "Plane", "Pose"};
+static const char *const unit_names[LMB_GL_UNIT_COUNT] = {
+    "color_map",     "normal_map",    "metal_map",  "occlusion_map", "emissive_map", "shadow_map",
+    "key_footprint", "sky_footprint", "influences", "targets",       "active_morphs"};
+static const char *const fed_names[] = {"fed_position", "fed_normal", "fed_tangent", "fed_in_section"};
 
-static bool attach(GLuint program, GLenum stage, const char *const *files, uint32_t features, lmb_error *error) {
-    char macros[COUNT(feature_names) * 32];
-    for (size_t bit = 0, length = 0; bit < COUNT(feature_names); bit++)
-        length += (size_t)snprintf(macros + length, sizeof macros - length, "#define %s %u\n", feature_names[bit],
+enum { MACROS_SIZE = (COUNT(feature_names) + 3) * 40 };
+
+static void write_macros(const lmb_gl_programs *programs, uint32_t features, char *macros) {
+    size_t length = (size_t)snprintf(
+        macros, MACROS_SIZE, "#define BONE_BUDGET %u\n#define RIGID_BONE_BUDGET %u\n#define MOST_BONES %du\n",
+        programs->bone_budgets[LMB_GL_MATRIX_FORM], programs->bone_budgets[LMB_GL_RIGID_FORM], LMB_GL_MOST_BONES);
+    for (size_t bit = 0; bit < COUNT(feature_names); bit++)
+        length += (size_t)snprintf(macros + length, MACROS_SIZE - length, "#define %s %u\n", feature_names[bit],
                                    features >> bit & 1);
+}
+
+static bool attach(GLuint program, GLenum stage, const char *const *files, const char *macros, lmb_error *error) {
     const char *texts[4 + MOST_FILES] = {
         epoxy_is_desktop_gl() ? "#version 330 core\n" : "#version 300 es\n", macros,
         DEFINE("SHADOW_DEPTH", LMB_GL_SHADOW_DEPTH) DEFINE("PLANE_REACH", LMB_GL_PLANE_REACH), glsl_blocks};
@@ -76,10 +86,14 @@ static bool link_program(GLuint program, lmb_error *error) {
     return true;
 }
 
-static GLuint build(lmb_gl_shader shader, uint32_t features, lmb_error *error) {
+static GLuint build(const lmb_gl_programs *programs, lmb_gl_shader shader, uint32_t features, lmb_error *error) {
+    char macros[MACROS_SIZE];
+    write_macros(programs, features, macros);
     GLuint program = glCreateProgram();
-    if (attach(program, GL_VERTEX_SHADER, shaders[shader].vertex, features, error) &&
-        attach(program, GL_FRAGMENT_SHADER, shaders[shader].fragment, features, error) && link_program(program, error))
+    if (shader == LMB_GL_FEEDBACK_SHADER)
+        glTransformFeedbackVaryings(program, COUNT(fed_names), fed_names, GL_INTERLEAVED_ATTRIBS);
+    if (attach(program, GL_VERTEX_SHADER, shaders[shader].vertex, macros, error) &&
+        attach(program, GL_FRAGMENT_SHADER, shaders[shader].fragment, macros, error) && link_program(program, error))
         return program;
     glDeleteProgram(program);
     lmb_error_prefix(error, "the OpenGL driver refused the %s shader", shaders[shader].name);
@@ -95,7 +109,7 @@ bool lmb_gl_program_use(lmb_gl_programs *programs, lmb_gl_shader shader, uint32_
         *variant = (struct lmb_gl_variant){programs->variants, shader, features, 0};
         programs->variants = variant;
     }
-    if (!variant->program) variant->program = build(shader, features, error);
+    if (!variant->program) variant->program = build(programs, shader, features, error);
     glUseProgram(variant->program);
     return variant->program != 0;
 }
@@ -104,6 +118,13 @@ void lmb_gl_block_set(lmb_gl_programs *programs, lmb_gl_block block, const void 
     if (!programs->blocks[block]) glGenBuffers(1, &programs->blocks[block]);
     glBindBufferBase(GL_UNIFORM_BUFFER, block, programs->blocks[block]);
     glBufferData(GL_UNIFORM_BUFFER, (GLsizeiptr)size, content, GL_STREAM_DRAW);
+}
+
+void lmb_gl_blocks_zero(lmb_gl_programs *programs) {
+    lmb_gl_block_set(programs, LMB_GL_FRAME, &(lmb_gl_frame_block){0}, sizeof(lmb_gl_frame_block));
+    lmb_gl_block_set(programs, LMB_GL_PASS, &(lmb_gl_pass_block){0}, sizeof(lmb_gl_pass_block));
+    lmb_gl_block_set(programs, LMB_GL_ITEM, &(lmb_gl_item_block){0}, sizeof(lmb_gl_item_block));
+    lmb_gl_block_set(programs, LMB_GL_PLANE, &(lmb_gl_plane_block){0}, sizeof(lmb_gl_plane_block));
 }
 
 void lmb_gl_programs_clear(lmb_gl_programs *programs) {

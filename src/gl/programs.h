@@ -10,6 +10,7 @@
 typedef enum lmb_gl_shader {
     LMB_GL_SURFACE_SHADER,
     LMB_GL_CASTER_SHADER,
+    LMB_GL_FEEDBACK_SHADER,
     LMB_GL_PLANE_SHADER,
     LMB_GL_SHOW_SHADER,
     LMB_GL_STROKE_SHADER,
@@ -25,17 +26,24 @@ enum {
     LMB_GL_CUTOUT = LMB_GL_NORMALS << 4,
     LMB_GL_TRIANGLES = LMB_GL_NORMALS << 5,
     LMB_GL_POINTS = LMB_GL_NORMALS << 6,
-    LMB_GL_FOOTPRINT = LMB_GL_NORMALS << 7
+    LMB_GL_FOOTPRINT = LMB_GL_NORMALS << 7,
+    LMB_GL_MORPHS = LMB_GL_NORMALS << 8,
+    LMB_GL_MATRIX_BONES = LMB_GL_NORMALS << 9,
+    LMB_GL_RIGID_BONES = LMB_GL_NORMALS << 10,
+    LMB_GL_DUAL_BONES = LMB_GL_NORMALS << 11
 };
 
 typedef struct lmb_gl_programs {
     lmb_arena arena;
     struct lmb_gl_variant *variants;
+    uint32_t bone_budgets[LMB_GL_FORM_COUNT]; /* The sizes of the shaders' arrays. */
     GLuint blocks[LMB_GL_BLOCK_COUNT];
 } lmb_gl_programs;
 
 bool lmb_gl_program_use(lmb_gl_programs *programs, lmb_gl_shader shader, uint32_t features, lmb_error *error);
 void lmb_gl_block_set(lmb_gl_programs *programs, lmb_gl_block block, const void *content, size_t size);
+/* A driver wants a buffer behind every block that a shader declares, even one that it does not read. */
+void lmb_gl_blocks_zero(lmb_gl_programs *programs);
 void lmb_gl_programs_clear(lmb_gl_programs *programs);
 
 #endif

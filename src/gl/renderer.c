@@ -14,6 +14,7 @@ void lmb_gl_enter(lmb_renderer *renderer) {
 }
 
 bool lmb_gl_leave(lmb_renderer *renderer, bool done, lmb_error *error) {
+    lmb_gl_stores_finish(&renderer->items.meshes.stores);
     lmb_gl_state_return(&renderer->state);
     return check_driver(done ? error : NULL) && done;
 }
@@ -36,7 +37,7 @@ lmb_renderer *lmb_renderer_create(const lmb_renderer_desc *desc, lmb_error *erro
     lmb_gl_enter(renderer);
     lmb_gl_overlays_init(&renderer->overlays, context);
     lmb_gl_shadows_init(&renderer->shadows);
-    bool done = lmb_gl_items_init(&renderer->items, context, error);
+    bool done = lmb_gl_items_init(&renderer->items, desc ? desc : &(lmb_renderer_desc){0}, &renderer->programs, error);
     if (lmb_gl_leave(renderer, done, error)) return renderer;
     lmb_renderer_destroy(renderer);
     return NULL;

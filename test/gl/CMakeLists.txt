@@ -1,4 +1,7 @@
 if(TARGET limber-gl)
   pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET epoxy)
   limber_add_tests(limber::gl PkgConfig::epoxy)
+  if(TARGET limber-io)
+    add_subdirectory(models)
+  endif()
 endif()

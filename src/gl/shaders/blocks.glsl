@@ -1,5 +1,6 @@
 // Starts every shader. The blocks mirror the structs in blocks.h. Places are in studio space (see studio.h).
 precision highp float;
+precision highp int;
 precision highp sampler2D;
 precision highp sampler2DShadow;
 

@@ -1,7 +1,4 @@
 // Places a mesh's vertex, for the picture and for every shadow. The locations mirror lmb_gl_slot.
-layout(location = 0) in vec3 position;
-layout(location = 1) in vec3 normal;
-layout(location = 2) in vec4 tangent;
 layout(location = 3) in vec4 color;
 layout(location = 4) in vec2 color_uv;
 layout(location = 5) in vec2 normal_uv;
@@ -20,13 +17,14 @@ vec2 transformed(vec2 uv, int role) {
 }
 
 void main() {
-    v_position = (item.to_studio * vec4(position - item.pivot.xyz, 1)).xyz;
+    Vertex vertex = deformed_vertex();
+    v_position = (item.to_studio * vec4(vertex.position - item.pivot.xyz, 1)).xyz;
     gl_Position = pass.to_clip * vec4(v_position, 1);
 #if POINTS
     gl_PointSize = pass.point_size;
 #endif
-    v_normal = unit_or(mat3(item.normal_to_studio) * normal, vec3(0));
-    v_tangent = vec4(unit_or(mat3(item.to_studio) * tangent.xyz, vec3(0)), tangent.w * item.handedness);
+    v_normal = unit_or(mat3(item.normal_to_studio) * vertex.normal, vec3(0));
+    v_tangent = vec4(unit_or(mat3(item.to_studio) * vertex.tangent.xyz, vec3(0)), vertex.tangent.w * item.handedness);
     v_color = color;
     v_color_uv = transformed(color_uv, 0);
     v_normal_uv = transformed(normal_uv, 1);

@@ -1,0 +1,51 @@
+#include "gl/items.h"
+
+static const void *as_pointer(size_t offset) {
+    return (const void *)offset; /* NOLINT(performance-no-int-to-ptr): as OpenGL takes it. */
+}
+
+void lmb_gl_item_bind(const lmb_gl_item *item) {
+    for (GLuint slot = 0; slot < LMB_GL_SLOT_COUNT; slot++) {
+        lmb_gl_source source = item->sources[slot];
+        if (!source.buffer) {
+            glDisableVertexAttribArray(slot);
+            continue;
+        }
+        glBindBuffer(GL_ARRAY_BUFFER, source.buffer);
+        glVertexAttribPointer(slot, source.components, GL_FLOAT, GL_FALSE, 0, as_pointer(source.offset));
+        glEnableVertexAttribArray(slot);
+    }
+}
+
+static bool draw_sections(const lmb_gl_item *item, lmb_error *error) {
+    lmb_gl_faces *faces = item->faces;
+    GLenum mode = lmb_gl_mode_of(item->mesh->entry.asset);
+    bool edges = item->as_edges && mode == GL_TRIANGLES;
+    if (edges && !lmb_gl_faces_send_edges(&item->mesh->owner->stores, faces, error)) return false;
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, edges ? faces->edges.name : faces->corners.name);
+    for (uint32_t section = 0; section < faces->run_count; section++) {
+        lmb_gl_span span = edges ? faces->runs[section].edges : faces->runs[section].corners;
+        lmb_gl_pose_bind(&item->pose, section);
+        glDrawElements(edges ? GL_LINES : mode, (GLsizei)span.count, GL_UNSIGNED_INT,
+                       as_pointer(span.first * sizeof(uint32_t)));
+    }
+    return true;
+}
+
+bool lmb_gl_item_draw(const lmb_gl_item *item, lmb_gl_programs *programs, lmb_gl_shader shader, uint32_t features,
+                      float alpha_cutoff, lmb_error *error) {
+    if (!lmb_gl_program_use(programs, shader, features | item->pose.features, error)) return false;
+    lmb_gl_item_block block = item->block;
+    block.alpha_cutoff = alpha_cutoff;
+    lmb_gl_block_set(programs, LMB_GL_ITEM, &block, sizeof block);
+    for (int role = 0; role < LMB_TEXTURE_ROLE_COUNT; role++)
+        if (features & 1u << role) lmb_gl_texture_bind(role, item->textures[role]);
+    lmb_gl_item_bind(item);
+    glFrontFace(item->mirrored ? GL_CW : GL_CCW);
+    return draw_sections(item, error);
+}
+
+void lmb_gl_draw_without_arrays(GLenum mode, GLsizei count) {
+    for (GLuint slot = 0; slot < LMB_GL_SLOT_COUNT; slot++) glDisableVertexAttribArray(slot);
+    glDrawArrays(mode, 0, count);
+}

@@ -1,0 +1,2 @@
+// Never runs, but OpenGL ES links no program without one.
+void main() {}

@@ -20,7 +20,7 @@ struct lmb_morpher {
     float *rest[LMB_CHANNELS]; /* Packed, and one float more. */
 };
 
-static bool copy_rest(lmb_morpher *morpher, const lmb_rest_shape *shape, lmb_error *error) {
+static bool copy_rest(lmb_morpher *morpher, const lmb_rest_arrays *shape, lmb_error *error) {
     for (int c = 0; c < LMB_CHANNELS; c++) {
         if (!shape->channels[c].data) continue;
         size_t floats = (size_t)shape->vertex_count * lmb_channel_width(c);
@@ -38,8 +38,8 @@ static bool check_targets(const lmb_mesh *mesh, lmb_error *error) {
 lmb_morpher *lmb_morpher_create(const lmb_morpher_desc *desc, lmb_error *error) {
     static const lmb_morpher_desc empty = {0};
     if (!desc) desc = &empty;
-    lmb_rest_shape shape = {desc->vertex_count, {desc->positions, desc->normals, desc->tangents}};
-    if (!lmb_rest_shape_resolve(&shape, desc->mesh, error) || !check_targets(desc->mesh, error)) return NULL;
+    lmb_rest_arrays shape = {desc->vertex_count, {desc->positions, desc->normals, desc->tangents}};
+    if (!lmb_rest_arrays_resolve(&shape, desc->mesh, error) || !check_targets(desc->mesh, error)) return NULL;
     lmb_morpher *morpher = lmb_allocate(desc->context, 1, sizeof *morpher, error);
     if (!morpher) return NULL;
     morpher->arena.context = desc->context;

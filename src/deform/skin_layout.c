@@ -144,7 +144,7 @@ static void fill_mixed(lmb_skin_row *record, uint32_t *joints, const lmb_influen
 }
 
 /* Returns the row after the last that it filled. */
-static lmb_skin_row *fill_rest(lmb_skin_row *row, const uint32_t *vertices, const lmb_rest_shape *shape) {
+static lmb_skin_row *fill_rest(lmb_skin_row *row, const uint32_t *vertices, const lmb_rest_arrays *shape) {
     for (int c = 0; c < LMB_CHANNELS; c++) {
         if (!shape->channels[c].data) continue;
         float values[4 * LMB_GROUP];
@@ -158,7 +158,7 @@ static lmb_skin_row *fill_rest(lmb_skin_row *row, const uint32_t *vertices, cons
 
 static uint32_t weight_rows(const lmb_skin_batch *batch) { return batch->influence_count - batch->shared; }
 
-static void fill_batch(const lmb_skin_batch *batch, const uint32_t *vertices, const lmb_rest_shape *shape,
+static void fill_batch(const lmb_skin_batch *batch, const uint32_t *vertices, const lmb_rest_arrays *shape,
                        const lmb_influence_table *table) {
     joint_list list = list_joints(batch, vertices, table);
     for (uint32_t j = 0; j < list.count; j++) batch->joints[j] = joint_offset(list.joints[j]);
@@ -203,7 +203,7 @@ static bool allocate_batches(lmb_arena *arena, const planner *plan, lmb_skin_lay
     return true;
 }
 
-bool lmb_skin_layout_build(lmb_arena *arena, lmb_arena *scratch, const lmb_rest_shape *shape,
+bool lmb_skin_layout_build(lmb_arena *arena, lmb_arena *scratch, const lmb_rest_arrays *shape,
                            const lmb_influence_table *table, lmb_skin_layout *layout, lmb_error *error) {
     uint32_t count = shape->vertex_count, span = smaller(count, SPAN);
     planner plan = {

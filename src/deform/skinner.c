@@ -21,11 +21,11 @@ static const lmb_skin_kernels *pick_kernels(lmb_simd simd) {
 }
 
 static bool prepare(lmb_skinner *skinner, const lmb_skinner_desc *desc, lmb_arena *scratch, lmb_error *error) {
-    lmb_rest_shape shape = {desc->vertex_count, {desc->positions, desc->normals, desc->tangents}};
+    lmb_rest_arrays shape = {desc->vertex_count, {desc->positions, desc->normals, desc->tangents}};
     lmb_array indices = desc->mesh ? lmb_mesh_array(desc->mesh, LMB_BONE_INDICES) : desc->bone_indices;
     lmb_array weights = desc->mesh ? lmb_mesh_array(desc->mesh, LMB_BONE_WEIGHTS) : desc->bone_weights;
     lmb_influence_table table;
-    if (!lmb_rest_shape_resolve(&shape, desc->mesh, error) ||
+    if (!lmb_rest_arrays_resolve(&shape, desc->mesh, error) ||
         (desc->mesh && !lmb_mesh_check_readable(desc->mesh, LMB_CONTENT_BONES, error)) ||
         !lmb_influence_table_build(scratch, indices, weights, shape.vertex_count, &table, error))
         return false;

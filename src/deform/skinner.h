@@ -39,7 +39,7 @@ typedef struct lmb_skin_layout {
 } lmb_skin_layout;
 
 /* The layout goes in `arena`, and what was needed only to make it in `scratch`. */
-bool lmb_skin_layout_build(lmb_arena *arena, lmb_arena *scratch, const lmb_rest_shape *shape,
+bool lmb_skin_layout_build(lmb_arena *arena, lmb_arena *scratch, const lmb_rest_arrays *shape,
                            const lmb_influence_table *table, lmb_skin_layout *layout, lmb_error *error);
 
 typedef struct lmb_skin_pass {

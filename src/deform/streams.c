@@ -3,7 +3,7 @@
 #include "mesh/array.h"
 #include "mesh/mesh.h"
 
-bool lmb_rest_shape_resolve(lmb_rest_shape *shape, const lmb_mesh *mesh, lmb_error *error) {
+bool lmb_rest_arrays_resolve(lmb_rest_arrays *shape, const lmb_mesh *mesh, lmb_error *error) {
     if (mesh) {
         shape->vertex_count = lmb_mesh_vertex_count(mesh);
         for (int c = 0; c < LMB_CHANNELS; c++) shape->channels[c] = lmb_mesh_array(mesh, c);

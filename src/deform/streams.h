@@ -14,13 +14,13 @@ typedef struct lmb_stream {
     size_t stride;
 } lmb_stream;
 
-typedef struct lmb_rest_shape {
+typedef struct lmb_rest_arrays {
     uint32_t vertex_count;
     lmb_array channels[LMB_CHANNELS];
-} lmb_rest_shape;
+} lmb_rest_arrays;
 
 /* Replaces the shape with the mesh's, if there is a mesh; otherwise checks it and resolves its arrays. */
-bool lmb_rest_shape_resolve(lmb_rest_shape *shape, const lmb_mesh *mesh, lmb_error *error);
+bool lmb_rest_arrays_resolve(lmb_rest_arrays *shape, const lmb_mesh *mesh, lmb_error *error);
 
 /* Checks the strides and fills in the defaults. */
 bool lmb_streams_resolve(const char *field, const lmb_vertex_streams *given, lmb_stream streams[LMB_CHANNELS],

@@ -1,5 +1,6 @@
 /* Reading and changing a body between steps. */
 #include "base/check.h"
+#include "deform/streams.h"
 #include "soft/material.h"
 #include "soft/world.h"
 
@@ -17,20 +18,15 @@ lmb_body_view lmb_body_data(const lmb_world *world, lmb_body_id id) {
                            .last_positions = body->last_positions};
 }
 
-static bool resolve_stride(const char *field, uint32_t *stride, uint32_t packed, lmb_error *error) {
-    if (!*stride) *stride = packed;
-    return (*stride >= packed && *stride % sizeof(float) == 0) ||
-           LMB_FAIL(error, LMB_ERROR_ARGUMENT, "%s is %u; expected a multiple of 4 from %u up", field, *stride, packed);
-}
-
 bool lmb_body_vertices(lmb_world *world, lmb_body_id id, float blend, const lmb_vertex_streams *out, lmb_error *error) {
     lmb_body *body = lmb_world_find_body(world, id, error);
-    if (!body || !lmb_check_range("blend", blend, 0, 1, error) || !lmb_check_list("out", out, 1, error)) return false;
-    lmb_vertex_streams streams = *out;
-    if (!resolve_stride("position_stride", &streams.position_stride, sizeof(lmb_vec3), error) ||
-        !resolve_stride("normal_stride", &streams.normal_stride, sizeof(lmb_vec3), error) ||
-        !resolve_stride("tangent_stride", &streams.tangent_stride, sizeof(lmb_vec4), error))
+    lmb_stream resolved[LMB_CHANNELS];
+    if (!body || !lmb_check_range("blend", blend, 0, 1, error) || !lmb_streams_resolve("out", out, resolved, error))
         return false;
+    lmb_vertex_streams streams = *out;
+    streams.position_stride = (uint32_t)resolved[LMB_POSITION].stride;
+    streams.normal_stride = (uint32_t)resolved[LMB_NORMAL].stride;
+    streams.tangent_stride = (uint32_t)resolved[LMB_TANGENT].stride;
     lmb_body_write_vertices(body, blend, &streams);
     return true;
 }

@@ -127,7 +127,6 @@ typedef struct lmb_body {
     float substep_seconds;
 
     uint32_t *near_solids, near_count, near_capacity;
-    bool touched;
     float roughest; /* The highest friction against them. */
     lmb_contact *contacts;
     uint32_t contact_count;

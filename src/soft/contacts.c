@@ -75,7 +75,6 @@ void lmb_contacts_start(lmb_body *body, const lmb_slots *solids, lmb_vec3 gravit
         speed * body->step_seconds + SPACING_ALLOWANCE * body->shape->spacing + body->material.collision_margin;
     /* Testing particles is cheap, so they are given far more room than probes. */
     find_near_solids(body, solids, body->shape->probe_count ? reach : 2 * reach + body->shape->size / 10);
-    body->touched = body->near_count > 0;
     body->contact_count = 0;
     for (uint32_t p = 0; p < body->shape->probe_count && body->near_count; p++) find_contacts(body, solids, p, reach);
 }

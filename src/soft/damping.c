@@ -133,7 +133,7 @@ static void resist_rolling(const lmb_body *body, lmb_vec3 center, lmb_vec3 foot,
 static void find_rigid_motion(lmb_body *body, lmb_damping *damping) {
     lmb_moments own, touching = {0}, pins;
     body->motion->sum_moments(body, body->shape->mass_share, &own);
-    if (body->touched) body->motion->sum_moments(body, body->grip, &touching);
+    if (body->near_count) body->motion->sum_moments(body, body->grip, &touching);
     double whole_weight = body->material.mass * LMB_EARTH_GRAVITY * body->step_seconds * body->substep_seconds;
     double standing = touching.weight < whole_weight ? touching.weight / whole_weight : 1;
     if (standing > 0) discount_narrow_stance(&touching, &own);

@@ -49,7 +49,7 @@ static void abandon_step(lmb_body *body) {
         body->velocities[i] = (lmb_vec4){0, 0, 0, 0};
     }
     for (uint32_t p = 0; p < body->shape->probe_count; p++) body->strays[p] = lmb_v3(0, 0, 0);
-    body->touched = false;
+    body->near_count = 0;
     body->wobble_energy = 0;
     lmb_body_measure(body);
 }

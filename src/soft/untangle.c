@@ -103,7 +103,7 @@ static void ease_to_rest(lmb_body *body, float fraction) {
 
 static void check(lmb_body *body) {
     lmb_tangle *tangle = &body->tangle;
-    bool excused = (body->touched || body->pin_count || body->hold) && !tangle->expected;
+    bool excused = (body->near_count || body->pin_count || body->hold) && !tangle->expected;
     bool tangled = count_mangled(body, excused) >
                    (excused ? SHARE_INVERTED_BY_CONTACT * body->shape->view.particles.tetrahedron_count : 0);
     tangle->tangled_checks = tangled ? tangle->tangled_checks + 1 : 0;

@@ -82,8 +82,9 @@ TEST(bad_numbers_are_refused_by_name_and_change_nothing) {
                  LMB_ERROR_ARGUMENT, "no volume");
     expect_error(lmb_body_set_particles(r.world, r.body, &(lmb_vec3){0, 0, 0}, &(lmb_vec3){NAN, 0, 0}, &e), &e,
                  LMB_ERROR_ARGUMENT, "velocity");
-    expect_error(lmb_body_vertices(r.world, r.body, 1, &(lmb_vertex_streams){.position_stride = 8}, &e), &e,
-                 LMB_ERROR_ARGUMENT, "position_stride");
+    expect_error(lmb_body_vertices(r.world, r.body, 1,
+                                   &(lmb_vertex_streams){.positions = (float[3]){0}, .position_stride = 8}, &e),
+                 &e, LMB_ERROR_ARGUMENT, "stride of out.positions");
     expect_error(lmb_world_add_collider(r.world, &(lmb_collider_desc){.shape = LMB_COLLIDER_SPHERE}, NULL, &e), &e,
                  LMB_ERROR_ARGUMENT, "radius");
     expect_error(lmb_world_add_collider(r.world, &(lmb_collider_desc){.shape = LMB_COLLIDER_BOX}, NULL, &e), &e,

@@ -1,11 +1,9 @@
-/* The text is a layout of the JSON, so the two cannot disagree. */
+/* But for the tree, which the library writes, the text is a layout of the JSON, so the two cannot disagree. */
 #include "commands.h"
 #include "summary.h"
 
 #include <stdio.h>
-
-/* Deeper nodes show their depth as a number. */
-enum { DEEPEST_INDENT = 40 };
+#include <string.h>
 
 static void print_text(const json_t *string) {
     lmb_error line; /* For the way it cleans a name of control characters. */
@@ -58,71 +56,55 @@ static void print_clips(const json_t *clips) {
     }
 }
 
-static void print_node(const json_t *node, int depth) {
-    printf("    %*s", 2 * (depth < DEEPEST_INDENT ? depth : DEEPEST_INDENT), "");
-    if (depth > DEEPEST_INDENT) printf("[%d] ", depth);
-    printf("%s \"", json_string_value(json_object_get(node, "kind")));
-    print_text(json_object_get(node, "name"));
-    printf("\" #%.0f", number_at(node, "id"));
-    double sections = number_at(node, "sections");
-    if (sections > 0) printf(", %.0f section%s", sections, sections > 1 ? "s" : "");
-    if (json_object_get(node, "pod_index")) printf(", POD index %.0f", number_at(node, "pod_index"));
-    if (json_object_get(node, "hidden")) fputs(", hidden", stdout);
-    putchar('\n');
+/* In a graph of its own, so that the ids are the summary's. */
+static char *describe_model(const lmb_model *model, lmb_error *error) {
+    lmb_graph *graph = lmb_graph_create(NULL, error);
+    lmb_node_id root;
+    bool placed = graph && lmb_model_instantiate(model, graph, (lmb_node_id){0}, &root, NULL, error);
+    size_t size = placed ? lmb_node_describe(graph, root, 0, NULL, 0, error) : 0;
+    char *text = size ? lmb_allocate(NULL, size, 1, error) : NULL;
+    if (text && !lmb_node_describe(graph, root, 0, text, size, error)) {
+        lmb_free(NULL, text);
+        text = NULL;
+    }
+    lmb_graph_destroy(graph);
+    return text;
 }
 
-/* Without recursion, since trees can be thousands deep. Nodes count from 1 here, and 0 stands above the roots. */
-static bool print_tree(const json_t *root, const json_t *nodes, lmb_error *error) {
-    size_t count = json_array_size(nodes);
-    struct {
-        size_t parent, first_child, next_sibling;
-    } *links = lmb_allocate(NULL, count + 1, sizeof *links, error);
-    if (!links) return false;
-    for (size_t node = count; node > 0; node--) {
-        const json_t *parent = json_object_get(json_array_get(nodes, node - 1), "parent");
-        size_t above = links[node].parent = json_is_integer(parent) ? (size_t)json_integer_value(parent) + 1 : 0;
-        links[node].next_sibling = links[above].first_child;
-        links[above].first_child = node;
-    }
-    printf("  %-14s %zu\n", "nodes", count);
-    print_node(root, 0);
-    int depth = 1;
-    for (size_t node = links[0].first_child; node;) {
-        print_node(json_array_get(nodes, node - 1), depth);
-        if (links[node].first_child) {
-            node = links[node].first_child, depth++;
-            continue;
-        }
-        while (node && !links[node].next_sibling) node = links[node].parent, depth--;
-        node = links[node].next_sibling;
-    }
-    lmb_free(NULL, links);
+static bool print_tree(const lmb_model *model, lmb_error *error) {
+    char *text = describe_model(model, error);
+    if (!text) return false;
+    printf("  %-14s %u\n", "nodes", lmb_model_data(model)->node_count);
+    for (const char *line = text, *end; (end = strchr(line, '\n')); line = end + 1)
+        printf("    %.*s\n", (int)(end - line), line);
+    lmb_free(NULL, text);
     return true;
 }
 
-static bool print_section(json_t *summary, const char *title_key, lmb_error *error) {
+/* `model` is NULL for a scene's own section. */
+static bool print_section(json_t *summary, const char *title_key, const lmb_model *model, lmb_error *error) {
     print_text(json_object_get(summary, title_key));
     putchar('\n');
     print_counts(summary);
     print_placement(summary);
-    if (json_object_get(summary, "objects")) return true;
+    if (!model) return true;
     print_bodies(json_object_get(summary, "bodies"));
     print_clips(json_object_get(summary, "clips"));
-    return print_tree(json_object_get(summary, "root"), json_object_get(summary, "nodes"), error);
+    return print_tree(model, error);
 }
 
-static bool print_summary(json_t *summary, bool as_json, lmb_error *error) {
+static bool print_summary(const input *in, json_t *summary, lmb_error *error) {
     if (!summary) return LMB_FAIL(error, LMB_ERROR_MEMORY, "out of memory");
-    if (as_json) {
+    if (in->given->json) {
         json_dumpf(summary, stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(9));
         putchar('\n');
         return true;
     }
     const json_t *objects = json_object_get(summary, "objects");
-    bool printed = print_section(summary, "file", error);
+    bool printed = print_section(summary, "file", in->model, error);
     for (size_t i = 0; printed && i < json_array_size(objects); i++) {
         printf("\nobject %zu: ", i);
-        printed = print_section(json_array_get(objects, i), "name", error);
+        printed = print_section(json_array_get(objects, i), "name", in->scene.objects[i].model, error);
     }
     return printed;
 }
@@ -132,7 +114,7 @@ exit_status run_info(const options *given) {
     input in;
     bool opened = open_input(&in, given, false, &error);
     json_t *summary = opened ? summarize(&in) : NULL;
-    bool printed = opened && print_summary(summary, given->json, &error);
+    bool printed = opened && print_summary(&in, summary, &error);
     json_decref(summary);
     close_input(&in);
     return printed ? SUCCEEDED : report(&error, FAILED);

@@ -171,9 +171,10 @@ LMB_API bool lmb_node_ensure_rigid_skeleton(lmb_graph *graph, lmb_node_id root, 
  *  above the whole skeleton, even or not, keeps it so. False without a skin. */
 LMB_API bool lmb_node_skin_is_rigid(const lmb_graph *graph, lmb_node_id node);
 
-/** Writes the subtree, or for "no node" the whole graph, as one indented line per node: its kind, name and id, and for
- *  a skin its bones and its sections at `bone_budget` (0 means no limit). Returns the size that holds it all, with its
- *  terminator, or 0 on failure. If `size` is less, `text` gets the whole lines that fit; it may be NULL for size 0. */
+/** Writes the subtree, or for "no node" the whole graph, as one indented line per node: its kind, name and id, a skin's
+ *  sections at `bone_budget` (0 means those of its file, or else one), and its index in a POD file.
+ *  Returns the size that holds it all, with its terminator, or 0 on failure. If `size` is less, `text` gets the whole
+ *  lines that fit; it may be NULL for size 0. */
 LMB_API size_t lmb_node_describe(const lmb_graph *graph, lmb_node_id root, uint32_t bone_budget, char *text,
                                  size_t size, lmb_error *error);
 

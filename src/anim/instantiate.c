@@ -36,6 +36,16 @@ static bool give_weights(instance *to, const lmb_model_node *node, const lmb_mod
     return given;
 }
 
+static lmb_node_label label_of(const lmb_model_desc *model, uint32_t index) {
+    static const lmb_node_kind kinds[] = {
+        [LMB_MODEL_GROUP] = LMB_NODE_PLAIN, [LMB_MODEL_SOFT_BODY] = LMB_NODE_SOFT_BODY,
+        [LMB_MODEL_BONE] = LMB_NODE_BONE,   [LMB_MODEL_CAMERA] = LMB_NODE_CAMERA,
+        [LMB_MODEL_LIGHT] = LMB_NODE_LIGHT, [LMB_MODEL_MESH] = LMB_NODE_MESH,
+        [LMB_MODEL_SKIN] = LMB_NODE_SKIN};
+    const lmb_model_node *node = &model->nodes[index];
+    return (lmb_node_label){kinds[node->kind], index < model->pod_node_count ? index + 1 : 0, node->section_count};
+}
+
 static bool add_node(instance *to, uint32_t index) {
     const lmb_model_node *node = &to->model->nodes[index];
     const lmb_model_mesh *mesh = lmb_model_node_mesh(to->model, index);
@@ -47,6 +57,7 @@ static bool add_node(instance *to, uint32_t index) {
         !lmb_node_set_transform(to->graph, *id, &node->transform, to->error) ||
         !lmb_node_set_hidden(to->graph, *id, node->hidden, to->error))
         return false;
+    lmb_node_set_label(to->graph, *id, label_of(to->model, index));
     for (uint32_t p = 0; primitive_count > 1 && p < primitive_count; p++) {
         desc = drawing(to->model, &mesh->primitives[p], (lmb_node_desc){.name = node->name, .parent = *id});
         if (!lmb_graph_add(to->graph, &desc, NULL, to->error)) return false;
@@ -75,6 +86,7 @@ static bool build(instance *to, const uint32_t *parents_first) {
     to->nodes = lmb_arena_allocate(&to->scratch, model->node_count, sizeof *to->nodes, to->error);
     to->skin_owners = lmb_arena_allocate(&to->scratch, model->skin_count, sizeof *to->skin_owners, to->error);
     if (!to->nodes || !to->skin_owners) return false;
+    lmb_node_set_label(to->graph, to->root, (lmb_node_label){.kind = LMB_NODE_RESOURCE});
     for (uint32_t i = 0; i < model->node_count; i++)
         if (!add_node(to, parents_first[i])) return false;
     for (uint32_t i = 0; i < model->node_count; i++)

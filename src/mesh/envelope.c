@@ -53,7 +53,7 @@ static lmb_target_box measure_target(const lmb_mesh *mesh, const lmb_morph_targe
 }
 
 /* Positions that were edited since may now be anywhere in the mesh's bounds. */
-static bool recall_targets(lmb_envelope *envelope, const lmb_mesh *mesh) {
+static void recall_targets(lmb_envelope *envelope, const lmb_mesh *mesh) {
     const lmb_envelope *kept = mesh->envelope;
     for (uint32_t t = 0; t < envelope->target_count; t++) {
         lmb_target_box *box = &envelope->targets[t];
@@ -63,15 +63,16 @@ static bool recall_targets(lmb_envelope *envelope, const lmb_mesh *mesh) {
             box->moves = lmb_bounds_union(box->moves, lmb_bounds_add_scaled(box->shape, mesh->bounds, -1));
         box->shape = lmb_bounds_add_scaled(mesh->bounds, box->moves, 1);
     }
-    return true;
 }
 
 static bool fill_targets(lmb_envelope *envelope, const lmb_mesh *mesh, lmb_arena *scratch, lmb_error *error) {
     if (!envelope->target_count) return true;
     envelope->targets = lmb_arena_allocate(&envelope->arena, envelope->target_count, sizeof(lmb_target_box), error);
     if (!envelope->targets) return false;
-    if (!lmb_mesh_check_readable(mesh, LMB_CONTENT(LMB_POSITION) | LMB_CONTENT_MORPHS, NULL))
-        return recall_targets(envelope, mesh);
+    if (!lmb_mesh_check_readable(mesh, LMB_CONTENT(LMB_POSITION) | LMB_CONTENT_MORPHS, NULL)) {
+        recall_targets(envelope, mesh);
+        return true;
+    }
     const lmb_bounds *readers = measure_readers(mesh, scratch, error);
     for (uint32_t t = 0; readers && t < envelope->target_count; t++)
         envelope->targets[t] = measure_target(mesh, &mesh->morphs.targets[t], readers);

@@ -59,6 +59,7 @@ static bool copy_node(const copier *job, lmb_node_id source, lmb_node_id parent,
     if (!lmb_graph_add(graph, &desc, copy, job->error)) return false;
     lmb_node_at(graph, copy->index)->transform = from.transform;
     lmb_node_at(graph, copy->index)->fixed_scale = from.fixed_scale;
+    lmb_node_set_label(graph, *copy, lmb_node_label_of(&from));
     uint32_t count;
     const float *weights = leaves_parent(job, source) ? lmb_node_weights(graph, source, &count)
                                                       : lmb_node_edit_weights(graph, source, &count);

@@ -19,6 +19,17 @@ typedef struct describer {
     lmb_error *error;
 } describer;
 
+void lmb_node_set_label(lmb_graph *graph, lmb_node_id node, lmb_node_label label) {
+    lmb_node *labelled = lmb_node_at(graph, node.index);
+    labelled->kind = (uint8_t)label.kind;
+    labelled->pod_number = label.pod_number;
+    if (labelled->content) labelled->content->section_count = label.section_count;
+}
+
+lmb_node_label lmb_node_label_of(const lmb_node *node) {
+    return (lmb_node_label){node->kind, node->pod_number, node->content ? node->content->section_count : 0};
+}
+
 static void put_bytes(describer *out, const char *bytes, size_t count) {
     if (out->length + count < out->size) memcpy(out->text + out->length, bytes, count);
     out->length += count;
@@ -45,9 +56,9 @@ static void put_name(describer *out, const char *name) {
     put(out, "\"");
 }
 
-static bool put_skin(describer *out, lmb_node_id node, uint32_t bones) {
-    uint32_t count = 1;
-    if (out->bone_budget && bones > out->bone_budget) {
+static bool put_sections(describer *out, lmb_node_id node, uint32_t count_in_file) {
+    uint32_t count = count_in_file && !out->bone_budget ? count_in_file : 1;
+    if (out->bone_budget && lmb_node_skin(out->graph, node).joint_count > out->bone_budget) {
         lmb_sections *sections = lmb_mesh_split(lmb_node_mesh(out->graph, node), out->bone_budget, out->error);
         if (!sections) {
             lmb_error_prefix(out->error, "node \"%s\"", lmb_node_name(out->graph, node));
@@ -56,23 +67,32 @@ static bool put_skin(describer *out, lmb_node_id node, uint32_t bones) {
         count = sections->count;
         lmb_sections_destroy(sections);
     }
-    put_number(out, ", ", bones, bones == 1 ? " bone" : " bones");
     put_number(out, ", ", count, count == 1 ? " section" : " sections");
     return true;
 }
 
-static bool put_line(describer *out, uint32_t index, uint32_t depth) {
-    lmb_node_id node = lmb_node_id_at(out->graph, index);
+/* What the graph shows now comes before what a model said. */
+static lmb_node_kind kind_of(const describer *out, lmb_node_id node, lmb_node_kind labelled) {
     const lmb_mesh *mesh = lmb_node_mesh(out->graph, node);
-    uint32_t bones =
-        mesh && lmb_mesh_array(mesh, LMB_BONE_WEIGHTS).components ? lmb_node_skin(out->graph, node).joint_count : 0;
+    if (!mesh) return out->is_bone[node.index] && labelled < LMB_NODE_BONE ? LMB_NODE_BONE : labelled;
+    bool has_bones = lmb_mesh_residence(mesh).present & LMB_CONTENT(LMB_BONE_WEIGHTS);
+    return has_bones && lmb_node_skin(out->graph, node).joint_count ? LMB_NODE_SKIN : LMB_NODE_MESH;
+}
+
+static bool put_line(describer *out, uint32_t index, uint32_t depth) {
+    static const char kind_names[][10] = {"node", "resource", "soft-body", "bone", "camera", "light", "mesh", "skin"};
+    lmb_node_id node = lmb_node_id_at(out->graph, index);
+    lmb_node_label label = lmb_node_label_of(lmb_node_at(out->graph, index));
+    lmb_node_kind kind = kind_of(out, node, label.kind);
     for (uint32_t level = 0; level < depth && level < DEEPEST_INDENT; level++) put(out, "  ");
     if (depth > DEEPEST_INDENT) put_number(out, "[", depth, "] ");
-    put(out, bones ? "skin" : mesh ? "mesh" : out->is_bone[index] ? "bone" : "node");
+    put(out, kind_names[kind]);
     put_name(out, lmb_node_name(out->graph, node));
-    put_number(out, " #", node.index, ".");
-    put_number(out, "", node.generation, "");
-    if (bones && !put_skin(out, node, bones)) return false;
+    put_number(out, " #", node.index, "");
+    if (node.generation > 1) put_number(out, ".", node.generation, "");
+    if (kind == LMB_NODE_SKIN && lmb_node_mesh(out->graph, node) && !put_sections(out, node, label.section_count))
+        return false;
+    if (label.pod_number) put_number(out, ", POD index ", label.pod_number - 1, "");
     put(out, lmb_node_at(out->graph, index)->hidden ? ", hidden\n" : "\n");
     if (out->length < out->size) out->kept = out->length;
     return true;

@@ -20,6 +20,26 @@ float *lmb_node_edit_weights(lmb_graph *graph, lmb_node_id node, uint32_t *count
 /* True for the bones of a rigid skeleton, whose scale no clip may write. */
 bool lmb_node_has_fixed_scale(const lmb_graph *graph, lmb_node_id node);
 
+typedef enum lmb_node_kind {
+    LMB_NODE_PLAIN,
+    LMB_NODE_RESOURCE,
+    LMB_NODE_SOFT_BODY,
+    LMB_NODE_BONE,
+    LMB_NODE_CAMERA,
+    LMB_NODE_LIGHT,
+    LMB_NODE_MESH,
+    LMB_NODE_SKIN
+} lmb_node_kind;
+
+/* What a model says of a node, for `lmb_node_describe`. Copies keep it. */
+typedef struct lmb_node_label {
+    lmb_node_kind kind;
+    uint32_t pod_number;    /* One more than its POD index; 0 without one. */
+    uint32_t section_count; /* Its mesh's, in the file; 0 without them. */
+} lmb_node_label;
+
+void lmb_node_set_label(lmb_graph *graph, lmb_node_id node, lmb_node_label label);
+
 /* A number for the layer above to know its own nodes by. It starts as 0, in a copy too. */
 uint32_t lmb_node_owner(const lmb_graph *graph, lmb_node_id node);
 void lmb_node_set_owner(lmb_graph *graph, lmb_node_id node, uint32_t owner);

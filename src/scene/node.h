@@ -20,19 +20,21 @@ struct lmb_node_content {
     lmb_shared_skin *skin;
     float *weights;
     uint32_t weight_count, holders;
+    uint32_t section_count; /* As in `lmb_node_label`. */
 };
 
 typedef struct lmb_node {
     /* The world matrix. With its translation in doubles, a skeleton kilometres out still has its shape. */
     double world_position[3];
     lmb_vec3 world_axes[3];
-    bool hidden, visible; /* `visible` takes in the nodes above. */
-    bool fixed_scale;     /* Clips leave its scale alone. */
-    uint8_t mark;         /* Scratch for one call, which leaves it 0. */
+    bool hidden : 1, visible : 1; /* `visible` takes in the nodes above. */
+    bool fixed_scale : 1;         /* Clips leave its scale alone. */
+    uint8_t kind;                 /* An `lmb_node_kind`. */
+    uint8_t mark;                 /* Scratch for one call, which leaves it 0. */
     lmb_transform transform;
     /* Slot indices or `LMB_NONE`. The first child's `previous` is the last child. */
     uint32_t parent, first_child, next, previous;
-    uint32_t owner;
+    uint32_t owner, pod_number;
     const char *name;
     lmb_node_content *content;
 } lmb_node;
@@ -73,6 +75,8 @@ static inline uint32_t lmb_walk_on(const lmb_graph *graph, uint32_t root, uint32
     uint32_t child = lmb_node_at(graph, index)->first_child;
     return child != LMB_NONE ? child : lmb_walk_past(graph, root, index);
 }
+
+lmb_node_label lmb_node_label_of(const lmb_node *node);
 
 /* Gives a new node its mesh and material. */
 bool lmb_node_give_mesh(lmb_graph *graph, lmb_node *node, const lmb_node_desc *desc, lmb_error *error);

@@ -58,7 +58,7 @@ TEST(a_pose_has_each_node_with_its_used_vertices_then_its_faces) {
 
 TEST(names_stay_text_in_info) {
     write_mixed();
-    expect(strstr(limber("info mixed.gltf").out, "      mesh \"dots?v 9 9 9?\\\" #4\n"));
+    expect(strstr(limber("info mixed.gltf").out, "      mesh \"dots?v 9 9 9?\\\\\" #4\n"));
     const json_t *node = json_array_get(json_object_get(info("mixed.gltf"), "nodes"), 1);
     assert_string_equal(json_string_value(json_object_get(node, "name")), "dots\nv 9 9 9\033\\");
     scratch_text("caf\xE9 1.OBJ", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");

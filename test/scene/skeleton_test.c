@@ -106,26 +106,29 @@ TEST(a_subtree_is_described_one_indented_line_a_node) {
     lmb_node_desc prop = {.name = "a\n\"b\"\\\x1b[2J\xff é", .mesh = lmb_node_mesh(a.graph, a.skin)};
     expect_ok(lmb_graph_add(a.graph, &prop, NULL, &error), &error);
     expect_text(a.graph, (lmb_node_id){0}, 0,
-                "node \"Arm\" #0.1\n"
-                "  bone \"Upper\" #1.1\n"
-                "    node \"Twist\" #2.1\n"
-                "      bone \"Lower\" #3.1\n"
-                "  skin \"Skin\" #4.1, 2 bones, 1 section\n"
-                "  skin \"Sleeve\" #5.1, 2 bones, 1 section, hidden\n"
-                "mesh \"a?\\\"b\\\"\\\\?[2J? é\" #6.1\n");
-    expect_text(a.graph, a.twist, 0, "node \"Twist\" #2.1\n  bone \"Lower\" #3.1\n");
-    expect_text(a.graph, a.skin, 1, "skin \"Skin\" #4.1, 2 bones, 2 sections\n");
+                "node \"Arm\" #0\n"
+                "  bone \"Upper\" #1\n"
+                "    node \"Twist\" #2\n"
+                "      bone \"Lower\" #3\n"
+                "  skin \"Skin\" #4, 1 section\n"
+                "  skin \"Sleeve\" #5, 1 section, hidden\n"
+                "mesh \"a?\\\"b\\\"\\\\?[2J? é\" #6\n");
+    expect_text(a.graph, a.twist, 0, "node \"Twist\" #2\n  bone \"Lower\" #3\n");
+    expect_text(a.graph, a.skin, 1, "skin \"Skin\" #4, 2 sections\n");
 
     expect_ok(lmb_node_write(a.graph, a.skin, LMB_BONE_INDICES, 0, 1, (const float[]){1}, &error), &error);
     expect_error(lmb_node_describe(a.graph, a.root, 1, NULL, 0, &error), &error, LMB_ERROR_ARGUMENT, "node \"Skin\"");
     lmb_graph_remove(a.graph, a.root);
     expect_error(lmb_node_describe(a.graph, a.root, 0, NULL, 0, &error), &error, LMB_ERROR_ARGUMENT, "removed");
+    lmb_node_id reused;
+    expect_ok(lmb_graph_add(a.graph, &(lmb_node_desc){0}, &reused, &error), &error);
+    expect_text(a.graph, reused, 0, "node \"\" #0.3\n");
     lmb_graph_destroy(a.graph);
 }
 
 TEST(a_short_buffer_gets_the_whole_lines_that_fit) {
     arm a = arm_create(NULL);
-    const char whole[] = "node \"Twist\" #2.1\n  bone \"Lower\" #3.1\n";
+    const char whole[] = "node \"Twist\" #2\n  bone \"Lower\" #3\n";
     size_t first_line = strcspn(whole, "\n") + 1;
     assert_int_equal(lmb_node_describe(a.graph, a.twist, 0, NULL, 0, &error), sizeof whole);
     for (size_t size = 1; size <= sizeof whole; size++) {

@@ -5,8 +5,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { WIDTH = 800, HEIGHT = 600 };
-
 void require(bool succeeded, const lmb_error *error) {
     if (succeeded) return;
     fprintf(stderr, "error: %s\n", error->message);
@@ -14,8 +12,8 @@ void require(bool succeeded, const lmb_error *error) {
 }
 
 void save_still(const lmb_stage *stage, lmb_camera camera, const char *path) {
-    static uint8_t pixels[WIDTH * HEIGHT * 4];
-    lmb_view_desc view = {WIDTH, HEIGHT, camera, lmb_bounds_empty(), true};
+    static uint8_t pixels[STILL_WIDTH * STILL_HEIGHT * 4];
+    lmb_view_desc view = {STILL_WIDTH, STILL_HEIGHT, camera, lmb_bounds_empty(), .ground = true};
     for (lmb_actor_id id = {0}; (id = lmb_stage_next_actor(stage, id)).generation;)
         view.subject = lmb_bounds_union(view.subject, lmb_actor_bounds(stage, id));
 
@@ -25,9 +23,13 @@ void save_still(const lmb_stage *stage, lmb_camera camera, const char *path) {
     require(renderer && lmb_renderer_capture(renderer, stage, &view, pixels, &error), &error);
     lmb_renderer_destroy(renderer);
     lmb_headless_destroy(headless);
+    save_pixels(pixels, path);
+}
 
+void save_pixels(const uint8_t *pixels, const char *path) {
+    lmb_error error;
     lmb_picture_writer *writer =
-        lmb_picture_begin(&(lmb_picture_desc){.path = path, .width = WIDTH, .height = HEIGHT}, &error);
+        lmb_picture_begin(&(lmb_picture_desc){.path = path, .width = STILL_WIDTH, .height = STILL_HEIGHT}, &error);
     require(writer, &error);
     bool added = lmb_picture_add(writer, pixels, &error);
     if (!added) lmb_picture_abandon(writer);

@@ -78,7 +78,7 @@ static void use_program(void) {
                "void main() {\n"
                "    shade = color * (0.7 + 0.4 * dot(normalize(normal), vec3(-0.48, 0.64, 0.6)));\n"
                "    vec3 seen = mat3(1, 0, 0, 0, 0.94, 0.34, 0, -0.34, 0.94) * position;\n"
-               "    gl_Position = vec4(seen.x * 0.95, seen.y * 1.27 - 0.45, seen.z * -0.5, 1);\n"
+               "    gl_Position = vec4(seen.x * 0.9 - 0.08, seen.y * 1.2 - 0.48, seen.z * -0.5, 1);\n"
                "}\n");
     add_shader(program, GL_FRAGMENT_SHADER,
                "in vec3 shade;\nout vec4 pixel;\nvoid main() { pixel = vec4(shade, 1); }\n");

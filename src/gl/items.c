@@ -146,8 +146,10 @@ static bool add_item(lmb_gl_items *items, const lmb_vertices *part, bool is_soft
                      lmb_error *error) {
     if (!part->visible || lmb_mesh_face_count(part->mesh) == 0) return true;
     lmb_gl_item *item = &items->list[items->count];
+    bool as_edges = part->material->wireframe && lmb_gl_mode_of(part->mesh) == GL_TRIANGLES;
     /* A soft body may fold over and show a side that its author never expected to be seen. */
-    *item = (lmb_gl_item){.features = features_of(part, lmb_gl_mode_of(part->mesh)),
+    *item = (lmb_gl_item){.features = features_of(part, as_edges ? GL_LINES : lmb_gl_mode_of(part->mesh)),
+                          .as_edges = as_edges,
                           .alpha_mode = part->material->alpha_mode,
                           .two_sided = part->material->double_sided || is_soft,
                           .mirrored = part->mirrored,

@@ -100,7 +100,7 @@ bool lmb_gl_draw_wireframes(const lmb_gl_frame *frame, lmb_gl_target target) {
         lmb_gl_item edges = frame->items->list[index];
         if (!(edges.features & LMB_GL_TRIANGLES) || edges.mesh->entry.asset == frame->items->solids.mesh) continue;
         edges.as_edges = true;
-        edges.block.color = (lmb_vec4){0.012f, 0.02f, 0.045f, 0.8f};
+        edges.block.color = (lmb_vec4){0.02f, 0.03f, 0.06f, 1}; /* Opaque, as a seam's edges are drawn twice. */
         if (!lmb_gl_item_draw(&edges, frame->programs, LMB_GL_SURFACE_SHADER, LMB_GL_UNLIT, 0, frame->error))
             return false;
     }

@@ -27,12 +27,31 @@ TEST(a_renderer_needs_a_current_context) {
     expect_error(lmb_renderer_create(NULL, &error), &error, LMB_ERROR_ARGUMENT, "no OpenGL context is current");
 }
 
+/* Between them, its parts turn every feature of the shaders on and off. */
+static lmb_stage *stage_of_everything(void) {
+    lmb_stage *stage = new_stage();
+    lmb_material material = matte(0.9f, 0.7f, 0.4f);
+    material.alpha_mode = LMB_ALPHA_BLEND;
+    for (int role = 0; role < LMB_TEXTURE_ROLE_COUNT; role++)
+        material.textures[role] = texture_of(2, 1, (uint8_t[]){100, 150, 230, 255, 160, 110, 240, 160});
+    put_ball(stage, lmb_v3(0, 0, 0.5f), 0.5f, material);
+    lmb_mesh_desc card = card_desc();
+    card.attributes[LMB_COLOR] = card.attributes[LMB_TANGENT];
+    card.attributes[LMB_NORMAL].data = card.attributes[LMB_TANGENT].data = NULL;
+    put_desc(stage, &card, material);
+    card.topology = LMB_POINTS;
+    put_desc(stage, &card, matte(1, 1, 1));
+    put_collider(stage, (lmb_collider_desc){LMB_COLLIDER_SPHERE, {0.7f, -0.7f, 0.7f}, .radius = 0.3f});
+    return stage;
+}
+
 TEST(opengl_es_in_a_hosts_context_draws_the_same_picture) {
     static shot desktop, embedded;
     open_renderer(NULL);
     expect(epoxy_is_desktop_gl());
     lmb_stage *stage = stage_of_everything();
     lmb_view_desc view = framed_view(front_view().subject);
+    view.overlays = LMB_OVERLAY_WIREFRAME | LMB_OVERLAY_COLLIDERS;
     take(stage, view, &desktop);
     EGLDisplay display = eglGetCurrentDisplay();
     close_renderer(NULL);

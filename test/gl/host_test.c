@@ -1,5 +1,5 @@
 #include "host.h"
-#include "shots.h"
+#include "rigs.h"
 #include "support/watch.h"
 
 #include <epoxy/egl.h>
@@ -24,10 +24,26 @@ static EGLDisplay display;
 static shot wanted, seen;
 static state_record before;
 
+/* Faces that hide each other, a texture, a cutout and points. It is unlit, since each context compiles it afresh. */
+static lmb_stage *small_stage(void) {
+    lmb_stage *stage = new_stage();
+    lmb_material material = unlit(1, 0.8f, 0.6f);
+    put_ball(stage, lmb_v3(0, 0, 0.2f), 0.5f, material);
+    lmb_mesh_desc card = card_desc();
+    card.topology = LMB_POINTS;
+    put_desc(stage, &card, material);
+    material.alpha_mode = LMB_ALPHA_MASK;
+    material.textures[LMB_TEXTURE_COLOR] =
+        texture_of(1, 3, (uint8_t[]){9, 150, 230, 255, 160, 2, 40, 20, 0, 255, 0, 255});
+    put_card(stage, 0, material);
+    put_collider(stage, (lmb_collider_desc){.position.y = -1});
+    return stage;
+}
+
 static host open_host(profile kind, EGLint color_space) {
     open_renderer(NULL);
     display = eglGetCurrentDisplay();
-    host opened = {.stage = stage_of_everything(), .view = framed_view(front_view().subject)};
+    host opened = {.stage = small_stage(), .view = framed_view(front_view().subject)};
     close_renderer(NULL);
 
     EGLConfig config;
@@ -54,12 +70,6 @@ static void close_host(const host *opened) {
     eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
     eglDestroySurface(display, opened->window);
     eglDestroyContext(display, opened->context);
-}
-
-static lmb_renderer *new_renderer(void) {
-    lmb_renderer *renderer = lmb_renderer_create(NULL, &error);
-    expect_ok(renderer, &error);
-    return renderer;
 }
 
 static GLuint new_framebuffer(GLenum format, GLsizei samples) {
@@ -93,7 +103,7 @@ static void expect_shown(GLuint framebuffer) {
 
 static void check_framebuffers(profile kind) {
     host opened = open_host(kind, EGL_GL_COLORSPACE_SRGB);
-    lmb_renderer *renderer = new_renderer();
+    lmb_renderer *renderer = new_renderer(0, 0);
     take_with(renderer, opened.stage, opened.view, &wanted);
     glClear(GL_COLOR_BUFFER_BIT);
     expect_ok(lmb_renderer_draw(renderer, opened.stage, &opened.view, &error), &error);
@@ -119,7 +129,7 @@ TEST(drawing_gives_the_captured_colours_in_any_framebuffer) {
 static void check_upset_state(profile kind) {
     host opened = open_host(kind, EGL_GL_COLORSPACE_LINEAR);
     opened.view.overlays = LMB_OVERLAY_WIREFRAME | LMB_OVERLAY_COLLIDERS;
-    lmb_renderer *renderer = new_renderer();
+    lmb_renderer *renderer = new_renderer(0, 0);
     take_with(renderer, opened.stage, opened.view, &wanted);
     lmb_renderer_destroy(renderer);
     new_framebuffer(GL_RGBA8, 0);
@@ -128,7 +138,7 @@ static void check_upset_state(profile kind) {
     upset_state();
     record_state(&before);
 
-    renderer = new_renderer();
+    renderer = new_renderer(0, 0);
     glEnable(0); /* The host's own mistake. */
     take_with(renderer, opened.stage, opened.view, &seen);
     assert_int_equal(count_differences(&wanted, &seen, 0), 0);
@@ -146,6 +156,37 @@ TEST(whatever_state_the_host_left_the_picture_and_the_state_are_the_same) {
     for (profile kind = CORE; kind <= EMBEDDED; kind++) check_upset_state(kind);
 }
 
+static void check_buffer_calls(profile kind) {
+    host opened = open_host(kind, EGL_GL_COLORSPACE_LINEAR);
+    rig tube = new_rig((rig_desc){.rings = 6, .joints = 6, .morphs = swelling()});
+    pose_at_random(&tube, &(uint64_t){1}, 0.2f);
+    set_weight(&tube, 0.7f);
+    opened.view.overlays = LMB_OVERLAY_WIREFRAME | LMB_OVERLAY_SKELETON;
+    opened.view.ground = false;
+    lmb_renderer *renderer = new_renderer(3, 3);
+    take_with(renderer, tube.stage, opened.view, &wanted);
+    lmb_renderer_destroy(renderer);
+    upset_state();
+    record_state(&before);
+
+    const lmb_node_id all = {0};
+    renderer = new_renderer(3, 3);
+    expect_ok(lmb_renderer_create_buffers(renderer, tube.graph, all, &error), &error);
+    expect_ok(lmb_renderer_update_buffers(renderer, tube.graph, all, &error), &error);
+    expect_ok(lmb_renderer_update_mesh(renderer, tube.mesh, &error), &error);
+    expect_gpu_matches_cpu(renderer, tube.stage, tube.actor);
+    expect_ok(lmb_renderer_release_redundant(renderer, tube.graph, all, &error), &error);
+    take_with(renderer, tube.stage, opened.view, &seen);
+    assert_int_equal(count_differences(&wanted, &seen, 0), 0);
+    lmb_renderer_delete_buffers(renderer, tube.graph, all);
+    expect_state(&before);
+    lmb_renderer_destroy(renderer);
+    lmb_stage_destroy(tube.stage);
+    close_host(&opened);
+}
+
+TEST(buffers_and_shader_skinning_leave_the_hosts_state_alone_too) { check_buffer_calls(EMBEDDED); }
+
 /* First, and in a process of its own, because Mesa reads these only once. Other drivers ignore them. */
 TEST(the_same_holds_in_the_oldest_contexts) {
     pid_t child = fork();
@@ -159,6 +200,7 @@ TEST(the_same_holds_in_the_oldest_contexts) {
                1);
         check_upset_state(CORE);
         check_upset_state(EMBEDDED);
+        check_buffer_calls(CORE);
         _exit(0);
     }
     int status = -1;
@@ -184,7 +226,7 @@ TEST(a_failure_part_way_through_a_frame_gives_the_state_back) {
 
 TEST(drawing_needs_somewhere_to_draw) {
     host opened = open_host(CORE, EGL_GL_COLORSPACE_LINEAR);
-    lmb_renderer *renderer = new_renderer();
+    lmb_renderer *renderer = new_renderer(0, 0);
     expect(eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, opened.context));
     expect_error(lmb_renderer_draw(renderer, opened.stage, &opened.view, &error), &error, LMB_ERROR_ARGUMENT,
                  "no window");
@@ -200,6 +242,7 @@ int main(void) {
         cmocka_unit_test(the_same_holds_in_the_oldest_contexts),
         cmocka_unit_test(drawing_gives_the_captured_colours_in_any_framebuffer),
         cmocka_unit_test(whatever_state_the_host_left_the_picture_and_the_state_are_the_same),
+        cmocka_unit_test(buffers_and_shader_skinning_leave_the_hosts_state_alone_too),
         cmocka_unit_test(a_failure_part_way_through_a_frame_gives_the_state_back),
         cmocka_unit_test(drawing_needs_somewhere_to_draw),
     };

@@ -110,23 +110,6 @@ lmb_texture texture_of(uint32_t width, uint32_t height, const uint8_t *pixels) {
     return (lmb_texture){.image = image, .nearest = true};
 }
 
-lmb_stage *stage_of_everything(void) {
-    lmb_stage *stage = new_stage();
-    lmb_material material = matte(0.9f, 0.7f, 0.4f);
-    material.alpha_mode = LMB_ALPHA_BLEND;
-    for (int role = 0; role < LMB_TEXTURE_ROLE_COUNT; role++)
-        material.textures[role] = texture_of(2, 1, (uint8_t[]){100, 150, 230, 255, 160, 110, 240, 160});
-    put_ball(stage, lmb_v3(0, 0, 0.5f), 0.5f, material);
-    lmb_mesh_desc card = card_desc();
-    card.attributes[LMB_COLOR] = card.attributes[LMB_TANGENT];
-    card.attributes[LMB_NORMAL].data = card.attributes[LMB_TANGENT].data = NULL;
-    put_desc(stage, &card, material);
-    card.topology = LMB_POINTS;
-    put_desc(stage, &card, matte(1, 1, 1));
-    put_collider(stage, (lmb_collider_desc){LMB_COLLIDER_SPHERE, {0.7f, -0.7f, 0.7f}, .radius = 0.3f});
-    return stage;
-}
-
 lmb_view_desc framed_view(lmb_bounds subject) {
     return (lmb_view_desc){SHOT_SIDE, SHOT_SIDE, lmb_camera_framing(subject, 1), subject, true, 0};
 }

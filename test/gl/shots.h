@@ -35,9 +35,6 @@ lmb_material unlit(float red, float green, float blue);
 /* Unsmoothed. The image lasts until `close_renderer`. */
 lmb_texture texture_of(uint32_t width, uint32_t height, const uint8_t *pixels);
 
-/* Between them, its parts turn every feature of the shaders on and off. */
-lmb_stage *stage_of_everything(void);
-
 /* Of the box from -1 to 1: from far along +z with no ground, and from straight above with one. */
 lmb_view_desc front_view(void);
 lmb_view_desc top_view(void);

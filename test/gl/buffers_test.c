@@ -146,7 +146,7 @@ TEST(a_released_mesh_takes_any_material_and_pose) {
     rig whole = new_rig(desc), released = new_rig(desc);
     create(&released, everything);
     release(&released, everything);
-    for (int step = 0; step < 4; step++) {
+    for (int step = 0; step < 5; step++) {
         change_look(&whole, step);
         change_look(&released, step);
         draw(&whole, &before);
@@ -157,6 +157,15 @@ TEST(a_released_mesh_takes_any_material_and_pose) {
     }
     lmb_stage_destroy(whole.stage);
     discard(&released);
+}
+
+TEST(an_actor_that_the_cpu_skinned_goes_on_moving_after_a_release) {
+    rig tube = new_rig((rig_desc){.rings = RINGS, .joints = 2, .on_cpu = true});
+    expect_release_changes_no_pixel(&tube);
+    scale_root(&tube, lmb_v3(3, 1, 1));
+    draw(&tube, &after);
+    expect(shows_tube_at(&after, 0.8f) && !shows_tube_at(&before, 0.8f));
+    discard(&tube);
 }
 
 TEST(retaining_a_subtree_spares_its_meshes) {
@@ -254,6 +263,16 @@ TEST(a_mesh_that_was_released_and_is_not_on_this_gpu_is_an_error) {
     discard(&tube);
 }
 
+TEST(new_weights_cannot_be_cut_into_sections_without_the_indices) {
+    rig tube = new_rig((rig_desc){.rings = RINGS, .joints = 40});
+    expect_ok(lmb_mesh_set_retained(tube.mesh, LMB_CONTENT(LMB_BONE_WEIGHTS), &error), &error);
+    create(&tube, everything);
+    release(&tube, everything);
+    lmb_mesh_mark_edited(tube.mesh, LMB_BONE_WEIGHTS);
+    expect_error(lmb_renderer_update_mesh(renderer, tube.mesh, &error), &error, LMB_ERROR_RELEASED, "indices");
+    discard(&tube);
+}
+
 TEST(a_removed_node_is_refused) {
     rig tube = new_rig((rig_desc){.rings = RINGS});
     lmb_node_id gone = add_node(&tube, everything, NULL);
@@ -295,6 +314,7 @@ int main(void) {
         cmocka_unit_test(a_release_frees_the_cpu_copy_and_keeps_the_picture_counts_and_bounds),
         cmocka_unit_test(a_release_keeps_to_its_subtree),
         cmocka_unit_test(a_released_mesh_takes_any_material_and_pose),
+        cmocka_unit_test(an_actor_that_the_cpu_skinned_goes_on_moving_after_a_release),
         cmocka_unit_test(retaining_a_subtree_spares_its_meshes),
         cmocka_unit_test(one_separate_array_can_be_retained_while_the_rest_go),
         cmocka_unit_test(retaining_one_interleaved_array_keeps_the_block),
@@ -302,6 +322,7 @@ int main(void) {
         cmocka_unit_test(unbuffered_content_is_streamed_and_stays_in_cpu_memory),
         cmocka_unit_test(bones_targets_and_indices_can_be_unbuffered_too_even_after_an_upload),
         cmocka_unit_test(a_mesh_that_was_released_and_is_not_on_this_gpu_is_an_error),
+        cmocka_unit_test(new_weights_cannot_be_cut_into_sections_without_the_indices),
         cmocka_unit_test(a_removed_node_is_refused),
         cmocka_unit_test(running_out_of_memory_in_an_upload_is_an_error_and_leaks_nothing),
     };

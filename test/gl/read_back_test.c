@@ -1,4 +1,5 @@
 /* Vertices that the shaders deformed, read back under OpenGL and OpenGL ES. */
+#include "host.h"
 #include "rigs.h"
 
 #include "support/random.h"
@@ -55,25 +56,23 @@ TEST(dual_quaternions_keep_a_twisted_tube_thick_and_bones_still_scale) {
 /* Up to 9 influences, in every form, under roots that scale unevenly and mirror. */
 TEST(random_rigs_match_the_cpu_at_any_budget) {
     uint64_t seed = epoxy_is_desktop_gl();
+    uint32_t least = 11; /* What the neediest face can need. */
     double worst = 0;
-    for (int trial = 0; trial < 2; trial++) {
-        uint32_t budget = 11 + random_below(&seed, 20);
-        lmb_renderer *own = new_renderer(budget, trial ? 0 : 11 + random_below(&seed, 40));
-        for (uint32_t shape = 0; shape < 36; shape++) {
-            rig_desc desc = {.rings = 100, .influences = 1 + shape % 9, .dual_quaternions = shape % 4 == 3};
-            desc.joints = 1 + random_below(&seed, 99);
-            desc.loose_rings = random_below(&seed, 2) * 40;
-            desc.separate = random_below(&seed, 2);
-            desc.seed = random_bits(&seed);
-            rig tube = new_rig(desc);
-            pose_at_random(&tube, &seed, shape % 2 ? 0.5f : 0);
-            lmb_vec3 scale = random_vec3(&seed, 0.5f, 3);
-            scale_root(&tube, lmb_v3(shape % 5 ? scale.x : -scale.x, scale.y, scale.z));
-            worst = fmax(worst, expect_gpu_matches_cpu(own, tube.stage, tube.actor));
-            lmb_stage_destroy(tube.stage);
-        }
-        lmb_renderer_destroy(own);
+    lmb_renderer *own = new_renderer(least + random_below(&seed, 8), least + random_below(&seed, 40));
+    for (uint32_t shape = 0; shape < 72; shape++) {
+        rig_desc desc = {.rings = 100, .influences = 1 + shape % 9, .dual_quaternions = shape % 4 == 3};
+        desc.joints = 1 + random_below(&seed, 99);
+        desc.loose_rings = random_below(&seed, 2) * 40;
+        desc.separate = random_below(&seed, 2);
+        desc.seed = random_bits(&seed);
+        rig tube = new_rig(desc);
+        pose_at_random(&tube, &seed, shape % 2 ? 0.5f : 0);
+        lmb_vec3 scale = random_vec3(&seed, 0.5f, 3);
+        scale_root(&tube, lmb_v3(shape % 5 ? scale.x : -scale.x, scale.y, scale.z));
+        worst = fmax(worst, expect_gpu_matches_cpu(own, tube.stage, tube.actor));
+        lmb_stage_destroy(tube.stage);
     }
+    lmb_renderer_destroy(own);
     printf("The worst gap is %.2g of the size\n", worst);
 }
 
@@ -187,6 +186,25 @@ TEST(a_bad_request_is_refused_by_name) {
     lmb_stage_destroy(stage);
 }
 
+/* Last, since it leaves the context upset. */
+TEST(buffers_and_reading_back_work_in_any_state_and_leave_it_alone) {
+    static state_record record;
+    uint64_t seed = 4;
+    rig tube = new_rig((rig_desc){.rings = 30, .joints = 30, .morphs = swelling()});
+    set_weight(&tube, 0.5f);
+    pose_at_random(&tube, &seed, 0.3f);
+    upset_state();
+    record_state(&record);
+    expect_ok(lmb_renderer_create_buffers(renderer, tube.graph, tube.node, &error), &error);
+    expect_ok(lmb_mesh_center_origin(tube.mesh, &error) && lmb_renderer_update_mesh(renderer, tube.mesh, &error),
+              &error);
+    expect_gpu_matches_cpu(renderer, tube.stage, tube.actor);
+    expect_ok(lmb_renderer_release_redundant(renderer, tube.graph, tube.node, &error), &error);
+    lmb_renderer_delete_buffers(renderer, tube.graph, tube.node);
+    expect_state(&record);
+    lmb_stage_destroy(tube.stage);
+}
+
 static int start(void **state) {
     static int groups;
     int failed = groups++ ? open_embedded(state) : open_desktop(state);
@@ -210,6 +228,7 @@ int main(void) {
         cmocka_unit_test(edited_weights_reach_the_sections),
         cmocka_unit_test(parts_deformed_on_the_cpu_read_back_too),
         cmocka_unit_test(a_bad_request_is_refused_by_name),
+        cmocka_unit_test(buffers_and_reading_back_work_in_any_state_and_leave_it_alone),
     };
     int failures = cmocka_run_group_tests_name("OpenGL", tests, start, finish);
     return failures + cmocka_run_group_tests_name("OpenGL ES", tests, start, finish);

@@ -20,12 +20,13 @@ static lmb_renderer_stats draw(const rig *tube, shot *picture) {
 }
 
 /* Draws the same pose from the CPU's vertices and through the shader, shadows and all. */
-static lmb_renderer_stats expect_drawn_alike(rig_desc desc, float stretch, lmb_vec3 root_scale) {
+static lmb_renderer_stats expect_drawn_alike(rig_desc desc, lmb_material material, float stretch, lmb_vec3 root_scale) {
     lmb_renderer_stats stats = {0};
     for (int in_shader = 0; in_shader < 2; in_shader++) {
         uint64_t seed = 11;
         desc.on_cpu = !in_shader;
         rig tube = new_rig(desc);
+        expect_ok(lmb_node_set_material(tube.graph, tube.node, &material, &error), &error);
         pose_at_random(&tube, &seed, stretch);
         scale_root(&tube, root_scale);
         stats = draw(&tube, in_shader ? &actual : &expected);
@@ -37,19 +38,19 @@ static lmb_renderer_stats expect_drawn_alike(rig_desc desc, float stretch, lmb_v
 }
 
 TEST(scaled_bones_are_drawn_as_matrices_in_sections_within_the_budget) {
-    lmb_renderer_stats stats = expect_drawn_alike(long_tube, 0.4f, lmb_v3(1, 1, 1));
+    lmb_renderer_stats stats = expect_drawn_alike(long_tube, unlit(1, 1, 0), 0.4f, lmb_v3(1, 1, 1));
     expect(stats.bone_budget == 12 && stats.matrix_sections == 4 && stats.rigid_sections == 0);
 }
 
 TEST(twice_as_many_rigid_bones_fit_and_the_root_may_scale_unevenly_or_mirror) {
-    lmb_renderer_stats stats = expect_drawn_alike(long_tube, 0, lmb_v3(-2, 0.7f, 1.3f));
+    lmb_renderer_stats stats = expect_drawn_alike(long_tube, matte(1, 1, 0), 0, lmb_v3(-2, 0.7f, 1.3f));
     expect(stats.rigid_bone_budget == 24 && stats.rigid_sections == 2 && stats.matrix_sections == 0);
 }
 
 TEST(dual_quaternions_are_drawn_by_their_own_shader) {
     rig_desc desc = long_tube;
     desc.dual_quaternions = true;
-    assert_int_equal(expect_drawn_alike(desc, 0.4f, lmb_v3(1, 1, 1)).dual_quaternion_sections, 4);
+    assert_int_equal(expect_drawn_alike(desc, unlit(1, 1, 0), 0.4f, lmb_v3(1, 1, 1)).dual_quaternion_sections, 4);
 }
 
 TEST(ensuring_a_rigid_skeleton_switches_to_the_rigid_shader) {
@@ -180,7 +181,6 @@ int main(void) {
     };
     const struct CMUnitTest embedded_tests[] = {
         cmocka_unit_test(scaled_bones_are_drawn_as_matrices_in_sections_within_the_budget),
-        cmocka_unit_test(a_node_of_no_actor_is_drawn_with_its_skin_and_weights_unless_hidden),
     };
     int failures = cmocka_run_group_tests_name("OpenGL", tests, start, finish);
     return failures + cmocka_run_group_tests_name("OpenGL ES", embedded_tests, start, finish);

@@ -79,7 +79,8 @@ TEST(a_released_fox_gives_its_memory_back_and_still_moves_the_same) {
 
     expect_ok(lmb_stage_update(stage, 1.3, &error), &error);
     expect_ok(lmb_actor_read_vertices(stage, whole, 0, &(lmb_vertex_streams){.positions = expected}, &error), &error);
-    expect_ok(lmb_renderer_read_vertices(renderer, stage, fox, 0, &(lmb_vertex_streams){.positions = actual}, &error), &error);
+    expect_ok(lmb_renderer_read_vertices(renderer, stage, fox, 0, &(lmb_vertex_streams){.positions = actual}, &error),
+              &error);
     float size = lmb_bounds_size(lmb_mesh_bounds(mesh));
     for (size_t number = 0; number < 3 * (size_t)lmb_mesh_vertex_count(mesh); number++)
         expect_near(actual[number], expected[number], 1e-4 * size);

@@ -1,9 +1,10 @@
 /* The pointer over the picture: it moves the camera, selects, pokes and pulls. */
 #include "viewer.h"
 
-static const float CLICK_SLACK = 4;    /* Points that a click may wander before it is a drag. */
-static const float POKE_RADIUS = 0.3f; /* Of the body's size. */
-static const float POKE_SPEED = 6;     /* m/s for a body 1 m across. Its root of size keeps the look the same. */
+static const float CLICK_SLACK = 4;     /* Points that a click may wander before it is a drag. */
+static const float POKE_RADIUS = 0.35f; /* Of the body's size. */
+/* m/s for a body 1 m across. They grow with the root of its size, which keeps the look the same. */
+static const float POKE_SPEED = 10, FASTEST_SHOVE = 0.25f;
 
 static lmb_world *world_of(const viewer *v) { return lmb_stage_world(v->open->in.stage); }
 
@@ -57,10 +58,32 @@ void move_hand(viewer *v) {
     h->x = v->ui.x, h->y = v->ui.y;
 }
 
+/* Of the centre of mass of what is not pinned. */
+static lmb_vec3 mean_velocity(const viewer *v) {
+    lmb_body_view body = lmb_body_data(world_of(v), v->hand.body);
+    lmb_vec3 momentum = {0};
+    float mass = 0;
+    for (uint32_t i = 0; i < body.particle_count; i++) {
+        if (body.positions[i].w == 0) continue;
+        lmb_vec4 velocity = body.velocities[i];
+        momentum = lmb_v3_add_scaled(momentum, lmb_v3(velocity.x, velocity.y, velocity.z), 1 / body.positions[i].w);
+        mass += 1 / body.positions[i].w;
+    }
+    return lmb_v3_scale(momentum, 1 / mass);
+}
+
+/* Into the surface, as a dent along the line of sight would hardly show. A poke that sets a firm body wobbling would
+ * also knock it over, so a second one, wide enough to be even, takes back most of the shove. */
 static void poke(viewer *v) {
-    float size = lmb_bounds_size(lmb_rest_shape_data(lmb_body_data(world_of(v), v->hand.body).shape)->bounds);
-    lmb_vec3 velocity = lmb_v3_scale(lmb_v3_unit(pointer_ray(v).direction), POKE_SPEED * sqrtf(size));
-    lmb_body_poke(world_of(v), v->hand.body, v->hand.hit.surface.point, POKE_RADIUS * size, velocity, NULL);
+    const hand *h = &v->hand;
+    float size = lmb_bounds_size(lmb_rest_shape_data(lmb_body_data(world_of(v), h->body).shape)->bounds);
+    lmb_vec3 point = h->hit.surface.point, normal = h->hit.surface.normal, before = mean_velocity(v);
+    float speed = copysignf(POKE_SPEED * sqrtf(size), lmb_v3_dot(normal, pointer_ray(v).direction));
+    lmb_body_poke(world_of(v), h->body, point, POKE_RADIUS * size, lmb_v3_scale(normal, speed), NULL);
+    lmb_vec3 shove = lmb_v3_sub(mean_velocity(v), before);
+    float excess = lmb_v3_length(shove) - FASTEST_SHOVE * sqrtf(size);
+    if (excess > 0)
+        lmb_body_poke(world_of(v), h->body, point, 100 * size, lmb_v3_scale(lmb_v3_unit(shove), -excess), NULL);
 }
 
 void release_hand(viewer *v) {

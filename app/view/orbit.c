@@ -2,7 +2,6 @@
 
 static const float TURN_PER_HEIGHT = 4, STEEPEST = 1.55f, ZOOM_PER_NOTCH = 0.87f;
 static const float NEAREST = 0.02f, FURTHEST = 50; /* Times the distance that frames the subject. */
-static const float BREATHING_ROOM = 1.08f;
 
 orbit starting_orbit(float degrees) {
     lmb_camera camera = lmb_camera_framing(lmb_bounds_empty(), 1);
@@ -18,7 +17,7 @@ lmb_vec3 orbit_right(const orbit *o) { return lmb_v3(cosf(o->heading), 0, -sinf(
 
 lmb_vec3 orbit_up(const orbit *o) { return lmb_v3_cross(orbit_back(o), orbit_right(o)); }
 
-void frame_orbit(orbit *o, lmb_bounds bounds, float aspect) {
+void frame_orbit(orbit *o, lmb_bounds bounds, float aspect, float filled) {
     lmb_camera framing = lmb_camera_framing(bounds, aspect);
     o->field_of_view = framing.field_of_view;
     o->target = lmb_bounds_is_empty(bounds) ? framing.target : lmb_bounds_center(bounds);
@@ -27,7 +26,7 @@ void frame_orbit(orbit *o, lmb_bounds bounds, float aspect) {
     for (int i = 0; i < 8 && !lmb_bounds_is_empty(bounds); i++) {
         lmb_vec3 corner = lmb_v3(i & 1 ? half.x : -half.x, i & 2 ? half.y : -half.y, i & 4 ? half.z : -half.z);
         float out = lmb_max(fabsf(lmb_v3_dot(corner, orbit_right(o))) / aspect, fabsf(lmb_v3_dot(corner, orbit_up(o))));
-        float needed = lmb_v3_dot(corner, orbit_back(o)) + BREATHING_ROOM * out / tanf(o->field_of_view / 2);
+        float needed = lmb_v3_dot(corner, orbit_back(o)) + out / filled / tanf(o->field_of_view / 2);
         o->distance = lmb_max(o->distance, needed);
     }
     o->framed_distance = o->distance;

@@ -12,8 +12,8 @@ typedef struct orbit {
 
 /* The direction that `limber render` looks from, turned by that many degrees. */
 orbit starting_orbit(float degrees);
-/* Shows all of the bounds, from the same direction as before. */
-void frame_orbit(orbit *o, lmb_bounds bounds, float aspect);
+/* Makes the bounds fill that share of the picture, from the same direction as before. */
+void frame_orbit(orbit *o, lmb_bounds bounds, float aspect, float filled);
 /* These two take the pointer's motion, rightwards and downwards, in heights of the picture. */
 void turn_orbit(orbit *o, float x, float y);
 void pan_orbit(orbit *o, float x, float y);

@@ -8,6 +8,7 @@ static const double LONGEST_FRAME = 0.1, PLAY_BUDGET = 0.03;
 static const double SEEK_BUDGET = 0.1;   /* The seconds of each frame that go to reaching a time. */
 static const double SIMULATED_SPAN = 5;  /* The timeline doubles from this as it fills. */
 static const float WIDEST_LIT_RATIO = 3; /* Shadows fitted to more than this many homes would be too coarse. */
+static const float CLIP_FILLS = 0.95f, SIMULATION_FILLS = 0.85f; /* Of the picture. A body needs room to be pulled. */
 
 const lmb_stage *shown_stage(const viewer *v) { return v->player.frozen ? v->player.frozen : v->open->in.stage; }
 
@@ -149,5 +150,5 @@ void frame_subject(viewer *v) {
     const input *in = &v->open->in;
     bool moved = in->simulated && v->player.time > 0;
     lmb_bounds bounds = moved ? with_surroundings(in, measure_stage(shown_stage(v))) : v->player.home;
-    frame_orbit(&v->orbit, bounds, picture_aspect(v));
+    frame_orbit(&v->orbit, bounds, picture_aspect(v), in->simulated ? SIMULATION_FILLS : CLIP_FILLS);
 }

@@ -34,24 +34,32 @@ void choose_save_path(const viewer *v, char *path) {
         name_new_file(opened, path);
 }
 
-static bool write_scene(document *open, const char *path, lmb_error *error) {
-    lmb_scene_file scene = open->in.scene;
-    const char *model_path = open->path;
-    lmb_actor_desc lone;
-    if (open->in.model) {
-        lone = *scene.objects;
-        if (open->given.scale > 0) lone.scale = open->given.scale; /* Only a simulation has applied it. */
-        scene.objects = &lone;
-        scene.model_paths = &model_path;
+static bool write_scene(const document *open, const char *path, lmb_arena *arena, lmb_error *error) {
+    const lmb_scene_file *shown = &open->in.scene;
+    lmb_scene_file saved = *shown;
+    saved.objects = lmb_arena_allocate(arena, shown->object_count, sizeof *saved.objects, error);
+    saved.model_paths = lmb_arena_allocate(arena, shown->object_count, sizeof *saved.model_paths, error);
+    if (!saved.objects || !saved.model_paths) return false;
+    saved.object_count = 0;
+    for (uint32_t i = 0; i < shown->object_count; i++) {
+        lmb_actor_desc object = shown->objects[i];
+        if (!object.model) continue;
+        object.deform_in_shader = false;                             /* Where it runs is no part of a scene. */
+        if (open->given.scale > 0) object.scale = open->given.scale; /* A lone model has it only when simulated. */
+        saved.model_paths[saved.object_count] = open->in.file ? shown->model_paths[i] : open->path;
+        saved.objects[saved.object_count++] = object;
     }
-    return lmb_scene_file_save(&scene, path, error);
+    return lmb_scene_file_save(&saved, path, error);
 }
 
 void save_scene(viewer *v) {
     char path[PATH_MAX];
     lmb_error error;
     choose_save_path(v, path);
-    if (!write_scene(v->open, path, &error)) {
+    lmb_arena arena = {0};
+    bool written = write_scene(v->open, path, &arena, &error);
+    lmb_arena_clear(&arena);
+    if (!written) {
         notify_failure(v, &error);
         return;
     }

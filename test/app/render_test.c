@@ -67,6 +67,32 @@ TEST(a_frame_does_not_depend_on_the_frames_before_it) {
     free(whole.pixels), free(late.pixels);
 }
 
+TEST(overlays_add_to_the_picture_and_to_each_other) {
+    movie plain = render("boxes.obj --soft jelly", "a.png"),
+          cage = render("boxes.obj --soft jelly --overlay cage", "a.png");
+    movie wires = render("boxes.obj --soft jelly --overlay wireframe", "a.png");
+    movie both = render("boxes.obj --soft jelly --overlay cage --overlay wireframe", "a.png");
+    expect(mean_difference(plain.pixels, cage.pixels, PIXELS) > 0.1 &&
+           mean_difference(plain.pixels, wires.pixels, PIXELS) > 0.1);
+    expect(mean_difference(both.pixels, cage.pixels, PIXELS) > 0 &&
+           mean_difference(both.pixels, wires.pixels, PIXELS) > 0);
+    free(plain.pixels), free(cage.pixels), free(wires.pixels), free(both.pixels);
+}
+
+TEST(the_gpu_draws_the_same_picture_and_says_that_soft_bodies_stay_behind) {
+    write_json(
+        "swelling.gltf",
+        "{'asset': {'version': '2.0'}, 'scenes': [{'nodes': [0]}], 'nodes': [{'mesh': 0}],"
+        "'meshes': [{'weights': [1], 'primitives': [{'attributes': {'POSITION': 0}, 'targets': [{'POSITION': 1}]}]}],"
+        "'buffers': [{'uri': 'slider.bin', 'byteLength': 92}], 'bufferViews': [{'buffer': 0, 'byteLength': 92}],"
+        "'accessors': [{'bufferView': 0, 'componentType': 5126, 'count': 3, 'type': 'VEC3'},"
+        "{'bufferView': 0, 'byteOffset': 44, 'componentType': 5126, 'count': 3, 'type': 'VEC3'}]}");
+    movie cpu = render("swelling.gltf", "a.png"), gpu = render("swelling.gltf --gpu", "a.png");
+    expect_between(mean_difference(cpu.pixels, gpu.pixels, PIXELS), 0, 0.05);
+    free(cpu.pixels), free(gpu.pixels);
+    expect_failure(run_limber("render boxes.obj --soft jelly --gpu --size 96x72 -o a.png"), 0, "stay on the CPU");
+}
+
 TEST(a_request_that_is_wrong_or_past_a_limit_is_refused) {
     const char *cases[][2] = {
         {"-o a.jpg", ".png, .gif or .webp"},
@@ -105,6 +131,8 @@ int main(void) {
         cmocka_unit_test(orbiting_shows_the_other_side),
         cmocka_unit_test(a_simulation_lasts_three_seconds_and_a_statue_one_frame),
         cmocka_unit_test(a_frame_does_not_depend_on_the_frames_before_it),
+        cmocka_unit_test(overlays_add_to_the_picture_and_to_each_other),
+        cmocka_unit_test(the_gpu_draws_the_same_picture_and_says_that_soft_bodies_stay_behind),
         cmocka_unit_test(a_request_that_is_wrong_or_past_a_limit_is_refused),
         cmocka_unit_test(an_interrupted_render_keeps_the_old_file_and_leaves_no_other),
     };

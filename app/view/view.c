@@ -93,15 +93,18 @@ static bool check_request(const options *given, lmb_error *error) {
     return check_limit(fmax(given->width, given->height), "pixels a side", "size", given->limits.size, error);
 }
 
-static bool start(viewer *v, const options *given, lmb_error *error) {
-    if (given->output && !is_same_file(given->input, given->output) && !check_output_path(given, error)) return false;
+static exit_status show_input(viewer *v, const options *given, lmb_error *error) {
+    if (given->output && !is_same_file(given->input, given->output) && !check_output_path(given, error)) return FAILED;
     if (given->output) snprintf(v->save_path, sizeof v->save_path, "%s", given->output);
-    if (!open_window(v, given, error) || !open_document(v, given, error)) return false;
+    if (!open_window(v, given, error) || !open_document(v, given, error)) return FAILED;
+    if (!check_end_time(&v->open->in, given->time, error)) return BAD_USAGE;
     frame_subject(v);
     if (given->time > 0) seek(v, given->time);
     listen_to_window(v);
     glfwShowWindow(v->window);
-    return true;
+    defer_interrupts();
+    run_loop(v);
+    return SUCCEEDED;
 }
 
 exit_status run_view(const options *given) {
@@ -109,15 +112,11 @@ exit_status run_view(const options *given) {
     if (!check_request(given, &error)) return report(&error, BAD_USAGE);
     viewer v = {.orbit = starting_orbit(given->orbit), .overlays = given->overlays, .player.playing = given->time == 0};
     listen_to_warnings(show_warning, &v);
-    bool started = start(&v, given, &error);
-    if (started) {
-        defer_interrupts();
-        run_loop(&v);
-    }
+    exit_status status = show_input(&v, given, &error);
     listen_to_warnings(NULL, NULL);
     close_document(&v);
     close_canvas(&v.ui.canvas);
     /* GLFW itself is left running: ending it unloads Mesa, whose one-off allocations a leak checker then reports. */
     if (v.window) glfwDestroyWindow(v.window);
-    return started ? SUCCEEDED : report(&error, FAILED);
+    return status == SUCCEEDED ? status : report(&error, status);
 }

@@ -172,6 +172,7 @@ TEST(without_a_display_it_says_so_and_points_to_render) {
 
 TEST(a_bad_request_ends_it_at_once) {
     expect_failure(run_limber("view gone.obj"), 1, "gone.obj");
+    expect_failure(run_limber("view lump.obj --soft jelly --time 601"), 2, "limit of 600");
     expect_failure(run_limber("view lump.obj -o a.png"), 2, "end the name in .json");
     expect_failure(run_limber("view lump.obj -o nowhere/a.json"), 1, "nowhere/a.json: cannot write");
 }

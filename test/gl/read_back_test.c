@@ -230,6 +230,10 @@ int main(void) {
         cmocka_unit_test(a_bad_request_is_refused_by_name),
         cmocka_unit_test(buffers_and_reading_back_work_in_any_state_and_leave_it_alone),
     };
+    const struct CMUnitTest embedded_tests[] = {
+        cmocka_unit_test(random_rigs_match_the_cpu_at_any_budget),
+        cmocka_unit_test(morph_targets_of_every_kind_match_the_cpu_alone_and_under_a_skin),
+    };
     int failures = cmocka_run_group_tests_name("OpenGL", tests, start, finish);
-    return failures + cmocka_run_group_tests_name("OpenGL ES", tests, start, finish);
+    return failures + cmocka_run_group_tests_name("OpenGL ES", embedded_tests, start, finish);
 }

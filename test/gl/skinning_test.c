@@ -9,13 +9,16 @@ static lmb_error error;
 static watch watched;
 static lmb_renderer *renderer; /* With a budget of 12. */
 static shot expected, actual;
+static bool with_ground; /* Its shadows take further shaders, which are slow to compile. */
 static const lmb_quat unturned = {0, 0, 0, 1};
 
 /* Neighbouring sections share a joint, so 45 joints need 4 sections of 12, or 2 of 24. */
 static const rig_desc long_tube = {.rings = 45, .joints = 45};
 
 static lmb_renderer_stats draw(const rig *tube, shot *picture) {
-    take_with(renderer, tube->stage, framed_view(front_view().subject), picture);
+    lmb_view_desc view = framed_view(front_view().subject);
+    view.ground = with_ground;
+    take_with(renderer, tube->stage, view, picture);
     return lmb_renderer_statistics(renderer);
 }
 
@@ -43,7 +46,9 @@ TEST(scaled_bones_are_drawn_as_matrices_in_sections_within_the_budget) {
 }
 
 TEST(twice_as_many_rigid_bones_fit_and_the_root_may_scale_unevenly_or_mirror) {
+    with_ground = true;
     lmb_renderer_stats stats = expect_drawn_alike(long_tube, matte(1, 1, 0), 0, lmb_v3(-2, 0.7f, 1.3f));
+    with_ground = false;
     expect(stats.rigid_bone_budget == 24 && stats.rigid_sections == 2 && stats.matrix_sections == 0);
 }
 

@@ -46,7 +46,7 @@ typedef struct lmb_gl_pass_block {
     lmb_mat4 to_clip;
     lmb_vec4 heights;
     float point_size, target_encodes, pixel_size[2];
-    float hidden, padding[3];
+    float hidden, caster_opacity, padding[2];
 } lmb_gl_pass_block;
 
 typedef struct lmb_gl_item_block {

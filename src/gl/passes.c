@@ -11,12 +11,14 @@ static void set_line_width(float pixels) {
     if (!is_fixed) glLineWidth(pixels);
 }
 
+static float line_width(lmb_gl_target target, bool of_edges) {
+    return of_edges ? lmb_max(1, lmb_gl_target_fineness(target)) : lmb_max(1.5f, 2 * lmb_gl_target_fineness(target));
+}
+
 static void look_through_camera(const lmb_gl_frame *frame, lmb_gl_target target) {
-    float stroke = lmb_max(1.5f, 2 * lmb_gl_target_fineness(target));
-    lmb_gl_pass_block pass = {.to_clip = frame->studio->to_clip, .point_size = 2.5f * stroke};
+    lmb_gl_pass_block pass = {.to_clip = frame->studio->to_clip, .point_size = 2.5f * line_width(target, false)};
     lmb_gl_block_set(frame->programs, LMB_GL_PASS, &pass, sizeof pass);
     lmb_gl_target_bind(target);
-    set_line_width(stroke);
 }
 
 static bool draw_plane(const lmb_gl_frame *frame, lmb_vec4 plane, lmb_gl_target target) {
@@ -43,6 +45,10 @@ static bool draw_planes(const lmb_gl_frame *frame, const lmb_world *world, lmb_g
     return true;
 }
 
+static void choose_line_width(const lmb_gl_item *item, lmb_gl_target target) {
+    if (!(item->features & LMB_GL_TRIANGLES)) set_line_width(line_width(target, item->as_edges));
+}
+
 static bool draw_solid(const lmb_gl_frame *frame, const lmb_gl_item *item) {
     bool blends = item->alpha_mode == LMB_ALPHA_BLEND;
     if (blends && item->block.color.w < BLEND_IS_SOLID_FROM) return true;
@@ -58,11 +64,13 @@ static bool draw_blended_side(const lmb_gl_frame *frame, const lmb_gl_item *item
     return lmb_gl_item_draw(item, frame->programs, LMB_GL_SURFACE_SHADER, item->features, 0, frame->error);
 }
 
-static bool draw_items(const lmb_gl_frame *frame) {
+static bool draw_items(const lmb_gl_frame *frame, lmb_gl_target target) {
     const lmb_gl_items *items = frame->items;
     glCullFace(GL_BACK);
-    for (size_t index = 0; index < items->count; index++)
+    for (size_t index = 0; index < items->count; index++) {
+        choose_line_width(&items->list[index], target);
         if (!draw_solid(frame, &items->list[index])) return false;
+    }
 
     glDisable(GL_SAMPLE_ALPHA_TO_COVERAGE);
     glEnable(GL_CULL_FACE);
@@ -72,6 +80,7 @@ static bool draw_items(const lmb_gl_frame *frame) {
     for (size_t index = 0; index < items->count; index++) {
         const lmb_gl_item *item = &items->list[index];
         if (item->alpha_mode != LMB_ALPHA_BLEND) continue;
+        choose_line_width(item, target);
         bool inside_shows = item->two_sided && item->features & LMB_GL_TRIANGLES;
         if ((inside_shows && !draw_blended_side(frame, item, GL_FRONT)) || !draw_blended_side(frame, item, GL_BACK))
             return false;
@@ -89,13 +98,13 @@ bool lmb_gl_draw_frame(const lmb_gl_frame *frame, const lmb_world *world, lmb_gl
     lmb_gl_target_clear(target, block->backdrop);
     if (!draw_planes(frame, world, target)) return false;
     look_through_camera(frame, target);
-    return draw_items(frame);
+    return draw_items(frame, target);
 }
 
 bool lmb_gl_draw_wireframes(const lmb_gl_frame *frame, lmb_gl_target target) {
     lmb_gl_pass_block pass = {.to_clip = frame->studio->to_overlay_clip};
     lmb_gl_block_set(frame->programs, LMB_GL_PASS, &pass, sizeof pass);
-    set_line_width(lmb_max(1, lmb_gl_target_fineness(target)));
+    set_line_width(line_width(target, true));
     for (size_t index = 0; index < frame->items->count; index++) {
         lmb_gl_item edges = frame->items->list[index];
         if (!(edges.features & LMB_GL_TRIANGLES) || edges.mesh->entry.asset == frame->items->solids.mesh) continue;

@@ -10,6 +10,8 @@ enum { DEPTH_SIDE = 512, KEY_SIDE = 448, SKY_SIDE = 320 };
 
 /* A blended surface casts a shadow where it is at least this opaque. */
 #define BLEND_CASTS_FROM 0.3f
+/* A wireframe's lines would fill a small map, so they leave a faint footprint and no shadow on items. */
+#define WIREFRAME_OPACITY 0.4f
 
 /* How far each layer is blurred, in studio space. */
 static const float key_blurs[4] = {0.008f, 0.016f, 0.036f, 0.08f}, sky_blurs[4] = {0.025f, 0.06f, 0.16f, 0.36f};
@@ -34,11 +36,16 @@ static void bind_map(int unit, const lmb_gl_map *map) { lmb_gl_texture_bind(unit
 
 static bool draw_casters(const lmb_gl_frame *frame, const lmb_gl_map *map, lmb_gl_pass_block pass, uint32_t kind) {
     pass.point_size = 2;
-    lmb_gl_block_set(frame->programs, LMB_GL_PASS, &pass, sizeof pass);
     lmb_gl_target_clear(map->target, (lmb_vec4){0});
     glLineWidth(1);
     for (size_t index = 0; index < frame->items->count; index++) {
         const lmb_gl_item *item = &frame->items->list[index];
+        if (item->as_edges && kind != LMB_GL_FOOTPRINT) continue;
+        float opacity = item->as_edges ? WIREFRAME_OPACITY : 1;
+        if (pass.caster_opacity != opacity) {
+            pass.caster_opacity = opacity;
+            lmb_gl_block_set(frame->programs, LMB_GL_PASS, &pass, sizeof pass);
+        }
         uint32_t features = kind | (item->features & LMB_GL_POINTS);
         if (item->alpha_mode != LMB_ALPHA_OPAQUE)
             features |= LMB_GL_CUTOUT | (item->features & (LMB_GL_COLORS | 1u << LMB_TEXTURE_COLOR));

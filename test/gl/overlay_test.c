@@ -130,10 +130,10 @@ TEST(a_wireframe_material_draws_only_edges_lit_and_coloured) {
     expect_between(color_at(&marked, lmb_v3(0, 0, 0)).x, 90, lit.x - 20);
 }
 
-static float light_beneath_card(bool wireframe) {
+static float light_beneath_card(bool wireframe, int cells) {
     lmb_stage *stage = new_stage();
     soup card = {0};
-    soup_add_sheet(&card, lmb_v3(0, -0.8f, 0), lmb_v3(2, 0, 0), lmb_v3(0, 0, -2), 1, 1);
+    soup_add_sheet(&card, lmb_v3(0, -0.8f, 0), lmb_v3(2, 0, 0), lmb_v3(0, 0, -2), cells, cells);
     lmb_material material = unlit(1, 1, 1);
     material.wireframe = wireframe;
     put_soup(stage, &card, material);
@@ -143,7 +143,10 @@ static float light_beneath_card(bool wireframe) {
     return light_at(&marked, lmb_v3(0.5f, -1, 0.5f));
 }
 
-TEST(a_wireframe_material_casts_no_solid_shadow) { expect(light_beneath_card(true) > 2 * light_beneath_card(false)); }
+TEST(a_wireframe_material_casts_no_solid_shadow) {
+    float solid = light_beneath_card(false, 1);
+    expect(light_beneath_card(true, 1) > 2 * solid && light_beneath_card(true, 200) > 1.5f * solid);
+}
 
 static void take_wired_tube(bool on_cpu, bool as_material, shot *picture) {
     rig tube = new_rig((rig_desc){.rings = 6, .joints = 6, .on_cpu = on_cpu});

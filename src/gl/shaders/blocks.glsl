@@ -17,6 +17,7 @@ layout(std140) uniform Pass {
     float target_encodes; // 1 if writing to the target turns light into sRGB.
     vec2 pixel_size;      // In clip space.
     float hidden;         // 1 while strokes are drawn where a surface hides them.
+    float caster_opacity;
 } pass;
 
 layout(std140) uniform Item {

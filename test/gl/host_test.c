@@ -67,6 +67,7 @@ static host open_host(profile kind, EGLint color_space) {
 
 static void close_host(const host *opened) {
     lmb_stage_destroy(opened->stage);
+    glEndTransformFeedback(); /* Mesa leaks the program of one that is still under way. */
     eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
     eglDestroySurface(display, opened->window);
     eglDestroyContext(display, opened->context);

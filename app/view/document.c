@@ -78,6 +78,7 @@ bool open_document(viewer *v, const options *given, lmb_error *error) {
 /* Leaves the options that say where and within what limits it runs. */
 static options without_scene_options(const options *given) {
     return (options){.input = given->input,
+                     .softs = given->softs, /* With a count of 0. */
                      .asset_root = given->asset_root,
                      .gpu = given->gpu,
                      .threads = given->threads,

@@ -103,7 +103,7 @@ static void draw_cost(viewer *v, rect *column) {
         rect area = cell((rect){table.x, table.y + (float)line * LINE_HEIGHT, table.width, LINE_HEIGHT}, i % 2, 2);
         if (i % 2 == 0) area.width -= MARGIN;
         snprintf(text, sizeof text, "%.*f%s", figures[i].decimals, figures[i].value, figures[i].unit);
-        labelled(&v->ui, area, figures[i].name, QUIET_COLOR, text);
+        labelled(&v->ui, area, figures[i].name, QUIET_COLOR, figures[i].value > 0 ? text : "-");
     }
 }
 

@@ -31,7 +31,9 @@ static void draw_picture(viewer *v, double seconds) {
         notify_failure(v, &error);
     }
     glFinish(); /* Or the time would be only that of queueing the work. */
-    smooth(&v->cost.draw_seconds, glfwGetTime() - start, seconds);
+    if (v->cost.warm) smooth(&v->cost.draw_seconds, glfwGetTime() - start, seconds);
+    v->stale |= !v->cost.warm;
+    v->cost.warm = true;
 }
 
 static void draw_window(viewer *v, double seconds) {
@@ -52,7 +54,7 @@ static void advance(viewer *v, double seconds) {
     bool seeking = v->player.seeking;
     advance_player(v, seconds);
     v->stale = true;
-    if (seeking || seconds <= 0) return;
+    if (v->open->in.simulated && (seeking || seconds <= 0)) return; /* That was many frames' work, or none. */
     smooth(&v->cost.update_seconds, glfwGetTime() - start, seconds);
     smooth(&v->cost.speed, v->open->in.simulated ? (v->player.time - before) / seconds : 1, seconds);
 }

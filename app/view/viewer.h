@@ -59,6 +59,7 @@ typedef struct notice {
 /* Smoothed over recent frames. */
 typedef struct frame_cost {
     double update_seconds, draw_seconds, speed;
+    bool warm; /* The first frame, which compiles shaders and uploads meshes, has been drawn. */
 } frame_cost;
 
 typedef struct viewer {

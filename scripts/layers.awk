@@ -29,6 +29,7 @@ function reaches(from, to,    below, i) {
 function layer_of_public_header(name) {
     sub(/.*\//, "", name)
     sub(/\.h$/, "", name)
+    if (name ~ /^(mixer|flipbook|character)$/) return "anim"
     return name == "math" || name == "support" ? "base" : name
 }
 

@@ -13,6 +13,7 @@
 #include <limber/deform.h>
 #include <limber/math.h>
 #include <limber/mesh.h>
+#include <limber/mixer.h>
 #include <limber/scene.h>
 #include <limber/soft.h>
 #include <limber/stage.h>

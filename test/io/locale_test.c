@@ -1,7 +1,7 @@
 /* A host may have set a locale that writes one and a half as "1,5". */
 #include "gltf_file.h"
 #include "loading.h"
-#include "program.h"
+#include "support/child.h"
 
 #include <locale.h>
 #include <stdlib.h>

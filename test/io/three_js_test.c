@@ -1,7 +1,7 @@
 /* `limber pose` against three.js, which test/judges runs. */
 #include "gltf_file.h"
 #include "loading.h"
-#include "program.h"
+#include "support/child.h"
 #include "support/random.h"
 
 #include <ftw.h>

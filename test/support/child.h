@@ -1,5 +1,5 @@
-#ifndef TEST_IO_PROGRAM_H
-#define TEST_IO_PROGRAM_H
+#ifndef TEST_SUPPORT_CHILD_H
+#define TEST_SUPPORT_CHILD_H
 
 /* Runs a program found on the PATH, with the test's own output, and returns its exit status: -1 if it could not be
  * started or was killed. The list ends in NULL. */

@@ -1,4 +1,4 @@
-#include "program.h"
+#include "child.h"
 
 #include <spawn.h>
 #include <stdio.h>

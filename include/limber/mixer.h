@@ -1,0 +1,127 @@
+/* The mixer plays any number of clips at once on one set of nodes. Where it and three.js's AnimationMixer have the same
+ * feature, they give the same numbers. */
+#ifndef LIMBER_MIXER_H
+#define LIMBER_MIXER_H
+
+#include <limber/anim.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** Holds the playback state of one instance; its clips are shared. Use each mixer from one thread at a time. */
+typedef struct lmb_mixer lmb_mixer;
+
+/** A clip as one mixer plays it. All zeros is "none"; a removed action's id goes stale. */
+typedef struct lmb_action_id {
+    uint32_t index, generation;
+} lmb_action_id;
+
+/** One node's morph weights, in the caller's memory. */
+typedef struct lmb_weights {
+    float *values;
+    uint32_t count;
+} lmb_weights;
+
+/** What the mixer writes to, indexed by `lmb_track.node`: a graph's nodes, or your own arrays. None of it is copied, so
+ *  it must outlive the mixer. */
+typedef struct lmb_mixer_desc {
+    const lmb_context *context;
+    uint32_t node_count;
+    lmb_graph *graph;
+    const lmb_node_id *nodes;
+    lmb_transform *transforms; /**< Without a graph. Either may be NULL. */
+    const lmb_weights *weights;
+} lmb_mixer_desc;
+
+LMB_API lmb_mixer *lmb_mixer_create(const lmb_mixer_desc *desc, lmb_error *error);
+/** Leaves the nodes as they are. */
+LMB_API void lmb_mixer_destroy(lmb_mixer *mixer);
+
+/** Moves every playing action on by any finite time, and writes the channels that they animate. Where the weights on
+ *  a channel sum to less than 1, the rest is the value that it had before any action took it. Allocates nothing. */
+LMB_API bool lmb_mixer_update(lmb_mixer *mixer, double seconds, lmb_error *error);
+/** The sum of all updates, each times the time scale. */
+LMB_API double lmb_mixer_time(const lmb_mixer *mixer);
+/** 1 at first. 0 pauses, and below 0 plays backwards. */
+LMB_API bool lmb_mixer_set_time_scale(lmb_mixer *mixer, double scale, lmb_error *error);
+LMB_API double lmb_mixer_time_scale(const lmb_mixer *mixer);
+
+typedef struct lmb_action_desc {
+    const lmb_clip *clip; /**< Required. The action takes a reference. */
+    uint32_t first_node;  /**< Added to each track's node, so that one mixer can play several models. */
+    /** Add the clip to the blend of the others. It should hold differences, as `lmb_clip_create_additive` makes. */
+    bool additive;
+    /** A factor from 0 to 1 on the action's weight, for each of the mixer's nodes. Copied. NULL means all 1. */
+    const float *mask;
+} lmb_action_desc;
+
+/** Adds an action that is not playing yet. */
+LMB_API bool lmb_mixer_add(lmb_mixer *mixer, const lmb_action_desc *desc, lmb_action_id *id, lmb_error *error);
+/** Stops it first. */
+LMB_API void lmb_mixer_remove(lmb_mixer *mixer, lmb_action_id id);
+LMB_API void lmb_mixer_stop_all(lmb_mixer *mixer);
+
+typedef enum lmb_loop { LMB_LOOP_REPEAT, LMB_LOOP_ONCE, LMB_LOOP_PING_PONG } lmb_loop;
+
+/** Every value means itself: read it, change it and write it back. */
+typedef struct lmb_action_settings {
+    double time;       /**< Seconds into the clip. */
+    double time_scale; /**< 1 at first. */
+    double weight;     /**< 1 at first. */
+    lmb_loop loop;
+    uint32_t repetitions; /**< `LMB_NONE`, as at first, means without end. */
+    bool paused;
+    bool enabled;         /**< Turns false when it finishes or has faded out, and then it has no effect. */
+    bool hold_last_frame; /**< When it finishes, pause instead. */
+} lmb_action_settings;
+
+typedef struct lmb_action_view {
+    const lmb_clip *clip; /**< NULL if the id is stale, and then the rest is zero. */
+    lmb_action_settings settings;
+    bool playing;
+    double effective_weight, effective_time_scale; /**< In the last update, with its fade and its warp. */
+} lmb_action_view;
+
+LMB_API lmb_action_view lmb_action_data(const lmb_mixer *mixer, lmb_action_id id);
+/** A fade or a warp goes on, and multiplies the new weight or time scale. */
+LMB_API bool lmb_action_set(lmb_mixer *mixer, lmb_action_id id, const lmb_action_settings *settings, lmb_error *error);
+
+/** Starts it from wherever its time is. */
+LMB_API bool lmb_action_play(lmb_mixer *mixer, lmb_action_id id, lmb_error *error);
+/** Stops and resets it. Channels that no other action plays go back to what they were. */
+LMB_API void lmb_action_stop(lmb_mixer *mixer, lmb_action_id id);
+/** Time 0, enabled and not paused, with no loops counted and no delay, fade or warp. */
+LMB_API void lmb_action_reset(lmb_mixer *mixer, lmb_action_id id);
+/** Holds its time until the mixer's reaches this. */
+LMB_API bool lmb_action_start_at(lmb_mixer *mixer, lmb_action_id id, double mixer_time, lmb_error *error);
+/** Gives it the other's time and time scale, and ends its warp. */
+LMB_API bool lmb_action_sync(lmb_mixer *mixer, lmb_action_id id, lmb_action_id with, lmb_error *error);
+
+/** Multiplies its weight by a factor that runs from one value to the other: 0 to 1 fades in, and 1 to 0 out. */
+LMB_API bool lmb_action_fade(lmb_mixer *mixer, lmb_action_id id, double from, double to, double seconds,
+                             lmb_error *error);
+/** Runs its time scale from one value to the other. Ending at 0 pauses it. */
+LMB_API bool lmb_action_warp(lmb_mixer *mixer, lmb_action_id id, double from, double to, double seconds,
+                             lmb_error *error);
+/** Fades one out and the other in; both should be playing. `warp` keeps their cycles in step meanwhile. */
+LMB_API bool lmb_action_cross_fade(lmb_mixer *mixer, lmb_action_id from, lmb_action_id to, double seconds, bool warp,
+                                   lmb_error *error);
+LMB_API void lmb_action_stop_fading(lmb_mixer *mixer, lmb_action_id id);
+LMB_API void lmb_action_stop_warping(lmb_mixer *mixer, lmb_action_id id);
+
+typedef enum lmb_event_kind { LMB_EVENT_LOOP, LMB_EVENT_FINISH } lmb_event_kind;
+
+typedef struct lmb_event {
+    lmb_event_kind kind;
+    lmb_action_id action;
+    int32_t count; /**< The loops passed, or 1 for a finish; negative if it was playing backwards. */
+} lmb_event;
+
+/** What happened in the last update, at most one per action. Valid until the next update or `lmb_mixer_add`. */
+LMB_API const lmb_event *lmb_mixer_events(const lmb_mixer *mixer, uint32_t *count);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,4 +1,4 @@
-#include "io/program.h"
+#include "support/child.h"
 #include "support/expect.h"
 #include "support/files.h"
 

@@ -10,7 +10,9 @@
 
 #include <limber/anim.h>
 #include <limber/base.h>
+#include <limber/character.h>
 #include <limber/deform.h>
+#include <limber/flipbook.h>
 #include <limber/math.h>
 #include <limber/mesh.h>
 #include <limber/mixer.h>

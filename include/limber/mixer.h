@@ -24,7 +24,8 @@ typedef struct lmb_weights {
 } lmb_weights;
 
 /** What the mixer writes to, indexed by `lmb_track.node`: a graph's nodes, or your own arrays. None of it is copied, so
- *  it must outlive the mixer. */
+ *  it must outlive the mixer. Stale nodes are skipped, as are the scales of a rigid skeleton. Give a node its weights
+ *  before adding an action that drives them. */
 typedef struct lmb_mixer_desc {
     const lmb_context *context;
     uint32_t node_count;
@@ -64,7 +65,7 @@ LMB_API void lmb_mixer_stop_all(lmb_mixer *mixer);
 
 typedef enum lmb_loop { LMB_LOOP_REPEAT, LMB_LOOP_ONCE, LMB_LOOP_PING_PONG } lmb_loop;
 
-/** Every value means itself: read it, change it and write it back. */
+/** Every value means itself: read it, change it and write it back. Weights and time scales lie within ±1e9. */
 typedef struct lmb_action_settings {
     double time;       /**< Seconds into the clip. */
     double time_scale; /**< 1 at first. */
@@ -107,6 +108,10 @@ LMB_API bool lmb_action_warp(lmb_mixer *mixer, lmb_action_id id, double from, do
 /** Fades one out and the other in; both should be playing. `warp` keeps their cycles in step meanwhile. */
 LMB_API bool lmb_action_cross_fade(lmb_mixer *mixer, lmb_action_id from, lmb_action_id to, double seconds, bool warp,
                                    lmb_error *error);
+/** Plays the action and fades it in, while the others on its model fade out and stop. Each starts from the share that
+ * it has now, so it may interrupt another fade. Additive and masked actions carry on. The action starts afresh unless
+ * it is running already. 0 seconds is a cut, and "none" fades to rest. */
+LMB_API bool lmb_mixer_fade_to(lmb_mixer *mixer, lmb_action_id id, double seconds, lmb_error *error);
 LMB_API void lmb_action_stop_fading(lmb_mixer *mixer, lmb_action_id id);
 LMB_API void lmb_action_stop_warping(lmb_mixer *mixer, lmb_action_id id);
 
@@ -120,6 +125,41 @@ typedef struct lmb_event {
 
 /** What happened in the last update, at most one per action. Valid until the next update or `lmb_mixer_add`. */
 LMB_API const lmb_event *lmb_mixer_events(const lmb_mixer *mixer, uint32_t *count);
+
+/** A clip of the differences between `clip` and the pose of `reference` at that time, for an additive action. A NULL
+ *  `reference` means `clip`. A channel that `reference` lacks is measured from `clip` at that time. */
+LMB_API lmb_clip *lmb_clip_create_additive(const lmb_clip *clip, const lmb_clip *reference, double time,
+                                           lmb_error *error);
+
+/** Sets `mask`, which has an entry for each of the model's nodes, to `value` for that node and all beneath it. */
+LMB_API bool lmb_model_fill_mask(const lmb_model *model, const char *node, float value, float *mask, lmb_error *error);
+
+typedef enum lmb_root_parts {
+    LMB_ROOT_TRAVEL = 1, /**< Along the model's x and z. */
+    LMB_ROOT_HEIGHT = 2, /**< Along its y. */
+    LMB_ROOT_TURN = 4    /**< About its y. */
+} lmb_root_parts;
+
+typedef struct lmb_root_motion_desc {
+    uint32_t node;  /**< Among the mixer's. */
+    uint32_t parts; /**< `lmb_root_parts`, or-ed. 0 turns root motion off. */
+    /** With a graph: the node above it whose space is the model's. None means the world. The nodes between are taken as
+     *  they are now. */
+    lmb_node_id model_root;
+    const lmb_mat4 *parent; /**< Without one: from the space of the node's parent to the model's. NULL: the identity. */
+} lmb_root_motion_desc;
+
+/** In the model's space as it was before the update: move it, then turn it about its own y. */
+typedef struct lmb_root_motion {
+    lmb_vec3 move;
+    float turn; /**< Radians. */
+} lmb_root_motion;
+
+/** Holds those parts of the node's motion at each clip's first frame, and hands them to you instead. Additive actions
+ *  stay in the pose. */
+LMB_API bool lmb_mixer_set_root_motion(lmb_mixer *mixer, const lmb_root_motion_desc *desc, lmb_error *error);
+/** What the last update took out of the pose, weighted as the actions were. */
+LMB_API lmb_root_motion lmb_mixer_root_motion(const lmb_mixer *mixer);
 
 #ifdef __cplusplus
 }

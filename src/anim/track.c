@@ -3,8 +3,6 @@
 
 #include "scene/graph.h"
 
-#include <string.h>
-
 uint32_t lmb_track_width(const lmb_track *track) {
     return track->channel == LMB_CHANNEL_WEIGHTS ? track->weight_count : track->channel == LMB_CHANNEL_ROTATION ? 4 : 3;
 }
@@ -25,12 +23,11 @@ static const float *key_value(const lmb_track *track, size_t key) {
     return track->values + (track->interpolation == LMB_CUBIC ? 3 * key + 1 : key) * lmb_track_width(track);
 }
 
-static lmb_quat rotation_at(const float *value) {
-    return lmb_quat_keep_unit((lmb_quat){value[0], value[1], value[2], value[3]});
-}
+static lmb_quat rotation_at(const float *value) { return lmb_quat_keep_unit(lmb_quat_at(value)); }
 
-static void read_cubic(const lmb_track *track, const lmb_key_cursor *cursor, uint32_t count, float *value) {
-    const float *from = key_value(track, cursor->key), *to = key_value(track, cursor->key + 1);
+static void read_cubic(const lmb_track *track, const lmb_key_cursor *cursor, uint32_t first, uint32_t count,
+                       float *value) {
+    const float *from = key_value(track, cursor->key) + first, *to = key_value(track, cursor->key + 1) + first;
     const float *leaving = from + lmb_track_width(track), *arriving = to - lmb_track_width(track);
     double span = (double)track->times[cursor->key + 1] - track->times[cursor->key];
     double t = cursor->fraction, rest = 1 - t, blend = t * t * (3 - 2 * t);
@@ -39,29 +36,26 @@ static void read_cubic(const lmb_track *track, const lmb_key_cursor *cursor, uin
                            span * t * rest * (rest * leaving[i] - t * arriving[i]));
 }
 
-void lmb_track_read(const lmb_track *track, const lmb_key_cursor *cursor, uint32_t count, float *value) {
-    const float *from = key_value(track, cursor->key), *to = from + lmb_track_width(track);
+void lmb_track_read(const lmb_track *track, const lmb_key_cursor *cursor, uint32_t first, uint32_t count,
+                    float *value) {
+    const float *from = key_value(track, cursor->key) + first, *to = from + lmb_track_width(track);
     bool rotation = track->channel == LMB_CHANNEL_ROTATION;
     if (cursor->fraction == 0 || track->interpolation == LMB_STEP) {
         for (uint32_t i = 0; i < count; i++) value[i] = from[i];
     } else if (track->interpolation == LMB_CUBIC) {
-        read_cubic(track, cursor, count, value);
+        read_cubic(track, cursor, first, count, value);
     } else if (rotation) {
-        lmb_quat turned = lmb_quat_slerp(rotation_at(from), rotation_at(to), (float)cursor->fraction);
-        memcpy(value, &turned, sizeof turned);
+        lmb_quat_put(lmb_quat_slerp(rotation_at(from), rotation_at(to), (float)cursor->fraction), value);
         return;
     } else {
         for (uint32_t i = 0; i < count; i++) value[i] = (float)(from[i] + cursor->fraction * ((double)to[i] - from[i]));
     }
-    if (rotation) {
-        lmb_quat unit = rotation_at(value);
-        memcpy(value, &unit, sizeof unit);
-    }
+    if (rotation) lmb_quat_put(rotation_at(value), value);
 }
 
 void lmb_track_sample(const lmb_track *track, double time, float *value) {
     if (!track->key_count) return;
     lmb_key_cursor cursor = {0};
     lmb_key_cursor_seek(&cursor, track, time);
-    lmb_track_read(track, &cursor, lmb_track_width(track), value);
+    lmb_track_read(track, &cursor, 0, lmb_track_width(track), value);
 }

@@ -4,6 +4,8 @@
 
 #include <limber/anim.h>
 
+#include <string.h>
+
 /* Where a time falls among a track's keys. Start one as `{0}`, and use it for one time only. */
 typedef struct lmb_key_cursor {
     const float *times;
@@ -15,7 +17,11 @@ typedef struct lmb_key_cursor {
 /* Floats in one value. */
 uint32_t lmb_track_width(const lmb_track *track);
 void lmb_key_cursor_seek(lmb_key_cursor *cursor, const lmb_track *track, double time);
-/* Writes the value's first `count` floats. A rotation needs all four. */
-void lmb_track_read(const lmb_track *track, const lmb_key_cursor *cursor, uint32_t count, float *value);
+/* Writes `count` of the value's floats, from `first` on. A rotation needs all four. */
+void lmb_track_read(const lmb_track *track, const lmb_key_cursor *cursor, uint32_t first, uint32_t count, float *value);
+
+static inline lmb_quat lmb_quat_at(const float *value) { return (lmb_quat){value[0], value[1], value[2], value[3]}; }
+static inline lmb_quat lmb_quat_conjugate(lmb_quat q) { return (lmb_quat){-q.x, -q.y, -q.z, q.w}; }
+static inline void lmb_quat_put(lmb_quat q, float *value) { memcpy(value, &q, sizeof q); }
 
 #endif

@@ -1,0 +1,38 @@
+/* What a mixer keeps for the channels that its actions animate. Blends build up in the nodes themselves, so that is
+ * only the value to go back to, and nothing is kept per action.
+ *
+ * A record is the number of playing tracks that hold the channel, the weight blended so far, and the value at rest. A
+ * node's morph weights have a record each, after a cell with their count. */
+#ifndef LMB_ANIM_CHANNELS_H
+#define LMB_ANIM_CHANNELS_H
+
+#include "anim/mixer.h"
+
+enum { LMB_CELL_HOLDERS, LMB_CELL_BLENDED, LMB_CELL_REST };
+
+/* Records, end to end, and the floats that they stand for. */
+typedef struct lmb_records {
+    lmb_cell *cells;
+    float *values;
+    uint32_t count, width;
+    uint32_t writable; /* How many of them have values now. */
+} lmb_records;
+
+static inline lmb_cell *lmb_record(const lmb_records *records, uint32_t index) {
+    return records->cells + (size_t)index * (LMB_CELL_REST + records->width);
+}
+
+static inline float *lmb_record_value(const lmb_records *records, uint32_t index) {
+    return records->values + (size_t)index * records->width;
+}
+
+lmb_records lmb_channel_records(const lmb_mixer *mixer, uint32_t node, lmb_channel channel);
+/* `node` may be `LMB_NONE`. */
+lmb_records lmb_track_records(const lmb_mixer *mixer, uint32_t node, const lmb_track *track);
+
+/* Makes the records that the action needs. */
+bool lmb_channels_add(lmb_mixer *mixer, const lmb_action *action, lmb_error *error);
+/* The first to hold a channel saves its value, and the last to let go puts that back. */
+void lmb_channels_hold(lmb_mixer *mixer, const lmb_action *action, bool hold);
+
+#endif

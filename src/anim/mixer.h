@@ -1,0 +1,74 @@
+/* How a mixer is stored, and the steps of its update. */
+#ifndef LMB_ANIM_MIXER_H
+#define LMB_ANIM_MIXER_H
+
+#include <limber/support.h>
+
+#include "anim/playback.h"
+#include "anim/target.h"
+
+typedef struct lmb_action {
+    lmb_playback playback;
+    const lmb_clip *clip; /* NULL in a free slot. */
+    float *mask;
+    uint32_t generation, first_node;
+    uint32_t place; /* In `playing`, or `LMB_NONE`. In a free slot, the next free one. */
+    bool additive;
+    bool leaving; /* It stops when it has faded out. */
+} lmb_action;
+
+/* A position, rotation, scale or single weight that some action animates takes a run of these: see channels.h. */
+typedef union lmb_cell {
+    uint32_t count;
+    float value;
+} lmb_cell;
+
+typedef struct lmb_root_tracker lmb_root_tracker;
+
+struct lmb_mixer {
+    lmb_mixer_desc target;
+    double time, time_scale;
+    lmb_action *actions; /* One block with the next two, each with room for `capacity`. */
+    lmb_event *events;
+    uint32_t *playing; /* In the order that they blend. */
+    lmb_cell *cells;
+    lmb_root_tracker *root; /* NULL without root motion. */
+    uint32_t capacity, first_free, event_count, playing_count;
+    uint32_t cell_count, cell_capacity;
+    size_t overlaps;           /* Holds on a channel beyond the first. With none there is nothing to blend. */
+    uint32_t first_cells[][4]; /* For each node and `lmb_channel`; 0 if no action animates it. */
+};
+
+static inline lmb_action *lmb_mixer_playing(const lmb_mixer *mixer, uint32_t place) {
+    return &mixer->actions[mixer->playing[place]];
+}
+
+/* The mixer's node that the track drives, or `LMB_NONE`. */
+static inline uint32_t lmb_action_node(const lmb_mixer *mixer, const lmb_action *action, const lmb_track *track) {
+    return track->node < mixer->target.node_count - action->first_node ? action->first_node + track->node : LMB_NONE;
+}
+
+static inline bool lmb_action_is_layer(const lmb_action *action) { return action->additive || action->mask; }
+
+/* mixer.c */
+
+/* NULL, and an error, if the id is stale. */
+lmb_action *lmb_mixer_action(const lmb_mixer *mixer, lmb_action_id id, lmb_error *error);
+/* The first action that plays the clip and is not a layer, or "none". */
+lmb_action_id lmb_mixer_find(const lmb_mixer *mixer, const lmb_clip *clip);
+void lmb_mixer_start(lmb_mixer *mixer, lmb_action *action);
+void lmb_mixer_stop(lmb_mixer *mixer, lmb_action *action);
+
+/* blend.c */
+
+/* Writes the pose that the actions' `pose_time` and `weight` give, and changes no playback state. */
+void lmb_mixer_pose(lmb_mixer *mixer);
+
+/* root_motion.c */
+
+void lmb_root_begin(lmb_root_tracker *root);
+void lmb_root_follow(lmb_mixer *mixer, const lmb_action *action, const lmb_stride *stride);
+/* Takes the motion out of a value that was sampled from the track, if `node` is the root. */
+void lmb_root_pin(const lmb_root_tracker *root, uint32_t node, const lmb_track *track, float *value);
+
+#endif

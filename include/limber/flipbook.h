@@ -48,8 +48,8 @@ typedef struct lmb_player_desc {
 LMB_API lmb_player *lmb_player_create(const lmb_player_desc *desc, lmb_error *error);
 /** Leaves the weights as they are. */
 LMB_API void lmb_player_destroy(lmb_player *player);
-/** Stops the current clip and starts the first of that name, at a true `fps` frames a second. A clip has as many frames
- *  as its tracks have distinct key times, less one. An unknown name is an error that lists the clips. */
+/** Stops the current clip and starts the first of that name, at a true `fps` frames a second. A frame is the shortest
+ *  time between two of a track's keys. An unknown name is an error that lists the clips. */
 LMB_API bool lmb_player_play(lmb_player *player, const char *name, double fps, lmb_error *error);
 /** The same at three.js's time scale of tracks × fps / duration, for parity. That is `fps` frames a second only if the
  *  clip was made at 1: a 10 fps clip runs 100 times too fast. */

@@ -1,4 +1,6 @@
 /* Finding a model's clips and parts by name, and saying what could have been meant. */
+#include "anim/find.h"
+
 #include "anim/model.h"
 
 #include <stdio.h>
@@ -8,11 +10,11 @@
 enum { LIST_SIZE = 1400, LONGEST_NAME_SHOWN = 200 };
 
 typedef struct named_list {
-    const lmb_model_desc *model;
+    const void *items;
     const char *kind;
     const char *index_prefix; /* With this before it, an index serves as a name. */
     uint32_t count;
-    const char *(*name_at)(const lmb_model_desc *model, uint32_t index); /* NULL for an item that cannot be chosen. */
+    lmb_name_at *name_at;
 } named_list;
 
 static bool parse_index(const named_list *list, const char *name, uint32_t *index) {
@@ -25,7 +27,7 @@ static bool parse_index(const named_list *list, const char *name, uint32_t *inde
         if (value >= list->count) return false;
     }
     *index = (uint32_t)value;
-    return list->name_at(list->model, *index) != NULL;
+    return list->name_at(list->items, *index) != NULL;
 }
 
 /* Lists every name or, given the one that several items share, their indices. */
@@ -34,7 +36,7 @@ static void list_candidates(const named_list *list, const char *shared, char tex
     uint32_t left_out = 0;
     text[0] = 0;
     for (uint32_t i = 0; i < list->count; i++) {
-        const char *name = list->name_at(list->model, i), *comma = used ? ", " : "";
+        const char *name = list->name_at(list->items, i), *comma = used ? ", " : "";
         if (!name || (shared && strcmp(name, shared) != 0)) continue;
         if (used + LONGEST_NAME_SHOWN + 32 > LIST_SIZE)
             left_out++;
@@ -55,7 +57,7 @@ static bool find(const named_list *list, const char *name, uint32_t *index, lmb_
     if (!name) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "the %s's name is NULL", list->kind);
     uint32_t matches = 0, found = 0;
     for (uint32_t i = 0; i < list->count; i++) {
-        const char *candidate = list->name_at(list->model, i);
+        const char *candidate = list->name_at(list->items, i);
         if (!candidate || strcmp(candidate, name) != 0) continue;
         matches++;
         found = i;
@@ -76,12 +78,21 @@ static bool find(const named_list *list, const char *name, uint32_t *index, lmb_
                     *candidates ? candidates : "none");
 }
 
-static const char *clip_name(const lmb_model_desc *model, uint32_t index) {
-    return lmb_clip_data(model->clips[index])->name;
+bool lmb_fail_not_found(const char *kind, const char *name, const void *items, uint32_t count, lmb_name_at *name_at,
+                        lmb_error *error) {
+    if (!name) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "the %s's name is NULL", kind);
+    char candidates[LIST_SIZE];
+    list_candidates(&(named_list){items, kind, "", count, name_at}, NULL, candidates);
+    return LMB_FAIL(error, LMB_ERROR_NOT_FOUND, "no %s is named \"%s\"; there are %s", kind, name,
+                    *candidates ? candidates : "none");
 }
 
-static const char *part_name(const lmb_model_desc *model, uint32_t index) {
-    return lmb_model_node_mesh(model, index) ? model->nodes[index].name : NULL;
+static const char *clip_name(const void *model, uint32_t index) {
+    return lmb_clip_data(((const lmb_model_desc *)model)->clips[index])->name;
+}
+
+static const char *part_name(const void *model, uint32_t index) {
+    return lmb_model_node_mesh(model, index) ? ((const lmb_model_desc *)model)->nodes[index].name : NULL;
 }
 
 bool lmb_model_find_clip(const lmb_model *model, const char *name, uint32_t *index, lmb_error *error) {

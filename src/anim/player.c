@@ -62,9 +62,11 @@ lmb_player *lmb_player_create(const lmb_player_desc *desc, lmb_error *error) {
     lmb_player *player = lmb_allocate(desc->context, 1, sizeof *player, error);
     if (!player) return NULL;
     *player = (lmb_player){.arena.context = desc->context, .clip_count = desc->clip_count};
-    if (create_mixer(player, desc, error) && add_actions(player, desc, error) &&
-        lmb_output_prepare(&desc->output, weight_count, error))
+    bool had_weights = lmb_output_weights(&desc->output).count > 0;
+    if (lmb_output_prepare(&desc->output, weight_count, error) && create_mixer(player, desc, error) &&
+        add_actions(player, desc, error))
         return player;
+    if (!had_weights) lmb_node_set_weights(desc->output.graph, desc->output.node, NULL, 0, NULL);
     lmb_player_destroy(player);
     return NULL;
 }
@@ -119,7 +121,7 @@ static bool play(lmb_player *player, const char *name, double fps, bool as_three
     double scale = 0; /* A clip of no length holds its pose. */
     if (clip->duration > 0)
         scale = as_three ? clip->track_count * fps / clip->duration : fps * clip->duration / frame_count(clip);
-    return lmb_check_number("the time scale for that fps", scale, error) && start(player, index, 0, scale);
+    return lmb_check_range("the time scale for that fps", scale, -1e9, 1e9, error) && start(player, index, 0, scale);
 }
 
 bool lmb_player_play(lmb_player *player, const char *name, double fps, lmb_error *error) {

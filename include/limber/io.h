@@ -9,16 +9,34 @@
 extern "C" {
 #endif
 
+/** Frames `first` to `last` of an MD2, counted from 0, as a clip. */
+typedef struct lmb_md2_range {
+    const char *name;
+    uint32_t first, last;
+} lmb_md2_range;
+
+/** What an MD2 file leaves open. By default its skin is looked for beside it, and it has a clip for each stem of its
+ *  frames' names, so `pain101` to `pain304` are one. Setting any of this for another format is an error. */
+typedef struct lmb_md2_desc {
+    const char *skin;            /**< The path of a picture, in any folder. It is an error if it cannot be read. */
+    bool quake2_clips;           /**< Split by Quake II's table of a player's frames, whatever their names. */
+    const lmb_md2_range *ranges; /**< Split into these clips, after Quake II's if both are asked for. */
+    uint32_t range_count;
+} lmb_md2_desc;
+
 typedef struct lmb_load_desc {
     const lmb_context *context;
     /** Files named inside a model are looked for in its folder and below, and also in this one and below. */
     const char *asset_root;
     bool skip_pixels; /**< Keep images encoded, for a caller that will not draw them. */
+    lmb_md2_desc md2; /**< For a scene file, a skin or a split here replaces that of each MD2 in it. */
 } lmb_load_desc;
 
-/** Loads glTF, GLB, OBJ or POD, chosen by the extension in any letter case. `desc` may be NULL. A texture that is
+/** Loads glTF, GLB, MD2, OBJ or POD, chosen by the extension in any letter case. `desc` may be NULL. A texture that is
  * missing or unreadable is a warning. Drop the result with `lmb_model_unref`. */
 LMB_API lmb_model *lmb_model_load(const char *path, const lmb_load_desc *desc, lmb_error *error);
+/** Loads a PNG, JPEG, WebP, BMP, TGA or PCX. `desc` may be NULL. Drop the result with `lmb_image_unref`. */
+LMB_API lmb_image *lmb_image_load(const char *path, const lmb_load_desc *desc, lmb_error *error);
 
 /** A scene file as descs, which own their models. Edit them freely before making a stage. */
 typedef struct lmb_scene_file {
@@ -29,6 +47,7 @@ typedef struct lmb_scene_file {
     uint32_t object_count;
     const char *path;         /**< For messages. May be NULL. */
     const char **model_paths; /**< One per object, as `lmb_model_load` takes it. Only saving needs them. */
+    lmb_md2_desc *md2;        /**< One per object, or NULL: how its model was loaded. Only saving needs them. */
 } lmb_scene_file;
 
 /** Reads a scene file, as docs/scene-files.md describes it, and loads its models, each once. `desc` may be NULL. */

@@ -9,6 +9,11 @@ typedef struct lmb_bytes {
     size_t size;
 } lmb_bytes;
 
+static inline uint16_t lmb_little_u16(const uint8_t *bytes) { return (uint16_t)(bytes[0] | bytes[1] << 8); }
+static inline uint32_t lmb_little_u32(const uint8_t *bytes) {
+    return lmb_little_u16(bytes) | (uint32_t)lmb_little_u16(bytes + 2) << 16;
+}
+
 /* Reads a regular file no larger than the context's limit, with a NUL after its last byte. Free `bytes->data` with
  * `lmb_free`. The error gives only the cause, for the caller to prefix with the path. */
 bool lmb_file_read(const lmb_context *context, const char *path, lmb_bytes *bytes, lmb_error *error);

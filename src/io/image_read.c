@@ -1,6 +1,7 @@
 #include "io/image_read.h"
 
 #include "io/asset.h"
+#include "io/pcx.h"
 
 #include <limits.h>
 #include <stb_image.h>
@@ -9,7 +10,7 @@
 
 enum { RGBA = 4 };
 
-static const char png[] = "image/png", webp[] = "image/webp";
+static const char png[] = "image/png", webp[] = "image/webp", pcx[] = "image/x-pcx";
 
 static bool has_at(lmb_bytes bytes, size_t offset, const char *signature) {
     size_t length = strlen(signature);
@@ -23,6 +24,7 @@ static const char *mime_type(const char *name, lmb_bytes bytes) {
     if (has_at(bytes, 0, "RIFF") && has_at(bytes, 8, "WEBP")) return webp;
     if (has_at(bytes, 0, "BM")) return "image/bmp";
     if (lmb_path_has_extension(name, ".tga") && bytes.size > 1 && bytes.data[1] <= 1) return "image/x-tga";
+    if (has_at(bytes, 0, "\x0A\x05\x01") || lmb_path_has_extension(name, ".pcx")) return pcx;
     return NULL;
 }
 
@@ -32,6 +34,13 @@ static bool fail_as_damaged(lmb_loader *loader, const lmb_image_desc *image) {
 
 static uint32_t big_endian(const uint8_t *bytes) {
     return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
+}
+
+static bool check_size(lmb_loader *loader, const lmb_image_desc *image) {
+    if (image->width <= loader->limits.image_side && image->height <= loader->limits.image_side) return true;
+    return LMB_FAIL(&loader->error, LMB_ERROR_LIMIT,
+                    "it is %u x %u pixels, past the limit of %u a side (lmb_limits.image_side)", image->width,
+                    image->height, loader->limits.image_side);
 }
 
 static bool read_size(lmb_loader *loader, lmb_bytes bytes, lmb_image_desc *image) {
@@ -46,10 +55,7 @@ static bool read_size(lmb_loader *loader, lmb_bytes bytes, lmb_image_desc *image
         image->height = height < 0 ? 0u - (uint32_t)height : (uint32_t)height; /* A top-down BMP's is negative. */
     }
     if (!image->width || !image->height) return fail_as_damaged(loader, image);
-    if (image->width <= loader->limits.image_side && image->height <= loader->limits.image_side) return true;
-    return LMB_FAIL(&loader->error, LMB_ERROR_LIMIT,
-                    "it is %u x %u pixels, past the limit of %u a side (lmb_limits.image_side)", image->width,
-                    image->height, loader->limits.image_side);
+    return check_size(loader, image);
 }
 
 static const lmb_image *create_with_pixels(lmb_loader *loader, lmb_bytes bytes, lmb_image_desc desc) {
@@ -68,6 +74,21 @@ static const lmb_image *create_with_pixels(lmb_loader *loader, lmb_bytes bytes, 
     return image;
 }
 
+static const lmb_image *create_from_pcx(lmb_loader *loader, lmb_bytes bytes, lmb_image_desc desc) {
+    lmb_pcx parsed;
+    if (!lmb_pcx_parse(bytes, &parsed, &loader->error)) return NULL;
+    desc.width = parsed.width;
+    desc.height = parsed.height;
+    if (!check_size(loader, &desc) || !lmb_loader_spend(loader, bytes.size, 1)) return NULL;
+    if (loader->skip_pixels) return lmb_loader_image(loader, &desc);
+    if (!lmb_loader_spend(loader, (uint64_t)desc.width * desc.height, RGBA)) return NULL;
+    uint8_t *pixels = lmb_pcx_decode(loader->context, &parsed, &loader->error);
+    desc.pixels = pixels;
+    const lmb_image *image = pixels ? lmb_loader_image(loader, &desc) : NULL;
+    lmb_free(loader->context, pixels);
+    return image;
+}
+
 const lmb_image *lmb_image_decode(lmb_loader *loader, const char *name, lmb_bytes encoded) {
     lmb_image_desc desc = {.context = loader->context,
                            .name = name,
@@ -75,9 +96,10 @@ const lmb_image *lmb_image_decode(lmb_loader *loader, const char *name, lmb_byte
                            .encoded_size = encoded.size,
                            .mime_type = mime_type(name, encoded)};
     if (!desc.mime_type || encoded.size > INT_MAX) {
-        lmb_error_set(&loader->error, LMB_ERROR_UNSUPPORTED, "it is not a PNG, JPEG, WebP, BMP or TGA image");
+        lmb_error_set(&loader->error, LMB_ERROR_UNSUPPORTED, "it is not a PNG, JPEG, WebP, BMP, TGA or PCX image");
         return NULL;
     }
+    if (desc.mime_type == pcx) return create_from_pcx(loader, encoded, desc);
     if (!read_size(loader, encoded, &desc) || !lmb_loader_spend(loader, encoded.size, 1)) return NULL;
     return loader->skip_pixels ? lmb_loader_image(loader, &desc) : create_with_pixels(loader, encoded, desc);
 }
@@ -88,5 +110,26 @@ const lmb_image *lmb_image_read(lmb_loader *loader, const char *name, const char
     const lmb_image *image = lmb_image_decode(loader, name, file);
     lmb_free(loader->context, file.data);
     if (!image) lmb_error_prefix(&loader->error, "\"%s\"", lmb_path_name(path));
+    return image;
+}
+
+const lmb_image *lmb_image_read_any(lmb_loader *loader, const char *path) {
+    lmb_bytes file;
+    const char *name = lmb_loader_text(loader, lmb_path_name(path), strlen(lmb_path_name(path)));
+    if (!name || !lmb_file_read(loader->context, path, &file, &loader->error)) return NULL;
+    const lmb_image *image = lmb_image_decode(loader, name, file);
+    lmb_free(loader->context, file.data);
+    return image;
+}
+
+lmb_image *lmb_image_load(const char *path, const lmb_load_desc *desc, lmb_error *error) {
+    if (!path || !*path) {
+        lmb_error_set(error, LMB_ERROR_ARGUMENT, "the image's path is empty");
+        return NULL;
+    }
+    lmb_loader loader = lmb_loader_start(path, desc);
+    lmb_image *image = lmb_image_ref(lmb_image_read_any(&loader, path));
+    lmb_loader_finish(&loader);
+    if (!image) lmb_error_set(error, loader.error.code, "%s: %s", path, loader.error.message);
     return image;
 }

@@ -8,6 +8,17 @@ struct lmb_held {
     void (*release)(const lmb_context *context, void *object);
 };
 
+lmb_loader lmb_loader_start(const char *path, const lmb_load_desc *desc) {
+    lmb_load_desc options = desc ? *desc : (lmb_load_desc){0};
+    return (lmb_loader){.context = options.context,
+                        .path = path,
+                        .skip_pixels = options.skip_pixels,
+                        .md2 = options.md2,
+                        .limits = lmb_context_limits(options.context),
+                        .arena.context = options.context,
+                        .model.context = options.context};
+}
+
 bool lmb_loader_spend(lmb_loader *loader, uint64_t count, uint64_t size) {
     uint64_t limit = loader->limits.decoded_bytes;
     if (size && count > (limit - loader->decoded_bytes) / size)

@@ -5,7 +5,7 @@
 
 #include "io/file.h"
 
-#include <limber/anim.h>
+#include <limber/io.h>
 
 #include <jansson.h>
 
@@ -17,6 +17,7 @@ typedef struct lmb_loader {
     const char *path;
     const char *folder, *asset_root; /* Real paths of where named files may be. The root may be NULL. */
     bool skip_pixels;
+    lmb_md2_desc md2;
     lmb_limits limits;
     uint64_t decoded_bytes;
     lmb_arena arena;
@@ -28,8 +29,12 @@ typedef struct lmb_loader {
 /* A format's reader fills in `loader->model` from the file's bytes, which have a NUL after them and outlive the model's
  * making. It runs in the "C" locale. */
 bool lmb_gltf_read(lmb_loader *loader, lmb_bytes file);
+bool lmb_md2_read(lmb_loader *loader, lmb_bytes file);
 bool lmb_obj_read(lmb_loader *loader, lmb_bytes file);
 bool lmb_pod_read(lmb_loader *loader, lmb_bytes file);
+
+/* `desc` may be NULL. End with `lmb_loader_finish`. */
+lmb_loader lmb_loader_start(const char *path, const lmb_load_desc *desc);
 
 static inline bool lmb_loader_ok(const lmb_loader *loader) { return loader->error.code == LMB_OK; }
 

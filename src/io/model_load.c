@@ -2,6 +2,7 @@
 
 #include "io/asset.h"
 #include "io/c_locale.h"
+#include "io/md2/md2.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -13,7 +14,7 @@ typedef struct model_format {
 
 static const model_format formats[] = {
     {".gltf", lmb_gltf_read}, {".glb", lmb_gltf_read}, {".vrm", lmb_gltf_read},
-    {".obj", lmb_obj_read},   {".pod", lmb_pod_read},
+    {".md2", lmb_md2_read}, {".obj", lmb_obj_read},   {".pod", lmb_pod_read},
 };
 
 enum { FORMAT_COUNT = sizeof formats / sizeof *formats };
@@ -56,17 +57,15 @@ lmb_model *lmb_model_load(const char *path, const lmb_load_desc *desc, lmb_error
         lmb_error_set(error, LMB_ERROR_ARGUMENT, "the model's path is empty");
         return NULL;
     }
-    lmb_load_desc options = desc ? *desc : (lmb_load_desc){0};
-    lmb_loader loader = {.context = options.context,
-                         .path = path,
-                         .skip_pixels = options.skip_pixels,
-                         .limits = lmb_context_limits(options.context),
-                         .arena.context = options.context,
-                         .model.context = options.context};
+    if (desc && !lmb_md2_check_desc(path, &desc->md2, error)) {
+        lmb_error_prefix(error, "%s", path);
+        return NULL;
+    }
+    lmb_loader loader = lmb_loader_start(path, desc);
     lmb_model *model = NULL;
     lmb_c_locale locale;
     if (lmb_c_locale_enter(&locale, &loader.error)) {
-        model = load(&loader, options.asset_root);
+        model = load(&loader, desc ? desc->asset_root : NULL);
         lmb_c_locale_leave(&locale);
     }
     lmb_loader_finish(&loader);

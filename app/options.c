@@ -74,6 +74,26 @@ static bool add_part(options *to, const char *text, lmb_error *error) {
 
 static bool add_hide(options *to, const char *text, lmb_error *error) { return add_name(&to->hide, text, error); }
 
+static bool set_skin(options *to, const char *text, lmb_error *error) {
+    to->md2.skin = text;
+    return *text || LMB_FAIL(error, LMB_ERROR_ARGUMENT, "expected the path of a picture");
+}
+
+static bool add_split(options *to, const char *text, lmb_error *error) {
+    if (strcmp(text, "quake2") == 0) return to->md2.quake2_clips = true;
+    const char *equals = strrchr(text, '=');
+    double ends[2];
+    if (!equals || equals == text || !scan_numbers(equals + 1, "-", 2, 0, UINT32_MAX, ends) ||
+        ends[0] != floor(ends[0]) || ends[1] != floor(ends[1]) || ends[0] > ends[1])
+        return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "expected quake2, or NAME=FIRST-LAST as in run=40-45");
+    char *name = lmb_arena_string(to->arena, text, error);
+    if (!name) return false;
+    name[equals - text] = '\0';
+    lmb_md2_range *range = (lmb_md2_range *)&to->md2.ranges[to->md2.range_count++];
+    *range = (lmb_md2_range){name, (uint32_t)ends[0], (uint32_t)ends[1]};
+    return true;
+}
+
 static bool set_wind(options *to, const char *text, lmb_error *error) {
     double wind[3];
     if (!scan_numbers(text, ",", 3, -FASTEST_SPEED, FASTEST_SPEED, wind))
@@ -190,6 +210,9 @@ static const option known_options[] = {
     {"--gpu", NULL, RENDER | VIEW, "morph and skin in the vertex shader", .offset = offsetof(options, gpu)},
     {"--clip", "NAME", EVERY_COMMAND, "the clip to loop: a name, an index or none (the first)",
      .offset = offsetof(options, clip)},
+    {"--skin", "FILE", EVERY_COMMAND, "an MD2's skin (the one found beside it)", .set = set_skin},
+    {"--split", "HOW", EVERY_COMMAND, "cut an MD2's frames into clips: quake2, or NAME=FIRST-LAST; repeatable",
+     .set = add_split},
     {"--soft", "KIND", EVERY_COMMAND, "simulate as jelly, cloth or balloon; repeatable", .set = add_soft},
     {"--part", "NAME", EVERY_COMMAND, "limit the --soft before it to this mesh node; repeatable", .set = add_part},
     {"--amount", "X", EVERY_COMMAND, "above 1 is softer, below 1 firmer (1)", .set = set_amount},
@@ -279,13 +302,14 @@ static bool check_complete(command_id command, const options *parsed, lmb_error 
 
 bool parse_options(command_id command, char **words, int word_count, lmb_arena *arena, options *parsed,
                    lmb_error *error) {
-    *parsed = (options){.fps = 30, .width = 800, .height = 600};
+    *parsed = (options){.arena = arena, .fps = 30, .width = 800, .height = 600};
     if (command == VIEW) parsed->width = 1200, parsed->height = 760;
     parsed->limits = (tool_limits){600, 3600, 4096, lmb_context_limits(NULL)};
     size_t most = (size_t)word_count + 1;
     parsed->softs = lmb_arena_allocate(arena, most, sizeof *parsed->softs, error);
     const char **names = lmb_arena_allocate(arena, 2 * most, sizeof *names, error);
-    if (!parsed->softs || !names) return false;
+    parsed->md2.ranges = lmb_arena_allocate(arena, most, sizeof *parsed->md2.ranges, error);
+    if (!parsed->softs || !names || !parsed->md2.ranges) return false;
     parsed->hide.names = names;
     parsed->softs[0].parts.names = names + most;
     if (!take_words(command, words, parsed, error)) return false;

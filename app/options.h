@@ -2,7 +2,7 @@
 #ifndef LIMBER_APP_OPTIONS_H
 #define LIMBER_APP_OPTIONS_H
 
-#include <limber/soft.h>
+#include <limber/io.h>
 #include <limber/support.h>
 
 typedef enum command_id {
@@ -37,6 +37,8 @@ typedef struct options {
     soft_option *softs;
     uint32_t soft_count;
     name_list hide;
+    lmb_md2_desc md2;
+    lmb_arena *arena; /* What the lists are in. */
     float amount; /* Given before any --soft. */
     float scale, travel, orbit;
     lmb_vec3 wind;

@@ -39,7 +39,8 @@ static bool write_scene(const document *open, const char *path, lmb_arena *arena
     lmb_scene_file saved = *shown;
     saved.objects = lmb_arena_allocate(arena, shown->object_count, sizeof *saved.objects, error);
     saved.model_paths = lmb_arena_allocate(arena, shown->object_count, sizeof *saved.model_paths, error);
-    if (!saved.objects || !saved.model_paths) return false;
+    saved.md2 = lmb_arena_allocate(arena, shown->object_count, sizeof *saved.md2, error);
+    if (!saved.objects || !saved.model_paths || !saved.md2) return false;
     saved.object_count = 0;
     for (uint32_t i = 0; i < shown->object_count; i++) {
         lmb_actor_desc object = shown->objects[i];
@@ -47,6 +48,7 @@ static bool write_scene(const document *open, const char *path, lmb_arena *arena
         object.deform_in_shader = false;                             /* Where it runs is no part of a scene. */
         if (open->given.scale > 0) object.scale = open->given.scale; /* A lone model has it only when simulated. */
         saved.model_paths[saved.object_count] = open->in.file ? shown->model_paths[i] : open->path;
+        saved.md2[saved.object_count] = open->in.file ? shown->md2[i] : open->given.md2;
         saved.objects[saved.object_count++] = object;
     }
     return lmb_scene_file_save(&saved, path, error);

@@ -40,6 +40,7 @@ lmb_md2_frame lmb_md2_frame_at(const lmb_md2 *md2, uint32_t index);
 /* Triangle t has corners 3t to 3t + 2. */
 lmb_md2_corner lmb_md2_corner_at(const lmb_md2 *md2, size_t index);
 
+static inline bool lmb_md2_is_split(const lmb_md2_desc *desc) { return desc->quake2_clips || desc->range_count; }
 /* What can be checked of the caller's wishes without reading the model at `path`, whatever its format. */
 bool lmb_md2_check_desc(const char *path, const lmb_md2_desc *desc, lmb_error *error);
 

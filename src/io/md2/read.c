@@ -2,7 +2,7 @@
 #include "io/md2/md2.h"
 
 bool lmb_md2_check_desc(const char *path, const lmb_md2_desc *desc, lmb_error *error) {
-    if ((desc->skin || desc->quake2_clips || desc->range_count) && !lmb_path_has_extension(path, ".md2"))
+    if ((desc->skin || lmb_md2_is_split(desc)) && !lmb_path_has_extension(path, ".md2"))
         return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "only an MD2 model takes %s",
                         desc->skin ? "a skin" : "a split into clips");
     if (desc->range_count && !desc->ranges)

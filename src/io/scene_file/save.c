@@ -44,14 +44,12 @@ static const char *relative_path(lmb_arena *arena, const char *scene, const char
     return text;
 }
 
-static bool name_model(lmb_field_reader *reader, const char *scene, const char *model, json_t *object) {
-    if (!model || !*model)
-        return lmb_value_fail(reader, LMB_ERROR_ARGUMENT, "has no path in lmb_scene_file.model_paths");
-    const char *name = relative_path(reader->arena, scene, model, reader->error);
+static bool name_file(lmb_field_reader *reader, const char *scene, const char *path, json_t *object, const char *key) {
+    const char *name = relative_path(reader->arena, scene, path, reader->error);
     if (name && strchr(name, '\\'))
         return lmb_value_fail(reader, LMB_ERROR_ARGUMENT, "is \"%s\", whose backslash would be read as a slash", name);
     json_t *value = NULL;
-    bool named = name && lmb_write_text(reader, &name, &value) && json_object_set(object, "model", value) == 0;
+    bool named = name && lmb_write_text(reader, &name, &value) && json_object_set(object, key, value) == 0;
     json_decref(value);
     return named;
 }
@@ -61,9 +59,14 @@ static bool describe(const lmb_scene_file *file, const char *path, lmb_arena *ar
     for (uint32_t index = 0; index < file->object_count; index++) {
         lmb_field_reader reader = {.arena = arena, .error = error};
         snprintf(reader.place, sizeof reader.place, "objects[%u].model", index);
-        if (!name_model(&reader, path, file->model_paths ? file->model_paths[index] : NULL,
-                        json_array_get(json_object_get(*root, "objects"), index)))
-            return false;
+        json_t *object = json_array_get(json_object_get(*root, "objects"), index);
+        const char *model = file->model_paths ? file->model_paths[index] : NULL;
+        const char *skin = file->md2 ? file->md2[index].skin : NULL;
+        if (!model || !*model)
+            return lmb_value_fail(&reader, LMB_ERROR_ARGUMENT, "has no path in lmb_scene_file.model_paths");
+        if (!name_file(&reader, path, model, object, "model")) return false;
+        snprintf(reader.place, sizeof reader.place, "objects[%u].skin", index);
+        if (skin && *skin && !name_file(&reader, path, skin, object, "skin")) return false;
     }
     /* The reader knows each value's range. */
     if (lmb_scene_from_json(*root, arena, &(lmb_scene_file){0}, error)) return true;

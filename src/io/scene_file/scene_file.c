@@ -1,7 +1,9 @@
 /* Loads a scene file's models, and puts a scene on a stage. */
 #include "io/file.h"
+#include "io/md2/md2.h"
 #include "io/scene_file/schema.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* The models are listed apart from the objects, which the caller may edit. */
@@ -12,23 +14,68 @@ typedef struct owned_scene {
     uint32_t model_count;
 } owned_scene;
 
-static const char *path_of_model(owned_scene *scene, const json_t *object, lmb_error *error) {
-    char *portable = lmb_arena_string(&scene->arena, json_string_value(json_object_get(object, "model")), error);
+static const char *path_in_scene(owned_scene *scene, const char *name, lmb_error *error) {
+    char *portable = lmb_arena_string(&scene->arena, name, error);
     if (!portable) return NULL;
     for (char *slash = portable; (slash = strchr(slash, '\\'));) *slash = '/';
     return lmb_path_beside(&scene->arena, scene->file.path, portable, error);
 }
 
-/* `loaded` maps each path so far to its place in the scene's models. */
-static lmb_model *shared_model(owned_scene *scene, const char *path, json_t *loaded, const lmb_load_desc *desc,
-                               lmb_error *error) {
-    const json_t *index = json_object_get(loaded, path);
+static bool copy_split(lmb_arena *arena, const lmb_md2_desc *from, lmb_md2_desc *to, lmb_error *error) {
+    lmb_md2_range *ranges = lmb_arena_copy(arena, from->ranges, from->range_count, sizeof *ranges, error);
+    *to = (lmb_md2_desc){to->skin, from->quake2_clips, ranges, from->range_count};
+    for (uint32_t i = 0; ranges && i < from->range_count; i++)
+        if (!(ranges[i].name = lmb_arena_string(arena, ranges[i].name, error))) return false;
+    return ranges != NULL;
+}
+
+/* Turns what the file says of the model at `path` into what it is loaded with. */
+static bool settle_md2(owned_scene *scene, const char *path, const lmb_md2_desc *given, lmb_md2_desc *own,
+                       lmb_error *error) {
+    if (own->skin && !(own->skin = path_in_scene(scene, own->skin, error))) return false;
+    if (!lmb_path_has_extension(path, ".md2")) return true;
+    if (given->skin && !(own->skin = lmb_arena_string(&scene->arena, given->skin, error))) return false;
+    return !lmb_md2_is_split(given) ||
+           (lmb_md2_check_desc(path, given, error) && copy_split(&scene->arena, given, own, error));
+}
+
+/* Objects share a model if they agree on its path and on how to load it. The caller frees the key. */
+static char *key_of_model(const json_t *object) {
+    json_t *keys = json_pack("[OO?O?O?]", json_object_get(object, "model"), json_object_get(object, "skin"),
+                             json_object_get(object, "quake2_clips"), json_object_get(object, "ranges"));
+    char *key = json_dumps(keys, JSON_SORT_KEYS);
+    json_decref(keys);
+    return key;
+}
+
+/* `loaded` maps each key so far to its place in the scene's models. */
+static lmb_model *shared_model(owned_scene *scene, const char *path, const json_t *object, json_t *loaded,
+                               const lmb_load_desc *desc, lmb_error *error) {
+    char *key = key_of_model(object);
+    const json_t *index = key ? json_object_get(loaded, key) : NULL;
+    bool is_new = key && !index && json_object_set_new(loaded, key, json_integer(scene->model_count)) == 0;
+    free(key);
+    if (is_new) return scene->models[scene->model_count++] = lmb_model_load(path, desc, error);
     if (index) return scene->models[json_integer_value(index)];
-    if (json_object_set_new_nocheck(loaded, path, json_integer(scene->model_count)) != 0) {
-        lmb_error_set(error, LMB_ERROR_MEMORY, "out of memory");
-        return NULL;
-    }
-    return scene->models[scene->model_count++] = lmb_model_load(path, desc, error);
+    lmb_error_set(error, LMB_ERROR_MEMORY, "out of memory");
+    return NULL;
+}
+
+static bool load_model(owned_scene *scene, uint32_t index, const json_t *object, json_t *loaded, lmb_load_desc desc,
+                       lmb_error *error) {
+    lmb_scene_file *file = &scene->file;
+    const char *path = path_in_scene(scene, json_string_value(json_object_get(object, "model")), error);
+    if (!path || !settle_md2(scene, path, &desc.md2, &file->md2[index], error)) return false;
+    desc.md2 = file->md2[index];
+    file->model_paths[index] = path;
+    file->objects[index].model = shared_model(scene, path, object, loaded, &desc, error);
+    return file->objects[index].model != NULL;
+}
+
+static bool check_md2_is_used(const lmb_scene_file *file, const lmb_md2_desc *given, lmb_error *error) {
+    for (uint32_t i = 0; i < file->object_count; i++)
+        if (lmb_path_has_extension(file->model_paths[i], ".md2")) return true;
+    return lmb_md2_check_desc("", given, error);
 }
 
 static bool check_clip(const lmb_actor_desc *object, lmb_error *error) {
@@ -45,13 +92,11 @@ static bool load_models(owned_scene *scene, const json_t *objects, const lmb_loa
     bool complete = scene->models && paths;
     for (uint32_t i = 0; complete && i < scene->file.object_count; i++) {
         lmb_actor_desc *object = &scene->file.objects[i];
-        paths[i] = path_of_model(scene, json_array_get(objects, i), error);
-        object->model = paths[i] ? shared_model(scene, paths[i], loaded, desc, error) : NULL;
-        complete = object->model && check_clip(object, error);
+        complete = load_model(scene, i, json_array_get(objects, i), loaded, *desc, error) && check_clip(object, error);
         if (!complete) lmb_error_prefix(error, "objects[%u].%s", i, object->model ? "clip" : "model");
     }
     json_decref(loaded);
-    return complete;
+    return complete && check_md2_is_used(&scene->file, &desc->md2, error);
 }
 
 static bool read_scene(owned_scene *scene, const char *path, const lmb_load_desc *desc, lmb_error *error) {

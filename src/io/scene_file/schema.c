@@ -17,7 +17,7 @@ enum { VERSION = 1 };
 #define WORLD(member, reader, writer)                                                                                  \
     .key = #member, .read = (reader), .write = (writer), MEMBER(lmb_scene_file, stage.world.member)
 
-/* For a key that was read to choose the table. */
+/* For a key that is read apart from its table. */
 static bool skip(lmb_field_reader *reader, json_t *value, void *target) {
     (void)reader, (void)value, (void)target;
     return true;
@@ -224,9 +224,62 @@ static bool reserve_model(lmb_field_reader *reader, const void *source, json_t *
     return lmb_write_made(reader, json_null(), value);
 }
 
+static bool read_frame(lmb_field_reader *reader, json_t *value, void *target) {
+    return lmb_read_whole_number(reader, value, 0, UINT32_MAX, target);
+}
+
+static const lmb_field range_fields[] = {
+    {FIELD(lmb_md2_range, name, lmb_read_text, lmb_write_text), .required = true},
+    {FIELD(lmb_md2_range, first, read_frame, lmb_write_whole_number), .required = true},
+    {FIELD(lmb_md2_range, last, read_frame, lmb_write_whole_number), .required = true},
+    {0},
+};
+
+static bool read_range(lmb_field_reader *reader, json_t *value, void *target) {
+    const lmb_md2_range *range = target;
+    return lmb_read_fields(reader, value, range_fields, target) &&
+           (range->first <= range->last || lmb_value_fail(reader, LMB_ERROR_FORMAT, "ends before its first frame"));
+}
+
+static bool write_range(lmb_field_reader *reader, const void *source, json_t **value) {
+    return lmb_write_fields(reader, range_fields, source, value);
+}
+
+static bool read_ranges(lmb_field_reader *reader, json_t *value, void *target) {
+    lmb_md2_desc *md2 = target;
+    md2->ranges = lmb_read_list(reader, value, read_range, sizeof *md2->ranges, &md2->range_count);
+    return md2->ranges != NULL;
+}
+
+static bool write_ranges(lmb_field_reader *reader, const void *source, json_t **value) {
+    const lmb_md2_desc *md2 = source;
+    return lmb_write_list(reader, md2->ranges, md2->range_count, sizeof *md2->ranges, write_range, value);
+}
+
+/* The keys of an object that say how to load its model. */
+static const lmb_field md2_fields[] = {
+    {FIELD(lmb_md2_desc, skin, lmb_read_text, lmb_write_text)},
+    {FIELD(lmb_md2_desc, quake2_clips, lmb_read_flag, lmb_write_flag)},
+    {.key = "ranges", .read = read_ranges, .write = write_ranges},
+    {0},
+};
+
+static bool read_md2(lmb_field_reader *reader, json_t *value, void *target) {
+    for (const lmb_field *field = md2_fields; field->key; field++)
+        if (!lmb_read_field(reader, value, field, target)) return false;
+    return true;
+}
+
+static bool write_md2(lmb_field_reader *reader, const void *source, json_t **value) {
+    return lmb_write_fields(reader, md2_fields, source, value);
+}
+
 static const lmb_field object_fields[] = {
     {OBJECT(name, lmb_read_text, lmb_write_text)},
     {.key = "model", .read = check_model, .write = reserve_model, .required = true},
+    {.key = "skin", .read = skip},
+    {.key = "quake2_clips", .read = skip},
+    {.key = "ranges", .read = skip},
     {OBJECT(clip, read_clip, lmb_write_text)},
     {OBJECT(position, lmb_read_vector, lmb_write_vector)},
     {OBJECT(rotation, lmb_read_rotation, lmb_write_rotation)},
@@ -251,12 +304,20 @@ static bool write_object(lmb_field_reader *reader, const void *source, json_t **
 static bool read_objects(lmb_field_reader *reader, json_t *value, void *target) {
     lmb_scene_file *file = target;
     file->objects = lmb_read_list(reader, value, read_object, sizeof *file->objects, &file->object_count);
-    return file->objects != NULL;
+    if (file->objects) file->md2 = lmb_read_list(reader, value, read_md2, sizeof *file->md2, &file->object_count);
+    return file->objects && file->md2;
 }
 
 static bool write_objects(lmb_field_reader *reader, const void *source, json_t **value) {
     const lmb_scene_file *file = source;
-    return lmb_write_list(reader, file->objects, file->object_count, sizeof *file->objects, write_object, value);
+    json_t *more = NULL;
+    bool done = lmb_write_list(reader, file->objects, file->object_count, sizeof *file->objects, write_object, value) &&
+                (!file->md2 || lmb_write_list(reader, file->md2, file->object_count, sizeof *file->md2, write_md2, &more));
+    for (size_t i = 0; done && i < json_array_size(more); i++)
+        done = json_object_update(json_array_get(*value, i), json_array_get(more, i)) == 0 ||
+               LMB_FAIL(reader->error, LMB_ERROR_MEMORY, "out of memory");
+    json_decref(more);
+    return done;
 }
 
 static bool read_colliders(lmb_field_reader *reader, json_t *value, void *target) {

@@ -12,7 +12,10 @@ static void warn(void *user, const char *message) {
 
 static bool load(input *in, bool for_drawing, lmb_error *error) {
     const char *path = in->given->input;
-    lmb_load_desc desc = {.context = in->context, .asset_root = in->given->asset_root, .skip_pixels = !for_drawing, .md2 = in->given->md2};
+    lmb_load_desc desc = {.context = in->context,
+                          .asset_root = in->given->asset_root,
+                          .skip_pixels = !for_drawing,
+                          .md2 = in->given->md2};
     if (has_extension(path, ".json")) {
         in->file = lmb_scene_file_load(path, &desc, error);
         if (in->file) in->scene = *in->file;

@@ -39,7 +39,7 @@ typedef struct options {
     name_list hide;
     lmb_md2_desc md2;
     lmb_arena *arena; /* What the lists are in. */
-    float amount; /* Given before any --soft. */
+    float amount;     /* Given before any --soft. */
     float scale, travel, orbit;
     lmb_vec3 wind;
     bool has_wind, json, gpu, help;

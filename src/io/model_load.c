@@ -14,7 +14,7 @@ typedef struct model_format {
 
 static const model_format formats[] = {
     {".gltf", lmb_gltf_read}, {".glb", lmb_gltf_read}, {".vrm", lmb_gltf_read},
-    {".md2", lmb_md2_read}, {".obj", lmb_obj_read},   {".pod", lmb_pod_read},
+    {".md2", lmb_md2_read},   {".obj", lmb_obj_read},  {".pod", lmb_pod_read},
 };
 
 enum { FORMAT_COUNT = sizeof formats / sizeof *formats };

@@ -4,6 +4,14 @@
 #include "mesh/array.h"
 
 #include <float.h>
+#include <string.h>
+
+/* A flip-book has hundreds of small 8-bit targets, and padding would add a good share to each. So the names lie end to
+ * end in one block, and the arrays of bytes in another. */
+typedef struct target_store {
+    lmb_arena *values;
+    char *next_name, *next_bytes;
+} target_store;
 
 static bool check_sparse_indices(const lmb_morph_target *target, uint32_t value_count, lmb_error *error) {
     if (!lmb_check_list("sparse_indices", target->sparse_indices, target->sparse_count, error)) return false;
@@ -18,14 +26,16 @@ static bool check_sparse_indices(const lmb_morph_target *target, uint32_t value_
     return true;
 }
 
-static bool pack(lmb_arena *arena, const char *field, lmb_array *array, uint32_t count, lmb_error *error) {
+static bool pack(target_store *store, const char *field, lmb_array *array, uint32_t count, lmb_error *error) {
     if (!lmb_array_resolve(field, array, lmb_attribute_shape(LMB_POSITION), error) ||
         !lmb_array_check_finite(field, array, count, error))
         return false;
     if (!array->data) return true;
     uint32_t size = lmb_array_value_size(array);
-    void *packed = lmb_arena_allocate(arena, count, size, error);
+    bool is_bytes = lmb_scalar_size(array->type) == 1;
+    void *packed = is_bytes ? store->next_bytes : lmb_arena_allocate(store->values, count, size, error);
     if (!packed) return false;
+    if (is_bytes) store->next_bytes += (size_t)count * size;
     lmb_array_copy(array, count, packed, size);
     array->data = packed;
     array->stride = size;
@@ -33,8 +43,7 @@ static bool pack(lmb_arena *arena, const char *field, lmb_array *array, uint32_t
 }
 
 /* Replaces what the target points to with copies. */
-static bool adopt_target(lmb_arena *arena, lmb_arena *values, lmb_morph_target *target, uint32_t value_count,
-                         lmb_error *error) {
+static bool adopt_target(target_store *store, lmb_morph_target *target, uint32_t value_count, lmb_error *error) {
     if (!lmb_array_check_readable("positions", &target->positions, error) ||
         !lmb_array_check_readable("normals", &target->normals, error) ||
         !lmb_array_check_readable("tangents", &target->tangents, error) ||
@@ -45,13 +54,16 @@ static bool adopt_target(lmb_arena *arena, lmb_arena *values, lmb_morph_target *
     if (lmb_v3_is_zero(target->position_scale)) target->position_scale = lmb_v3(1, 1, 1);
     if (target->sparse_indices) {
         value_count = target->sparse_count;
-        target->sparse_indices = lmb_arena_copy(values, target->sparse_indices, value_count, sizeof(uint32_t), error);
+        target->sparse_indices =
+            lmb_arena_copy(store->values, target->sparse_indices, value_count, sizeof(uint32_t), error);
         if (!target->sparse_indices) return false;
     }
-    target->name = lmb_arena_string(arena, target->name, error);
-    return target->name && pack(values, "positions", &target->positions, value_count, error) &&
-           pack(values, "normals", &target->normals, value_count, error) &&
-           pack(values, "tangents", &target->tangents, value_count, error);
+    size_t length = target->name ? strlen(target->name) : 0;
+    target->name = memcpy(store->next_name, length ? target->name : "", length + 1);
+    store->next_name += length + 1;
+    return pack(store, "positions", &target->positions, value_count, error) &&
+           pack(store, "normals", &target->normals, value_count, error) &&
+           pack(store, "tangents", &target->tangents, value_count, error);
 }
 
 static bool check_map(const lmb_morph_set *set, uint32_t vertex_count, lmb_error *error) {
@@ -63,18 +75,28 @@ static bool check_map(const lmb_morph_set *set, uint32_t vertex_count, lmb_error
 }
 
 /* Targets may all point at one array, so a small input can ask for a huge copy. */
-static bool check_size(const lmb_context *context, const lmb_morph_set *set, uint32_t value_count, lmb_error *error) {
-    uint64_t limit = lmb_context_limits(context).decoded_bytes;
-    double bytes = 0;
+static bool open_store(lmb_arena *arena, const lmb_morph_set *set, uint32_t value_count, target_store *store,
+                       lmb_error *error) {
+    uint64_t limit = lmb_context_limits(arena->context).decoded_bytes;
+    double all = 0, bytes = 0;
+    size_t names = set->target_count;
     for (uint32_t t = 0; t < set->target_count; t++) {
         const lmb_morph_target *target = &set->targets[t];
         const lmb_array *arrays[] = {&target->positions, &target->normals, &target->tangents};
         double count = target->sparse_indices ? target->sparse_count : value_count;
-        for (int a = 0; a < 3; a++) bytes += arrays[a]->data ? 3 * count * lmb_scalar_size(arrays[a]->type) : 0;
+        for (int a = 0; a < 3; a++) {
+            uint32_t size = arrays[a]->data ? lmb_scalar_size(arrays[a]->type) : 0;
+            all += 3 * count * size;
+            if (size == 1) bytes += 3 * count;
+        }
+        names += target->name ? strlen(target->name) : 0;
     }
-    return bytes <= (double)limit ||
-           LMB_FAIL(error, LMB_ERROR_LIMIT, "the morph targets take %.0f bytes; lmb_limits.decoded_bytes is %.0f",
-                    bytes, (double)limit);
+    if (all > (double)(limit < SIZE_MAX / 2 ? limit : SIZE_MAX / 2))
+        return LMB_FAIL(error, LMB_ERROR_LIMIT, "the morph targets take %.0f bytes; lmb_limits.decoded_bytes is %.0f",
+                        all, (double)limit);
+    store->next_name = lmb_arena_allocate(arena, names, 1, error);
+    store->next_bytes = store->next_name ? lmb_arena_allocate(store->values, (size_t)bytes, 1, error) : NULL;
+    return store->next_bytes != NULL;
 }
 
 bool lmb_morph_set_copy(lmb_arena *arena, lmb_arena *values, const lmb_morph_set *set, uint32_t vertex_count,
@@ -82,8 +104,9 @@ bool lmb_morph_set_copy(lmb_arena *arena, lmb_arena *values, const lmb_morph_set
     *copy = (lmb_morph_set){0};
     if (!set->target_count) return true;
     uint32_t value_count = set->vertex_map ? set->mapped_count : vertex_count;
+    target_store store = {.values = values};
     if (!lmb_check_list("morphs.targets", set->targets, set->target_count, error) ||
-        !check_size(arena->context, set, value_count, error))
+        !open_store(arena, set, value_count, &store, error))
         return false;
     if (set->vertex_map) {
         if (!check_map(set, vertex_count, error)) return false;
@@ -94,7 +117,7 @@ bool lmb_morph_set_copy(lmb_arena *arena, lmb_arena *values, const lmb_morph_set
     lmb_morph_target *targets = lmb_arena_copy(arena, set->targets, set->target_count, sizeof *targets, error);
     if (!targets) return false;
     for (uint32_t t = 0; t < set->target_count; t++)
-        if (!adopt_target(arena, values, &targets[t], value_count, error)) {
+        if (!adopt_target(&store, &targets[t], value_count, error)) {
             lmb_error_prefix(error, "morph target %u", t);
             return false;
         }

@@ -4,17 +4,13 @@
 
 enum { HEADER_SIZE = 12, CHUNK_HEADER_SIZE = 8 };
 
-static uint32_t little_endian(const uint8_t *bytes) {
-    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
-}
-
 static bool read_header(lmb_bytes file, size_t *length, lmb_error *error) {
     if (file.size < HEADER_SIZE + CHUNK_HEADER_SIZE)
         return LMB_FAIL(error, LMB_ERROR_FORMAT, "it is truncated: %zu bytes cannot hold a GLB header", file.size);
-    uint32_t version = little_endian(file.data + 4);
+    uint32_t version = lmb_little_u32(file.data + 4);
     if (version != 2)
         return LMB_FAIL(error, LMB_ERROR_UNSUPPORTED, "it is GLB version %u; limber reads version 2", version);
-    *length = little_endian(file.data + 8);
+    *length = lmb_little_u32(file.data + 8);
     if (*length > file.size)
         return LMB_FAIL(error, LMB_ERROR_FORMAT, "it is truncated: the GLB header says %zu bytes, but it has %zu",
                         *length, file.size);
@@ -30,7 +26,7 @@ bool lmb_gltf_split(lmb_bytes file, lmb_bytes *json, lmb_bytes *binary, lmb_erro
     size_t length;
     if (!read_header(file, &length, error)) return false;
     for (size_t at = HEADER_SIZE; length - at >= CHUNK_HEADER_SIZE && !binary->data;) {
-        lmb_bytes chunk = {file.data + at + CHUNK_HEADER_SIZE, little_endian(file.data + at)};
+        lmb_bytes chunk = {file.data + at + CHUNK_HEADER_SIZE, lmb_little_u32(file.data + at)};
         size_t room = length - at - CHUNK_HEADER_SIZE;
         if (chunk.size > room)
             return LMB_FAIL(error, LMB_ERROR_FORMAT, "byte %zu: a GLB chunk claims %zu bytes, but only %zu follow", at,

@@ -4,10 +4,10 @@
 #include <limber/flipbook.h>
 
 static const lmb_md2_range quake2_ranges[] = {
-    {"stand", 0, 39},     {"run", 40, 45},       {"attack", 46, 53},   {"pain1", 54, 57},     {"pain2", 58, 61},
-    {"pain3", 62, 65},    {"jump", 66, 71},      {"flip", 72, 83},     {"salute", 84, 94},    {"taunt", 95, 111},
-    {"wave", 112, 122},   {"point", 123, 134},   {"crstnd", 135, 153}, {"crwalk", 154, 159},  {"crattak", 160, 168},
-    {"crpain", 169, 172}, {"crdeath", 173, 177}, {"death1", 178, 183}, {"death2", 184, 189},  {"death3", 190, 197},
+    {"stand", 0, 39},     {"run", 40, 45},       {"attack", 46, 53},   {"pain1", 54, 57},    {"pain2", 58, 61},
+    {"pain3", 62, 65},    {"jump", 66, 71},      {"flip", 72, 83},     {"salute", 84, 94},   {"taunt", 95, 111},
+    {"wave", 112, 122},   {"point", 123, 134},   {"crstnd", 135, 153}, {"crwalk", 154, 159}, {"crattak", 160, 168},
+    {"crpain", 169, 172}, {"crdeath", 173, 177}, {"death1", 178, 183}, {"death2", 184, 189}, {"death3", 190, 197},
 };
 
 enum { QUAKE2_CLIP_COUNT = sizeof quake2_ranges / sizeof *quake2_ranges };
@@ -54,10 +54,10 @@ static bool add_range(const splitter *split, const lmb_md2_range *range) {
         return LMB_FAIL(&loader->error, LMB_ERROR_MEMORY, "out of memory");
     uint32_t count = range->last - range->first + 1;
     if (!lmb_loader_spend(loader, count, 2 * sizeof(lmb_track))) return false;
-    lmb_clip *clip = count == 1 ? create_still(loader, range)
-                                : lmb_flipbook_create_clip(&(lmb_flipbook_desc){.context = loader->context},
-                                                           range->name, split->frames + range->first, count,
-                                                           &loader->error);
+    lmb_clip *clip = count == 1
+                         ? create_still(loader, range)
+                         : lmb_flipbook_create_clip(&(lmb_flipbook_desc){.context = loader->context}, range->name,
+                                                    split->frames + range->first, count, &loader->error);
     if (clip) split->made->clips[split->made->count++] = clip;
     return clip != NULL;
 }

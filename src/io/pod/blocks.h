@@ -35,10 +35,7 @@ const lmb_pod_block *lmb_pod_leaf(const lmb_pod_block *parent, uint32_t tag);
 const lmb_pod_block *lmb_pod_words(const lmb_pod_file *file, const lmb_pod_block *parent, uint32_t tag, uint64_t count,
                                    const char *what);
 
-static inline uint32_t lmb_pod_word_at(const uint8_t *bytes, size_t index) {
-    const uint8_t *b = bytes + 4 * index;
-    return b[0] | (uint32_t)b[1] << 8 | (uint32_t)b[2] << 16 | (uint32_t)b[3] << 24;
-}
+static inline uint32_t lmb_pod_word_at(const uint8_t *bytes, size_t index) { return lmb_little_u32(bytes + 4 * index); }
 /* Reals `first` onwards, which the caller knows to be there. Fails on one that is not finite. */
 void lmb_pod_reals_at(const lmb_pod_file *file, const lmb_pod_block *block, size_t first, size_t count, float *out);
 

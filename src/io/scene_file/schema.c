@@ -311,8 +311,9 @@ static bool read_objects(lmb_field_reader *reader, json_t *value, void *target) 
 static bool write_objects(lmb_field_reader *reader, const void *source, json_t **value) {
     const lmb_scene_file *file = source;
     json_t *more = NULL;
-    bool done = lmb_write_list(reader, file->objects, file->object_count, sizeof *file->objects, write_object, value) &&
-                (!file->md2 || lmb_write_list(reader, file->md2, file->object_count, sizeof *file->md2, write_md2, &more));
+    bool done =
+        lmb_write_list(reader, file->objects, file->object_count, sizeof *file->objects, write_object, value) &&
+        (!file->md2 || lmb_write_list(reader, file->md2, file->object_count, sizeof *file->md2, write_md2, &more));
     for (size_t i = 0; done && i < json_array_size(more); i++)
         done = json_object_update(json_array_get(*value, i), json_array_get(more, i)) == 0 ||
                LMB_FAIL(reader->error, LMB_ERROR_MEMORY, "out of memory");

@@ -163,6 +163,8 @@ LMB_API const lmb_model_desc *lmb_model_data(const lmb_model *model);
 
 /** Finds a clip by its name or, failing that, by its index in decimal. A failure lists the candidates. */
 LMB_API bool lmb_model_find_clip(const lmb_model *model, const char *name, uint32_t *index, lmb_error *error);
+/** The same for a node, by its name or as `node_N`. */
+LMB_API bool lmb_model_find_node(const lmb_model *model, const char *name, uint32_t *index, lmb_error *error);
 
 /** Adds a root named after the model beneath `parent`, and the model's nodes beneath that, sharing its meshes. A node
  *  with several primitives gets a mesh node for each as its first children. `nodes` takes an id for each of the model's

@@ -2,7 +2,7 @@
 #ifndef LIMBER_STAGE_H
 #define LIMBER_STAGE_H
 
-#include <limber/anim.h>
+#include <limber/mixer.h>
 #include <limber/soft.h>
 
 #ifdef __cplusplus
@@ -102,12 +102,21 @@ LMB_API double lmb_stage_time(const lmb_stage *stage);
 /** Where that time falls in the last step, as `lmb_body_vertices` takes it. */
 LMB_API float lmb_stage_blend(const lmb_stage *stage);
 
-/* These two show at the next update, which may be of 0 seconds. The stage's time and its simulation are untouched. */
+/* These show at the next update, which may be of 0 seconds. The stage's time and its simulation are untouched. */
 
-/** Loops another clip from its start, named as in `lmb_actor_desc`. What the old one animated returns to rest. */
+/** Cuts to the start of a clip, named as in `lmb_actor_desc`. What the old one animated returns to rest. */
 LMB_API bool lmb_actor_set_clip(lmb_stage *stage, lmb_actor_id id, const char *clip, lmb_error *error);
 /** Any finite time, which is wrapped into the clip. Without a clip the time stays 0. */
 LMB_API bool lmb_actor_set_clip_time(lmb_stage *stage, lmb_actor_id id, double seconds, lmb_error *error);
+/** `lmb_mixer_fade_to` for a clip, which is the actor's clip from now on. */
+LMB_API bool lmb_actor_fade_to(lmb_stage *stage, lmb_actor_id id, const char *clip, double seconds, lmb_error *error);
+/** The action that plays a clip in the actor's mixer, added the first time it is asked for. */
+LMB_API bool lmb_actor_action(lmb_stage *stage, lmb_actor_id id, const char *clip, lmb_action_id *action,
+                              lmb_error *error);
+/** Takes these `lmb_root_parts` of the named node's motion out of the pose, and moves the actor's root by them instead.
+ *  0 turns that off. */
+LMB_API bool lmb_actor_set_root_motion(lmb_stage *stage, lmb_actor_id id, const char *node, uint32_t parts,
+                                       lmb_error *error);
 
 /** All zeros for a miss. */
 typedef struct lmb_stage_hit {
@@ -124,12 +133,16 @@ LMB_API bool lmb_stage_ray_cast(const lmb_stage *stage, const lmb_ray *ray, lmb_
 
 LMB_API const char *lmb_actor_name(const lmb_stage *stage, lmb_actor_id id);
 LMB_API const lmb_model *lmb_actor_model(const lmb_stage *stage, lmb_actor_id id);
-/** The clip it plays, or NULL. */
+/** Plays on the model's nodes, by their indices. The stage updates and destroys it. */
+LMB_API lmb_mixer *lmb_actor_mixer(const lmb_stage *stage, lmb_actor_id id);
+/** The clip that it was last given, or NULL. */
 LMB_API const lmb_clip *lmb_actor_clip(const lmb_stage *stage, lmb_actor_id id);
-/** Seconds into its clip: from 0 up to, but short of, the duration. */
+/** Seconds into its clip: from 0 up to the duration, which a clip that loops for ever stays short of. */
 LMB_API double lmb_actor_clip_time(const lmb_stage *stage, lmb_actor_id id);
 /** The node that carries the actor's position, rotation and scale. */
 LMB_API lmb_node_id lmb_actor_root(const lmb_stage *stage, lmb_actor_id id);
+/** The graph's node for one of the model's, whose index `lmb_model_find_node` gives. */
+LMB_API lmb_node_id lmb_actor_node(const lmb_stage *stage, lmb_actor_id id, uint32_t model_node);
 LMB_API int lmb_actor_part_count(const lmb_stage *stage, lmb_actor_id id);
 /** Parts follow the order of the model's nodes and their primitives. Valid until the next update or removal. */
 LMB_API const lmb_vertices *lmb_actor_vertices(const lmb_stage *stage, lmb_actor_id id, int part);

@@ -1,4 +1,4 @@
-/* Finding a model's clips and parts by name, and saying what could have been meant. */
+/* Finding a model's clips, nodes and parts by name, and saying what could have been meant. */
 #include "anim/find.h"
 
 #include "anim/model.h"
@@ -93,6 +93,14 @@ static const char *clip_name(const void *model, uint32_t index) {
 
 static const char *part_name(const void *model, uint32_t index) {
     return lmb_model_node_mesh(model, index) ? ((const lmb_model_desc *)model)->nodes[index].name : NULL;
+}
+
+static const char *node_name(const void *model, uint32_t index) {
+    return ((const lmb_model_desc *)model)->nodes[index].name;
+}
+
+bool lmb_model_find_node(const lmb_model *model, const char *name, uint32_t *index, lmb_error *error) {
+    return find(&(named_list){&model->desc, "node", "node_", model->desc.node_count, node_name}, name, index, error);
 }
 
 bool lmb_model_find_clip(const lmb_model *model, const char *name, uint32_t *index, lmb_error *error) {

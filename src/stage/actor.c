@@ -65,12 +65,11 @@ static void pose_at(lmb_stage *stage, lmb_actor *actor, lmb_placement placement,
 }
 
 static bool build(lmb_stage *stage, lmb_actor *actor, const lmb_actor_desc *desc, lmb_error *error) {
-    if (!lmb_choose_clip(actor->model, desc->clip, &actor->clip, error) ||
-        !make_nodes_and_parts(stage, actor, desc, error) || !lmb_actor_prepare(stage, actor, error))
+    if (!make_nodes_and_parts(stage, actor, desc, error) || !lmb_actor_make_mixer(stage, actor, desc->clip, error) ||
+        !lmb_actor_prepare(stage, actor, error))
         return false;
     float scale = desc->scale == 0 ? 1 : desc->scale;
     actor->placement = (lmb_placement){desc->position, lmb_quat_keep_unit(desc->rotation)};
-    lmb_actor_play(stage, actor, 0);
     if (desc->soft.kind || desc->soft.part_count || desc->soft.pin_count || desc->more_soft_count) {
         /* Rest shapes are taken at the origin, so they are the same bits wherever the actor stands. */
         pose_at(stage, actor, (lmb_placement){.rotation.w = 1}, scale);
@@ -105,6 +104,7 @@ bool lmb_stage_add(lmb_stage *stage, const lmb_actor_desc *desc, lmb_actor_id *i
 void lmb_stage_remove(lmb_stage *stage, lmb_actor_id id) {
     lmb_actor *actor = lmb_slots_find(&stage->actors, id.index, id.generation);
     if (!actor) return;
+    lmb_mixer_destroy(actor->mixer);
     lmb_actor_free_soft(stage, actor);
     lmb_actor_free_parts(stage, actor);
     lmb_graph_remove(stage->graph, actor->root);

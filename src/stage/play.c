@@ -1,34 +1,50 @@
-/* Chooses actors' clips, moves them on and poses their nodes. */
+/* Actors' mixers: choosing clips, moving them on, and carrying roots along. */
+#include "anim/mixer.h"
 #include "base/parallel.h"
 #include "stage/stage.h"
 
-#include <string.h>
-
 enum { ACTORS_PER_TASK = 4 };
 
-bool lmb_choose_clip(const lmb_model *model, const char *name, const lmb_clip **clip, lmb_error *error) {
-    const lmb_model_desc *data = lmb_model_data(model);
-    *clip = NULL;
-    if (name ? strcmp(name, "none") == 0 : !data->clip_count) return true;
+/* The action for a name as `lmb_actor_desc` gives it, added if need be. The rest pose is "none". */
+static bool choose_action(lmb_actor *actor, const char *name, lmb_action_id *action, lmb_error *error) {
+    const lmb_model_desc *model = lmb_model_data(actor->model);
+    *action = (lmb_action_id){0};
+    if (name ? strcmp(name, "none") == 0 : !model->clip_count) return true;
     uint32_t index = 0;
-    if (name && !lmb_model_find_clip(model, name, &index, error)) return false;
-    *clip = data->clips[index];
+    if (name && !lmb_model_find_clip(actor->model, name, &index, error)) return false;
+    *action = lmb_mixer_find(actor->mixer, model->clips[index]);
+    return action->generation ||
+           lmb_mixer_add(actor->mixer, &(lmb_action_desc){.clip = model->clips[index]}, action, error);
+}
+
+static bool fade_to(lmb_actor *actor, const char *clip, double seconds, lmb_error *error) {
+    lmb_action_id action;
+    if (!choose_action(actor, clip, &action, error) || !lmb_mixer_fade_to(actor->mixer, action, seconds, error))
+        return false;
+    actor->action = action;
     return true;
 }
 
-/* fmod is exact, so every platform agrees on it. */
-static double wrap(const lmb_clip *clip, double time) {
-    double duration = clip ? lmb_clip_data(clip)->duration : 0;
-    if (duration <= 0) return 0;
-    time = fmod(time, duration);
-    if (time < 0) time += duration;
-    return time < duration ? time : 0;
+bool lmb_actor_make_mixer(lmb_stage *stage, lmb_actor *actor, const char *clip, lmb_error *error) {
+    lmb_mixer_desc desc = {.context = stage->context,
+                           .node_count = lmb_model_data(actor->model)->node_count,
+                           .graph = stage->graph,
+                           .nodes = actor->nodes};
+    actor->mixer = lmb_mixer_create(&desc, error);
+    return actor->mixer && fade_to(actor, clip, 0, error) && lmb_mixer_update(actor->mixer, 0, error);
 }
 
-void lmb_actor_play(lmb_stage *stage, lmb_actor *actor, double seconds) {
-    if (!actor->clip) return;
-    actor->clip_time = wrap(actor->clip, actor->clip_time + seconds);
-    lmb_clip_apply(actor->clip, actor->clip_time, stage->graph, actor->nodes, lmb_model_data(actor->model)->node_count);
+static void carry_root(lmb_graph *graph, const lmb_actor *actor) {
+    lmb_transform *root = lmb_node_edit_transform(graph, actor->root);
+    if (!root) return;
+    lmb_root_motion motion = lmb_mixer_root_motion(actor->mixer);
+    lmb_mat4 to_parent = lmb_mat4_from_transform(root);
+    lmb_vec3 moved = lmb_mat4_point(&to_parent, motion.move);
+    if (isfinite(moved.x + moved.y + moved.z)) root->position = moved;
+    if (motion.turn == 0) return;
+    /* A mirror in the ground's plane reverses a turn. */
+    float turn = (root->scale.x < 0) == (root->scale.z < 0) ? motion.turn : -motion.turn;
+    root->rotation = lmb_quat_unit(lmb_quat_mul(root->rotation, lmb_quat_from_axis_angle(lmb_v3(0, 1, 0), turn)));
 }
 
 typedef struct frame {
@@ -40,37 +56,14 @@ static void play_actors(void *data, uint32_t first, uint32_t end) {
     const frame *now = data;
     for (uint32_t index = first; index < end; index++) {
         lmb_actor *actor = lmb_slots_at(&now->stage->actors, index);
-        if (actor) lmb_actor_play(now->stage, actor, now->seconds);
+        if (!actor) continue;
+        lmb_mixer_update(actor->mixer, now->seconds, NULL); /* It refuses only what the stage has. */
+        if (actor->carried) carry_root(now->stage->graph, actor);
     }
 }
 
 void lmb_stage_play(lmb_stage *stage, double seconds) {
     lmb_parallel_for(stage->context, stage->actors.count, ACTORS_PER_TASK, play_actors, &(frame){stage, seconds});
-}
-
-static void rest_track(lmb_graph *graph, lmb_node_id node, const lmb_model_node *rest, const lmb_track *track) {
-    lmb_transform *transform = lmb_node_edit_transform(graph, node);
-    if (!transform) return;
-    if (track->channel == LMB_CHANNEL_POSITION) transform->position = rest->transform.position;
-    if (track->channel == LMB_CHANNEL_ROTATION) transform->rotation = lmb_quat_keep_unit(rest->transform.rotation);
-    if (track->channel == LMB_CHANNEL_SCALE && !lmb_node_has_fixed_scale(graph, node))
-        transform->scale = rest->transform.scale;
-    if (track->channel != LMB_CHANNEL_WEIGHTS) return;
-    uint32_t count;
-    float *weights = lmb_node_edit_weights(graph, node, &count);
-    for (uint32_t w = track->first_weight; weights && w < count && w - track->first_weight < track->weight_count; w++)
-        weights[w] = w < rest->weight_count ? rest->weights[w] : 0;
-}
-
-/* Only the channels that the clip animates, so that the user's edits to the others hold. */
-static void undo_clip(lmb_graph *graph, const lmb_actor *actor) {
-    if (!actor->clip) return;
-    const lmb_model_desc *model = lmb_model_data(actor->model);
-    const lmb_clip_desc *clip = lmb_clip_data(actor->clip);
-    for (uint32_t t = 0; t < clip->track_count; t++) {
-        uint32_t node = clip->tracks[t].node;
-        if (node < model->node_count) rest_track(graph, actor->nodes[node], &model->nodes[node], &clip->tracks[t]);
-    }
 }
 
 static lmb_actor *find_actor(lmb_stage *stage, lmb_actor_id id, lmb_error *error) {
@@ -79,15 +72,37 @@ static lmb_actor *find_actor(lmb_stage *stage, lmb_actor_id id, lmb_error *error
     return actor;
 }
 
-bool lmb_actor_set_clip(lmb_stage *stage, lmb_actor_id id, const char *clip, lmb_error *error) {
+bool lmb_actor_action(lmb_stage *stage, lmb_actor_id id, const char *clip, lmb_action_id *action, lmb_error *error) {
+    lmb_action_id chosen = {0};
     lmb_actor *actor = find_actor(stage, id, error);
-    if (!actor) return false;
-    const lmb_clip *chosen;
-    if (!lmb_choose_clip(actor->model, clip, &chosen, error)) return lmb_blame_actor(error, actor->name);
-    undo_clip(stage->graph, actor);
-    actor->clip = chosen;
-    actor->clip_time = 0;
+    bool found = actor && (choose_action(actor, clip, &chosen, error) || lmb_blame_actor(error, actor->name));
+    if (action) *action = chosen;
+    return found;
+}
+
+bool lmb_actor_fade_to(lmb_stage *stage, lmb_actor_id id, const char *clip, double seconds, lmb_error *error) {
+    lmb_actor *actor = find_actor(stage, id, error);
+    return actor && (fade_to(actor, clip, seconds, error) || lmb_blame_actor(error, actor->name));
+}
+
+bool lmb_actor_set_clip(lmb_stage *stage, lmb_actor_id id, const char *clip, lmb_error *error) {
+    if (!lmb_actor_fade_to(stage, id, clip, 0, error)) return false;
+    lmb_actor *actor = find_actor(stage, id, error);
+    lmb_action_reset(actor->mixer, actor->action);
     return true;
+}
+
+/* fmod is exact, so every platform agrees on it. */
+double lmb_time_in_clip(const lmb_action_view *action, double time) {
+    double duration = action->clip ? lmb_clip_data(action->clip)->duration : 0;
+    if (duration <= 0) return 0;
+    if (action->settings.loop != LMB_LOOP_REPEAT || action->settings.repetitions != LMB_NONE) {
+        if (time == duration) return time;
+        if (action->settings.loop == LMB_LOOP_ONCE) return time < 0 ? 0 : time < duration ? time : duration;
+    }
+    time = fmod(time, duration);
+    if (time < 0) time += duration;
+    return time < duration ? time : 0;
 }
 
 bool lmb_actor_set_clip_time(lmb_stage *stage, lmb_actor_id id, double seconds, lmb_error *error) {
@@ -97,6 +112,18 @@ bool lmb_actor_set_clip_time(lmb_stage *stage, lmb_actor_id id, double seconds, 
         lmb_error_set(error, LMB_ERROR_ARGUMENT, "the clip time is %g seconds; expected a finite number", seconds);
         return lmb_blame_actor(error, actor->name);
     }
-    actor->clip_time = wrap(actor->clip, seconds);
+    lmb_action_view action = lmb_action_data(actor->mixer, actor->action);
+    action.settings.time = lmb_time_in_clip(&action, seconds);
+    return !action.clip || lmb_action_set(actor->mixer, actor->action, &action.settings, error);
+}
+
+bool lmb_actor_set_root_motion(lmb_stage *stage, lmb_actor_id id, const char *node, uint32_t parts, lmb_error *error) {
+    lmb_actor *actor = find_actor(stage, id, error);
+    if (!actor) return false;
+    lmb_root_motion_desc desc = {.parts = parts, .model_root = actor->root};
+    if ((parts && !lmb_model_find_node(actor->model, node, &desc.node, error)) ||
+        !lmb_mixer_set_root_motion(actor->mixer, &desc, error))
+        return lmb_blame_actor(error, actor->name);
+    actor->carried = parts != 0;
     return true;
 }

@@ -27,11 +27,26 @@ const char *lmb_actor_name(const lmb_stage *stage, lmb_actor_id id) { return act
 
 const lmb_model *lmb_actor_model(const lmb_stage *stage, lmb_actor_id id) { return actor_of(stage, id)->model; }
 
-const lmb_clip *lmb_actor_clip(const lmb_stage *stage, lmb_actor_id id) { return actor_of(stage, id)->clip; }
+lmb_mixer *lmb_actor_mixer(const lmb_stage *stage, lmb_actor_id id) { return actor_of(stage, id)->mixer; }
 
-double lmb_actor_clip_time(const lmb_stage *stage, lmb_actor_id id) { return actor_of(stage, id)->clip_time; }
+static lmb_action_view action_of(const lmb_actor *actor) {
+    return actor->mixer ? lmb_action_data(actor->mixer, actor->action) : (lmb_action_view){0};
+}
+
+const lmb_clip *lmb_actor_clip(const lmb_stage *stage, lmb_actor_id id) { return action_of(actor_of(stage, id)).clip; }
+
+double lmb_actor_clip_time(const lmb_stage *stage, lmb_actor_id id) {
+    lmb_action_view action = action_of(actor_of(stage, id));
+    return lmb_time_in_clip(&action, action.settings.time);
+}
 
 lmb_node_id lmb_actor_root(const lmb_stage *stage, lmb_actor_id id) { return actor_of(stage, id)->root; }
+
+lmb_node_id lmb_actor_node(const lmb_stage *stage, lmb_actor_id id, uint32_t model_node) {
+    const lmb_actor *actor = actor_of(stage, id);
+    return actor->model && model_node < lmb_model_data(actor->model)->node_count ? actor->nodes[model_node]
+                                                                                 : (lmb_node_id){0};
+}
 
 int lmb_actor_part_count(const lmb_stage *stage, lmb_actor_id id) { return (int)actor_of(stage, id)->part_count; }
 

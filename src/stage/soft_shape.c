@@ -100,7 +100,7 @@ lmb_rest_shape **lmb_soft_shape_take(lmb_stage *stage, const lmb_actor *actor, l
     if (!key) return NULL;
     /* Field by field, which leaves the padding zero. */
     key->model = actor->model;
-    key->clip = actor->clip;
+    key->clip = lmb_action_data(actor->mixer, actor->action).clip;
     key->scale = lmb_node_transform(stage->graph, actor->root).scale.x;
     key->cell_size = desc->cell_size;
     key->kind = desc->kind;

@@ -47,8 +47,9 @@ typedef struct lmb_actor {
     lmb_arena arena;
     const char *name;
     const lmb_model *model;
-    const lmb_clip *clip;
-    double clip_time;
+    lmb_mixer *mixer;
+    lmb_action_id action; /* Of the clip that it was last given. */
+    bool carried;         /* Root motion moves its root. */
     bool dual_quaternions, in_shader;
     lmb_node_id root;
     lmb_node_id *nodes; /* One for each of the model's, and then those made for its primitives. */
@@ -98,10 +99,11 @@ bool lmb_part_pose_on_cpu(lmb_stage *stage, const lmb_actor *actor, lmb_part *pa
 
 /* play.c */
 
-/* The model's clip of that name, as `lmb_actor_desc` gives it. NULL is the rest pose. */
-bool lmb_choose_clip(const lmb_model *model, const char *name, const lmb_clip **clip, lmb_error *error);
-/* Both leave the world matrices to be updated. */
-void lmb_actor_play(lmb_stage *stage, lmb_actor *actor, double seconds);
+/* Poses the nodes at the start of the clip, named as in `lmb_actor_desc`. */
+bool lmb_actor_make_mixer(lmb_stage *stage, lmb_actor *actor, const char *clip, lmb_error *error);
+/* Wraps the time into the action's clip, or stops it at an end that the action can finish at. */
+double lmb_time_in_clip(const lmb_action_view *action, double time);
+/* Leaves the world matrices to be updated. */
 void lmb_stage_play(lmb_stage *stage, double seconds);
 
 /* deform.c: these fill in parts' `vertices`. */

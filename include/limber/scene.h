@@ -80,6 +80,8 @@ typedef struct lmb_node_desc {
     lmb_vec3 scale;               /**< All zeros means 1. */
     const lmb_mesh *mesh;         /**< Makes it a mesh node. The mesh is shared, not copied. */
     const lmb_material *material; /**< Copied. NULL means the default. */
+    /** Its position and scale come through its parents, but its own rotation is its rotation in the world. */
+    bool gyroscope;
 } lmb_node_desc;
 
 LMB_API lmb_graph *lmb_graph_create(const lmb_context *context, lmb_error *error);
@@ -109,6 +111,10 @@ LMB_API lmb_node_id lmb_node_find(const lmb_graph *graph, lmb_node_id root, cons
 /** Makes it the parent's last child, keeping its local transform. Fails if the parent is the node itself or beneath it.
  */
 LMB_API bool lmb_node_set_parent(lmb_graph *graph, lmb_node_id node, lmb_node_id parent, lmb_error *error);
+/** The same, but changes the local transform to keep the one in the world, as three.js's `attach` does. It goes by the
+ *  local transforms as they are now, and takes every gyroscope for a plain node. Shear is lost. It also fails if the
+ *  parent is scaled to nothing. */
+LMB_API bool lmb_node_attach(lmb_graph *graph, lmb_node_id node, lmb_node_id parent, lmb_error *error);
 
 /** Relative to the parent. A rotation is stored with unit length. */
 LMB_API lmb_transform lmb_node_transform(const lmb_graph *graph, lmb_node_id node);
@@ -119,6 +125,8 @@ LMB_API lmb_mat4 lmb_node_world(const lmb_graph *graph, lmb_node_id node);
 
 /** False if it or a node above it is hidden. */
 LMB_API bool lmb_node_is_visible(const lmb_graph *graph, lmb_node_id node);
+/** Its own flag, whatever is above it. */
+LMB_API bool lmb_node_is_hidden(const lmb_graph *graph, lmb_node_id node);
 LMB_API bool lmb_node_set_hidden(lmb_graph *graph, lmb_node_id node, bool hidden, lmb_error *error);
 
 LMB_API lmb_mesh *lmb_node_mesh(const lmb_graph *graph, lmb_node_id node);

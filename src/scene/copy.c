@@ -55,7 +55,8 @@ static bool copy_node(const copier *job, lmb_node_id source, lmb_node_id parent,
     lmb_node_desc desc = {.name = from.name,
                           .parent = parent,
                           .mesh = lmb_node_mesh(graph, source),
-                          .material = lmb_node_material(graph, source)};
+                          .material = lmb_node_material(graph, source),
+                          .gyroscope = from.gyroscope};
     if (!lmb_graph_add(graph, &desc, copy, job->error)) return false;
     lmb_node_at(graph, copy->index)->transform = from.transform;
     lmb_node_at(graph, copy->index)->fixed_scale = from.fixed_scale;

@@ -86,13 +86,15 @@ static bool put_line(describer *out, uint32_t index, uint32_t depth) {
     lmb_node_kind kind = kind_of(out, node, label.kind);
     for (uint32_t level = 0; level < depth && level < DEEPEST_INDENT; level++) put(out, "  ");
     if (depth > DEEPEST_INDENT) put_number(out, "[", depth, "] ");
-    put(out, kind_names[kind]);
+    bool gyroscope = lmb_node_at(out->graph, index)->gyroscope;
+    put(out, gyroscope && kind == LMB_NODE_PLAIN ? "gyroscope" : kind_names[kind]);
     put_name(out, lmb_node_name(out->graph, node));
     put_number(out, " #", node.index, "");
     if (node.generation > 1) put_number(out, ".", node.generation, "");
     if (kind == LMB_NODE_SKIN && lmb_node_mesh(out->graph, node) && !put_sections(out, node, label.section_count))
         return false;
     if (label.pod_number) put_number(out, ", POD index ", label.pod_number - 1, "");
+    if (gyroscope && kind != LMB_NODE_PLAIN) put(out, ", gyroscope");
     put(out, lmb_node_at(out->graph, index)->hidden ? ", hidden\n" : "\n");
     if (out->length < out->size) out->kept = out->length;
     return true;

@@ -88,6 +88,7 @@ bool lmb_graph_add(lmb_graph *graph, const lmb_node_desc *desc, lmb_node_id *id,
     lmb_node *node = lmb_slots_add(&graph->nodes, &added.index, &added.generation, error);
     if (!node) return false;
     node->transform = transform;
+    node->gyroscope = desc->gyroscope;
     node->first_child = LMB_NONE;
     node->name = lmb_names_add(&graph->names, desc->name, error);
     if (!node->name || (desc->mesh && !lmb_node_give_mesh(graph, node, desc, error))) {
@@ -167,16 +168,30 @@ static bool is_within(const lmb_graph *graph, uint32_t index, uint32_t root) {
     return index == root;
 }
 
-bool lmb_node_set_parent(lmb_graph *graph, lmb_node_id node, lmb_node_id parent, lmb_error *error) {
+static bool move_node(lmb_graph *graph, lmb_node_id node, lmb_node_id parent, bool keep_world, lmb_error *error) {
     const lmb_node *moved = lmb_node_require(graph, node, error);
     uint32_t above;
     if (!moved || !find_parent(graph, parent, &above, error)) return false;
     if (is_within(graph, above, node.index))
         return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "node \"%s\" cannot go beneath itself", moved->name);
+    if (keep_world && !lmb_node_rebase(graph, node.index, above, error)) return false;
     detach(graph, node.index);
     attach(graph, node.index, above);
     spread_visibility(graph, node.index);
     return true;
+}
+
+bool lmb_node_set_parent(lmb_graph *graph, lmb_node_id node, lmb_node_id parent, lmb_error *error) {
+    return move_node(graph, node, parent, false, error);
+}
+
+bool lmb_node_attach(lmb_graph *graph, lmb_node_id node, lmb_node_id parent, lmb_error *error) {
+    return move_node(graph, node, parent, true, error);
+}
+
+bool lmb_node_is_hidden(const lmb_graph *graph, lmb_node_id node) {
+    const lmb_node *found = lmb_node_get(graph, node);
+    return found && found->hidden;
 }
 
 bool lmb_node_is_visible(const lmb_graph *graph, lmb_node_id node) {

@@ -29,8 +29,9 @@ typedef struct lmb_node {
     lmb_vec3 world_axes[3];
     bool hidden : 1, visible : 1; /* `visible` takes in the nodes above. */
     bool fixed_scale : 1;         /* Clips leave its scale alone. */
-    uint8_t kind;                 /* An `lmb_node_kind`. */
-    uint8_t mark;                 /* Scratch for one call, which leaves it 0. */
+    bool gyroscope : 1;
+    uint8_t kind; /* An `lmb_node_kind`. */
+    uint8_t mark; /* Scratch for one call, which leaves it 0. */
     lmb_transform transform;
     /* Slot indices or `LMB_NONE`. The first child's `previous` is the last child. */
     uint32_t parent, first_child, next, previous;
@@ -75,6 +76,9 @@ static inline uint32_t lmb_walk_on(const lmb_graph *graph, uint32_t root, uint32
     uint32_t child = lmb_node_at(graph, index)->first_child;
     return child != LMB_NONE ? child : lmb_walk_past(graph, root, index);
 }
+
+/* Gives the node the local transform that would leave it where it is beneath `parent`, which may be `LMB_NONE`. */
+bool lmb_node_rebase(lmb_graph *graph, uint32_t index, uint32_t parent, lmb_error *error);
 
 lmb_node_label lmb_node_label_of(const lmb_node *node);
 

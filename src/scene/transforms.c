@@ -61,6 +61,18 @@ static lmb_mat4 world_times(const lmb_node *node, const lmb_mat4 *local, lmb_vec
 /* Stands for the parent of a root, and for a node that is gone. */
 static const lmb_node WORLD = {.world_axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 
+/* three.js takes the plain world matrix apart and puts the local rotation in. That comes to stretching each local axis
+ * as much as the parent would, with a mirror above showing in x. Put this way it divides by no scale, which may be 0.
+ */
+static void steady_axes(lmb_node *node, const lmb_node *parent) {
+    lmb_mat4 turn = lmb_mat4_from_transform(&(lmb_transform){.rotation = node->transform.rotation, .scale = {1, 1, 1}});
+    lmb_mat4 turned = world_times(parent, &turn, lmb_v3(0, 0, 0));
+    lmb_vec3 own = node->transform.scale, above = lmb_transform_from_mat4(&turned).scale;
+    const float scale[3] = {own.x * above.x, own.y * above.y, own.z * above.z};
+    for (size_t axis = 0; axis < 3; axis++)
+        node->world_axes[axis] = lmb_v3_scale(world_direction(&WORLD, turn.m + 4 * axis), scale[axis]);
+}
+
 static void update_subtree(const lmb_graph *graph, uint32_t root) {
     for (uint32_t index = root; index != LMB_NONE; index = lmb_walk_on(graph, root, index)) {
         lmb_node *node = lmb_node_at(graph, index);
@@ -68,6 +80,7 @@ static void update_subtree(const lmb_graph *graph, uint32_t root) {
         lmb_mat4 local = lmb_mat4_from_transform(&node->transform);
         for (size_t axis = 0; axis < 3; axis++) node->world_axes[axis] = world_direction(parent, local.m + 4 * axis);
         world_point(parent, local.m + 12, node->world_position);
+        if (node->gyroscope) steady_axes(node, parent);
     }
 }
 
@@ -91,6 +104,35 @@ lmb_mat4 lmb_node_world(const lmb_graph *graph, lmb_node_id node) {
     const lmb_node *found = lmb_node_get(graph, node);
     lmb_mat4 identity = lmb_mat4_identity();
     return found ? world_times(found, &identity, lmb_v3(0, 0, 0)) : identity;
+}
+
+/* The product of the local transforms from the root down to `index`. Its translation goes to `position` instead. */
+static lmb_mat4 plain_world(const lmb_graph *graph, uint32_t index, double position[3]) {
+    lmb_mat4 world = lmb_mat4_identity();
+    position[0] = position[1] = position[2] = 0;
+    for (; index != LMB_NONE; index = lmb_node_at(graph, index)->parent) {
+        lmb_mat4 local = lmb_mat4_from_transform(&lmb_node_at(graph, index)->transform);
+        double x = position[0], y = position[1], z = position[2];
+        for (int r = 0; r < 3; r++) {
+            position[r] = local.m[12 + r] + (local.m[r] * x + local.m[4 + r] * y + local.m[8 + r] * z);
+            local.m[12 + r] = 0;
+        }
+        world = lmb_mat4_mul(&local, &world);
+    }
+    return world;
+}
+
+bool lmb_node_rebase(lmb_graph *graph, uint32_t index, uint32_t parent, lmb_error *error) {
+    double from[3], to[3];
+    lmb_mat4 world = plain_world(graph, index, to), above = plain_world(graph, parent, from), inverse;
+    if (!lmb_mat4_inverse(&above, &inverse))
+        return LMB_FAIL(error, LMB_ERROR_ARGUMENT,
+                        "node \"%s\" cannot keep its place beneath \"%s\", which is scaled to nothing",
+                        lmb_node_at(graph, index)->name, lmb_node_at(graph, parent)->name);
+    for (int r = 0; r < 3; r++) world.m[12 + r] = (float)(to[r] - from[r]);
+    lmb_mat4 local = lmb_mat4_mul(&inverse, &world);
+    lmb_transform transform = lmb_transform_from_mat4(&local);
+    return lmb_node_set_transform(graph, lmb_node_id_at(graph, index), &transform, error);
 }
 
 void lmb_skin_matrices(const lmb_graph *graph, const lmb_skin *skin, lmb_vec3 origin, lmb_mat4 *matrices) {

@@ -72,6 +72,12 @@ typedef struct lmb_obj_desc {
 /** Writes the stage's visible geometry in world space. `desc` may be NULL. */
 LMB_API bool lmb_stage_write_obj(const lmb_stage *stage, const char *path, const lmb_obj_desc *desc, lmb_error *error);
 
+/** Writes the subtree, or for "no node" the whole graph in a `Group`, as JSON for three.js's `ObjectLoader`: names,
+ *  local transforms, what is hidden, meshes at rest, and materials without their textures. A gyroscope is written as a
+ *  plain node. A tree more than 1,000 nodes deep is refused. */
+LMB_API bool lmb_node_write_three_json(const lmb_context *context, const lmb_graph *graph, lmb_node_id root,
+                                       const char *path, lmb_error *error);
+
 /** Writes frames as a PNG still, or as a looping GIF or WebP, chosen by the path's extension. */
 typedef struct lmb_picture_writer lmb_picture_writer;
 

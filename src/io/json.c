@@ -19,6 +19,15 @@ json_t *lmb_json_parse(const void *text, size_t size, size_t flags, lmb_error *e
     return NULL;
 }
 
+static int write_piece(const char *text, size_t size, void *output) {
+    lmb_output_write(output, text, size);
+    return 0;
+}
+
+bool lmb_json_print(lmb_output *output, const json_t *value, size_t flags) {
+    return json_dump_callback(value, write_piece, output, flags) == 0;
+}
+
 const char *lmb_json_kind(const json_t *value) {
     if (!value) return "missing";
     if (json_is_object(value)) return "an object";

@@ -1,8 +1,8 @@
-/* JSON text into jansson's tree. */
+/* JSON text into jansson's tree, and back. */
 #ifndef LIMBER_IO_JSON_H
 #define LIMBER_IO_JSON_H
 
-#include <limber/support.h>
+#include "io/output.h"
 
 #include <jansson.h>
 
@@ -12,5 +12,8 @@ json_t *lmb_json_parse(const void *text, size_t size, size_t flags, lmb_error *e
 
 /* "an object", "a string" and so on, for messages. NULL is "missing". */
 const char *lmb_json_kind(const json_t *value);
+
+/* Prints a value to an output, where a failed write shows. False if memory ran out. It needs the "C" locale. */
+bool lmb_json_print(lmb_output *output, const json_t *value, size_t flags);
 
 #endif

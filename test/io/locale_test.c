@@ -53,10 +53,24 @@ TEST(scenes_save_the_same_under_a_decimal_comma) {
     free(text);
 }
 
+TEST(node_trees_are_written_the_same_under_a_decimal_comma) {
+    if (!use_decimal_comma()) skip();
+    lmb_error error;
+    lmb_node_id node;
+    lmb_graph *graph = lmb_graph_create(NULL, &error);
+    expect_ok(graph && lmb_graph_add(graph, &(lmb_node_desc){.position = {0.25f, 1.5f, -2}}, &node, &error), &error);
+    expect_ok(lmb_node_write_three_json(NULL, graph, node, scratch_path("tree.json"), &error), &error);
+    char *text = read_whole_file(scratch_path("tree.json"), NULL);
+    expect(strstr(text, "[0.25,1.5,-2.0]"));
+    free(text);
+    lmb_graph_destroy(graph);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(models_read_the_same_under_a_decimal_comma),
         cmocka_unit_test(scenes_save_the_same_under_a_decimal_comma),
+        cmocka_unit_test(node_trees_are_written_the_same_under_a_decimal_comma),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

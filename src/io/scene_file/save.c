@@ -1,7 +1,7 @@
 /* Writes a scene file for a person to read. */
 #include "io/c_locale.h"
 #include "io/file.h"
-#include "io/output.h"
+#include "io/json.h"
 #include "io/scene_file/fields.h"
 #include "io/scene_file/schema.h"
 
@@ -74,11 +74,6 @@ static bool describe(const lmb_scene_file *file, const char *path, lmb_arena *ar
     return false;
 }
 
-static int write_piece(const char *text, size_t size, void *output) {
-    lmb_output_write(output, text, size);
-    return 0;
-}
-
 /* jansson's own indenting would give every number of a vector a line. Here what fits on one line stays on it, but for
  * the scene and its lists. */
 static bool print_value(lmb_output *output, json_t *value, int depth, size_t column) {
@@ -86,7 +81,7 @@ static bool print_value(lmb_output *output, json_t *value, int depth, size_t col
     size_t count = is_object ? json_object_size(value) : json_array_size(value);
     bool is_outline = depth == 0 || (depth == 1 && json_is_object(json_array_get(value, 0)));
     if (count == 0 || (!is_outline && column + json_dumpb(value, NULL, 0, FLAT) < COLUMNS))
-        return json_dump_callback(value, write_piece, output, FLAT) == 0;
+        return lmb_json_print(output, value, FLAT);
     void *entry = json_object_iter(value);
     for (size_t index = 0; index < count; index++, entry = json_object_iter_next(value, entry)) {
         char start[COLUMNS];

@@ -48,7 +48,7 @@ lmb_blender *lmb_blender_create(const lmb_blender_desc *desc, lmb_error *error) 
         return NULL;
     }
     uint32_t count;
-    if (!lmb_output_check(&desc->output, &count, error)) return NULL;
+    if (!lmb_output_count(&desc->output, &count, error)) return NULL;
     lmb_blender *blender = lmb_allocate(desc->context, 1, sizeof *blender, error);
     if (!blender) return NULL;
     *blender = (lmb_blender){.names.context = desc->context, .output = desc->output};

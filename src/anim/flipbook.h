@@ -8,7 +8,7 @@
 bool lmb_check_number(const char *field, double value, lmb_error *error);
 
 /* Checks the output, and says how many weights it has or will be given. */
-bool lmb_output_check(const lmb_flipbook_output *output, uint32_t *count, lmb_error *error);
+bool lmb_output_count(const lmb_flipbook_output *output, uint32_t *count, lmb_error *error);
 /* Gives a node its weights if it lacks them. */
 bool lmb_output_prepare(const lmb_flipbook_output *output, uint32_t count, lmb_error *error);
 /* As they are now: a node's may have been replaced or removed. */

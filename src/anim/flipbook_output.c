@@ -15,7 +15,7 @@ lmb_weights lmb_output_weights(const lmb_flipbook_output *output) {
     return weights;
 }
 
-bool lmb_output_check(const lmb_flipbook_output *output, uint32_t *count, lmb_error *error) {
+bool lmb_output_count(const lmb_flipbook_output *output, uint32_t *count, lmb_error *error) {
     lmb_weights weights = lmb_output_weights(output);
     *count = weights.count;
     if (!output->graph)

@@ -56,7 +56,7 @@ lmb_player *lmb_player_create(const lmb_player_desc *desc, lmb_error *error) {
         return NULL;
     }
     uint32_t weight_count;
-    if (!lmb_output_check(&desc->output, &weight_count, error) ||
+    if (!lmb_output_count(&desc->output, &weight_count, error) ||
         !lmb_check_list("lmb_player_desc.clips", desc->clips, desc->clip_count, error))
         return NULL;
     lmb_player *player = lmb_allocate(desc->context, 1, sizeof *player, error);

@@ -1,1 +1,2 @@
 limber_add_tests()
+add_subdirectory(mixer)

@@ -8,7 +8,7 @@ import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 // GLTFLoader expects a browser. Textures play no part in a pose, and buffers come from the disk.
 globalThis.self = globalThis;
 
-function loaderBeside(path) {
+export function loaderBeside(path) {
   return new GLTFLoader().register((parser) => {
     parser.loadBuffer = async (index) => {
       const { uri } = parser.json.buffers[index];

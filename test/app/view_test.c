@@ -1,13 +1,15 @@
 /* The viewer as a user meets it: through a mouse, keys, the window's pixels and the files that it writes. */
 #include "app/models.h"
-#include "app/screen.h"
+#include "app/program.h"
 #include "support/expect.h"
 #include "support/files.h"
+#include "support/screen.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+enum { PICTURE_WIDTH = 320, PICTURE_HEIGHT = 352 };
 enum { BLUE = 0x2F6FC4, SLIDER_BLUE = 0x35588A, AMBER = 0xFFB547, RED = 0xFF7A70 };
 enum { TRACK_LEFT = 168, TRACK_WIDTH = 128, TRACK_Y = 376, SLIDER_LEFT = 332, SLIDER_WIDTH = 296, SLIDER_PITCH = 28 };
 
@@ -20,6 +22,21 @@ static const region SAVE_BUTTON = {SLIDER_LEFT, PICTURE_HEIGHT, SLIDER_WIDTH, SC
 #define CUBE "boxes.obj --hide high --soft jelly"
 
 static snapshot before;
+
+static pid_t start_viewer(const void *arguments) {
+    char line[256];
+    snprintf(line, sizeof line, "view %s --size %dx%d --threads 1", (const char *)arguments, SCREEN_WIDTH,
+             SCREEN_HEIGHT);
+    return start_limber(line, follow_parent);
+}
+
+static void open_viewer(const char *arguments) { open_program(start_viewer, arguments); }
+
+static outcome close_viewer(void) {
+    outcome ran = finish_limber(close_program("ctrl+q"));
+    expect_that(ran.status == 0, "the viewer exited with %d: %s", ran.status, ran.err);
+    return ran;
+}
 
 static bool shows(uint32_t color, region area) { return find_color(color, area, NULL, NULL); }
 
@@ -180,21 +197,17 @@ TEST(a_bad_request_ends_it_at_once) {
 static int set_up(void **state) { return write_models(state) || start_screen(state); }
 
 int main(void) {
-    if (!LIMBER_WITH_VIEWER) {
-        const char *ci = getenv("CI");
-        fputs("This needs a build with GLFW.\n", stderr);
-        return ci && strcmp(ci, "true") == 0 ? 1 : 77;
-    }
+    require_glfw(LIMBER_WITH_VIEWER);
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_teardown(a_settled_jelly_stays_still_until_it_is_dragged_or_poked, kill_viewer),
-        cmocka_unit_test_teardown(going_back_in_a_simulation_gives_the_same_picture, kill_viewer),
-        cmocka_unit_test_teardown(a_saved_scene_opens_with_the_same_settings, kill_viewer),
+        cmocka_unit_test_teardown(a_settled_jelly_stays_still_until_it_is_dragged_or_poked, kill_program),
+        cmocka_unit_test_teardown(going_back_in_a_simulation_gives_the_same_picture, kill_program),
+        cmocka_unit_test_teardown(a_saved_scene_opens_with_the_same_settings, kill_program),
         cmocka_unit_test_teardown(saving_over_the_open_scene_neither_reloads_it_nor_applies_an_option_twice,
-                                  kill_viewer),
-        cmocka_unit_test_teardown(a_scene_with_a_hidden_object_is_saved_beside_the_file_that_has_it, kill_viewer),
-        cmocka_unit_test_teardown(the_chosen_clip_and_kind_outlast_a_reload_of_the_model_and_are_saved, kill_viewer),
+                                  kill_program),
+        cmocka_unit_test_teardown(a_scene_with_a_hidden_object_is_saved_beside_the_file_that_has_it, kill_program),
+        cmocka_unit_test_teardown(the_chosen_clip_and_kind_outlast_a_reload_of_the_model_and_are_saved, kill_program),
         cmocka_unit_test_teardown(a_changed_file_is_reloaded_under_the_same_camera_and_a_broken_one_is_not,
-                                  kill_viewer),
+                                  kill_program),
         cmocka_unit_test(without_a_display_it_says_so_and_points_to_render),
         cmocka_unit_test(a_bad_request_ends_it_at_once),
     };

@@ -1,7 +1,8 @@
-#include "app/screen.h"
+#include "screen.h"
 
-#include "support/expect.h"
-#include "support/files.h"
+#include "child.h"
+#include "expect.h"
+#include "files.h"
 
 #include <arpa/inet.h>
 #include <fcntl.h>
@@ -19,11 +20,17 @@ enum { POLL_NANOSECONDS = 10000000, MOST_POLLS = 12000, PLAIN_DIFFERENCE = 24 };
 /* An XWD file is a header of big-endian words, a colour map, and the pixels. */
 enum { XWD_HEADER_SIZE = 0, XWD_BYTES_PER_LINE = 12, XWD_COLOR_COUNT = 19, XWD_COLOR_SIZE = 12 };
 
-static pid_t server, viewer;
+static pid_t server, program;
 static const uint8_t *screen_bytes;
 
-/* Nothing outlives the test, even if it crashes. */
-static void follow_parent(void) { prctl(PR_SET_PDEATHSIG, SIGTERM); }
+void require_glfw(bool built_with_it) {
+    if (built_with_it) return;
+    const char *ci = getenv("CI");
+    fputs("This needs a build with GLFW.\n", stderr);
+    exit(ci && strcmp(ci, "true") == 0 ? 1 : 77);
+}
+
+void follow_parent(void) { prctl(PR_SET_PDEATHSIG, SIGTERM); }
 
 static void map_screen(void) {
     int file = open(scratch_path("Xvfb_screen0"), O_RDONLY);
@@ -72,9 +79,9 @@ int stop_screen(void **state) {
     return 0;
 }
 
-int kill_viewer(void **state) {
+int kill_program(void **state) {
     (void)state;
-    end_process(&viewer, SIGKILL);
+    end_process(&program, SIGKILL);
     return 0;
 }
 
@@ -86,39 +93,33 @@ static uint32_t pixel_at(int x, int y) {
 
 static bool is_screen_lit(void) { return pixel_at(SCREEN_WIDTH - 1, SCREEN_HEIGHT - 1) != 0; }
 
-void open_viewer(const char *arguments) {
-    char line[256];
-    snprintf(line, sizeof line, "view %s --size %dx%d --threads 1", arguments, SCREEN_WIDTH, SCREEN_HEIGHT);
+void open_program(pid_t (*start)(const void *arguments), const void *arguments) {
     act("mousemove 1 1");
     await(!is_screen_lit());
-    viewer = start_limber(line, follow_parent);
+    program = start(arguments);
     await(is_screen_lit());
 }
 
-static bool has_viewer_ended(void) {
+static bool has_program_ended(void) {
     siginfo_t status = {0};
-    return viewer && waitid(P_PID, (id_t)viewer, &status, WEXITED | WNOHANG | WNOWAIT) == 0 && status.si_pid;
-}
-
-static outcome collect_viewer(void) {
-    pid_t ended = viewer;
-    viewer = 0;
-    return finish_limber(ended);
+    return program && waitid(P_PID, (id_t)program, &status, WEXITED | WNOHANG | WNOWAIT) == 0 && status.si_pid;
 }
 
 static void sleep_briefly(void) { nanosleep(&(struct timespec){.tv_nsec = POLL_NANOSECONDS}, NULL); }
 
-outcome close_viewer(void) {
-    act("key ctrl+q");
-    for (int polls = 0; polls < MOST_POLLS && !has_viewer_ended(); polls++) sleep_briefly();
-    expect(has_viewer_ended());
-    outcome ran = collect_viewer();
-    expect_that(ran.status == 0, "the viewer exited with %d: %s", ran.status, ran.err);
-    return ran;
+pid_t close_program(const char *key) {
+    act("key %s", key);
+    for (int polls = 0; polls < MOST_POLLS && !has_program_ended(); polls++) sleep_briefly();
+    expect(has_program_ended());
+    pid_t ended = program;
+    program = 0;
+    return ended;
 }
 
 void pause_polling(int polls, const char *condition, const char *file, int line) {
-    if (has_viewer_ended()) fail_at(file, line, "the viewer ended before %s: %s", condition, collect_viewer().err);
+    if (has_program_ended())
+        fail_at(file, line, "the program ended before %s: %s", condition,
+                read_whole_file(scratch_path("stderr.txt"), NULL));
     if (polls == MOST_POLLS) fail_at(file, line, "gave up waiting for %s", condition);
     sleep_briefly();
 }
@@ -130,13 +131,11 @@ void act(const char *format, ...) {
     vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
     for (int i = 1; i < 31 && (words[i] = strtok(i == 1 ? line : NULL, " "));) i++;
-    pid_t child = fork();
-    if (!child) {
-        execvp(words[0], words);
-        _exit(127);
-    }
-    int status;
-    expect_that(child > 0 && waitpid(child, &status, 0) == child && status == 0, "xdotool %s failed", format);
+    expect_that(run_to_end((const char *const *)words) == 0, "xdotool %s failed", format);
+}
+
+bool has_title(const char *pattern) {
+    return run_to_end((const char *[]){"xdotool", "search", "--name", pattern, "sleep", "0", NULL}) == 0;
 }
 
 void take_snapshot(snapshot *shot) {

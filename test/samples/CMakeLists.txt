@@ -5,4 +5,10 @@ endif()
 pkg_check_modules(test_samples_formats REQUIRED IMPORTED_TARGET stb)
 limber_add_tests(PkgConfig::test_samples_formats)
 target_compile_definitions(test-samples-pictures PRIVATE LIMBER_SAMPLES="$<TARGET_FILE_DIR:limber-star>")
-add_dependencies(test-samples-pictures limber-army limber-buffers limber-star)
+add_dependencies(test-samples-pictures limber-army limber-buffers limber-flipbook limber-star)
+
+target_compile_definitions(test-samples-character PRIVATE LIMBER_SAMPLES="$<TARGET_FILE_DIR:limber-star>"
+  LIMBER_WITH_WINDOW=$<TARGET_EXISTS:limber-character>)
+if(TARGET limber-character)
+  add_dependencies(test-samples-character limber-character)
+endif()

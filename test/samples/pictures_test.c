@@ -27,11 +27,14 @@ TEST(what_was_skinned_into_a_hosts_buffer_is_in_its_picture) {
     expect_subject_in_picture(LIMBER_SAMPLES "/limber-buffers");
 }
 
+TEST(the_flip_book_is_in_its_picture) { expect_subject_in_picture(LIMBER_SAMPLES "/limber-flipbook"); }
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_star_is_in_its_picture),
         cmocka_unit_test(the_army_is_in_its_picture),
         cmocka_unit_test(what_was_skinned_into_a_hosts_buffer_is_in_its_picture),
+        cmocka_unit_test(the_flip_book_is_in_its_picture),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

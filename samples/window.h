@@ -1,0 +1,29 @@
+/* What the interactive samples share: a window, its keys, and drawing a stage in it. */
+#ifndef SAMPLES_WINDOW_H
+#define SAMPLES_WINDOW_H
+
+#include "still.h"
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+
+typedef struct window {
+    GLFWwindow *glfw;
+    lmb_renderer *renderer;
+    double time, seconds;            /* When this frame began, and how far to advance for it. */
+    bool pressed[GLFW_KEY_LAST + 1]; /* The keys that went down since the last frame. */
+    char title[256];
+} window;
+
+/* Exits with a message if there is no display. */
+void open_window(window *w, const char *title);
+void close_window(window *w);
+/* Reads the keys and the clock. False once the window is closed or Escape is pressed. */
+bool next_frame(window *w);
+/* A tap that began and ended between two frames counts for one frame. */
+bool is_held(const window *w, int key);
+void set_title(window *w, const char *title);
+/* Shows a frame. The view's size is the window's. */
+void draw_stage(window *w, const lmb_stage *stage, lmb_view_desc view);
+
+#endif

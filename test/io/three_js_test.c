@@ -5,6 +5,7 @@
 #include "support/random.h"
 
 #include <ftw.h>
+#include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -41,6 +42,14 @@ TEST(every_sample_model_poses_as_in_three_js) {
     expect(found_count >= 80 && compressed_count >= 3);
     expect_poses_agree((const char *const *)found, found_count);
     while (found_count) free(found[--found_count]);
+}
+
+TEST(every_sample_md2_poses_as_in_three_js) {
+    glob_t models;
+    assert_int_equal(glob(shared_model("md2/*/*.md2"), 0, NULL, &models), 0);
+    expect(models.gl_pathc >= 10);
+    expect_poses_agree((const char *const *)models.gl_pathv, (int)models.gl_pathc);
+    globfree(&models);
 }
 
 enum { VERTICES = 60, BONES = 3, KEYS = 5 };
@@ -106,6 +115,7 @@ int main(void) {
     require_node_judges();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(two_skins_and_a_prop_under_a_turned_and_shrunk_parent_pose_as_in_three_js),
+        cmocka_unit_test(every_sample_md2_poses_as_in_three_js),
         cmocka_unit_test(every_sample_model_poses_as_in_three_js),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

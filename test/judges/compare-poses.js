@@ -77,7 +77,8 @@ function compareAlone(path, model, clip, time) {
 // Reading a model takes far longer than posing it, so one scene plays all its clips: object N plays clip N.
 function compareEveryClip(path, model, time) {
   const scene = join(scratch, 'clips.json');
-  const objects = model.clips.map((_, clip) => ({ model: resolve(path), clip }));
+  const isMd2 = path.endsWith('.md2'); // Its clips' names are made by the loader, so they are compared too.
+  const objects = model.clips.map(({ name }, index) => ({ model: resolve(path), clip: isMd2 ? name : index }));
   writeFileSync(scene, JSON.stringify({ version: 1, objects }));
   const verticesOf = (clip) => [].concat(...model.pose(clip, time).flatMap((parts) => parts.map((p) => p.vertices)));
   const expected = model.clips.map((clip) => ({ vertices: verticesOf(clip) }));

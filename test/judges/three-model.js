@@ -1,9 +1,10 @@
-// A glTF file as three.js poses it. Where three.js departs from the specification, this follows the specification and
+// A glTF or MD2 file as three.js poses it. Where three.js departs from the specification, this follows the specification and
 // says so.
 import { readFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
-import { AnimationMixer, Box3, LoopOnce, Quaternion, Vector3 } from 'three';
+import { AnimationMixer, Box3, LoopOnce, Mesh, Quaternion, Vector3 } from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+import { MD2Loader } from 'three/addons/loaders/MD2Loader.js';
 
 // GLTFLoader expects a browser. Textures play no part in a pose, and buffers come from the disk.
 globalThis.self = globalThis;
@@ -69,21 +70,31 @@ function posePrimitive({ object, used, faces }) {
   return { vertices, faces: mirrored ? faces.map((face) => [...face].reverse()) : faces };
 }
 
+async function parseGltf(bytes, path) {
+  const gltf = await loaderBeside(path).parseAsync(bytes, '');
+  gltf.animations.forEach(normaliseRotationKeys);
+  return { scene: gltf.scene, nodes: await gltf.parser.getDependencies('node'), clips: gltf.animations };
+}
+
+function parseMd2(bytes) {
+  const mesh = new Mesh(new MD2Loader().parse(bytes));
+  return { scene: mesh, nodes: [mesh], clips: mesh.geometry.animations };
+}
+
 // Gives `clips`, and `pose(clip, time)`: for each shown mesh node in the file's order, the world positions of the
 // vertices that its faces use, and those faces. A null clip is the rest pose.
 export async function loadModel(path) {
-  const gltf = await loaderBeside(path).parseAsync(new Uint8Array(await readFile(path)).buffer, '');
-  const nodes = await gltf.parser.getDependencies('node');
+  const bytes = new Uint8Array(await readFile(path)).buffer;
+  const { scene, nodes, clips } = path.endsWith('.md2') ? parseMd2(bytes) : await parseGltf(bytes, path);
   const isNode = new Set(nodes);
   const draws = (object) => object.geometry !== undefined;
   const primitivesOf = (node) =>
     draws(node) ? [node] : node.children.filter((child) => !isNode.has(child)).flatMap(primitivesOf);
   const shown = nodes
-    .filter((node) => isInside(node, gltf.scene))
+    .filter((node) => isInside(node, scene))
     .map((node) => primitivesOf(node).map(indexPrimitive))
     .filter((primitives) => primitives.length > 0);
-  gltf.animations.forEach(normaliseRotationKeys);
-  const mixer = new AnimationMixer(gltf.scene);
+  const mixer = new AnimationMixer(scene);
 
   function pose(clip, time) {
     mixer.stopAllAction();
@@ -94,10 +105,10 @@ export async function loadModel(path) {
       action.play();
       mixer.setTime(time);
     }
-    gltf.scene.updateMatrixWorld(true);
+    scene.updateMatrixWorld(true);
     return shown.map((primitives) => primitives.map(posePrimitive));
   }
 
   const rest = new Box3().setFromPoints(pose(null, 0).flatMap((parts) => parts.flatMap((part) => part.vertices)));
-  return { clips: gltf.animations, pose, size: Math.max(...rest.getSize(new Vector3())) };
+  return { clips, pose, size: Math.max(...rest.getSize(new Vector3())) };
 }

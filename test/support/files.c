@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #define SHARED_MODELS LIMBER_SOURCE_DIR "/../shared/models"
+#define ASSIMP_MODELS "/usr/share/assimp/models"
 
 enum { EXIT_SKIPPED = 77 };
 
@@ -31,6 +32,8 @@ static void require(const char *path, const char *what) {
 
 void require_shared_models(void) { require(SHARED_MODELS, "the models in ../shared/models"); }
 
+void require_assimp_models(void) { require(ASSIMP_MODELS, "the assimp-testmodels package"); }
+
 void require_node_judges(void) {
     require(LIMBER_SOURCE_DIR "/test/judges/node_modules/three/package.json", "Node, and `npm ci` in test/judges");
 }
@@ -46,6 +49,8 @@ static char *joined(const char *folder, const char *name) {
 }
 
 const char *shared_model(const char *name) { return joined(SHARED_MODELS, name); }
+
+const char *assimp_model(const char *name) { return joined(ASSIMP_MODELS, name); }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *position) {
     (void)status, (void)kind, (void)position;

@@ -7,10 +7,13 @@
 
 /* For `main`. Without what it names, the program exits as skipped, or as failed when CI=true. */
 void require_shared_models(void);
+void require_assimp_models(void);
 void require_node_judges(void);
 
 /* Beneath ../shared/models. */
 const char *shared_model(const char *name);
+/* Of Debian's assimp-testmodels. */
+const char *assimp_model(const char *name);
 /* In a folder of this program's own, removed when it ends. */
 const char *scratch_path(const char *name);
 /* These write `scratch_path(name)`, making its folders, and return it. */

@@ -61,18 +61,19 @@ void lmb_free(const lmb_context *context, void *block) {
 struct lmb_arena_block {
     struct lmb_arena_block *next;
     size_t used, size;
+    bool alone; /* It holds one large item, whose size says nothing of those to come. */
 };
 
 static struct lmb_arena_block *add_block(lmb_arena *arena, size_t bytes, lmb_error *error) {
     struct lmb_arena_block *current = arena->blocks;
-    size_t shared_size = current ? 2 * current->size : FIRST_BLOCK_SIZE;
+    size_t shared_size = current && !current->alone ? 2 * current->size : FIRST_BLOCK_SIZE;
     if (shared_size > LARGEST_SHARED_BLOCK_SIZE) shared_size = LARGEST_SHARED_BLOCK_SIZE;
     bool alone = bytes > shared_size / 4;
     size_t size = CACHE_LINE + (alone ? bytes : shared_size);
     struct lmb_arena_block *block = lmb_allocate(arena->context, size, 1, error);
     if (!block) return NULL;
     struct lmb_arena_block **link = alone && current ? &current->next : &arena->blocks;
-    *block = (struct lmb_arena_block){*link, CACHE_LINE, size};
+    *block = (struct lmb_arena_block){*link, CACHE_LINE, size, alone};
     *link = block;
     ASAN_POISON_MEMORY_REGION((char *)block + CACHE_LINE, size - CACHE_LINE);
     return block;

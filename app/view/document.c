@@ -13,11 +13,16 @@ static uint64_t stamp_file(uint64_t hash, const char *path) {
     return hash;
 }
 
+static uint64_t stamp_model(uint64_t hash, const char *path, const lmb_md2_desc *md2) {
+    return stamp_file(md2->skin ? stamp_file(hash, md2->skin) : hash, path);
+}
+
 static file_stamps stamp_files(const document *open) {
     const lmb_scene_file *file = open->in.file;
-    if (!file) return (file_stamps){.models = stamp_file(0, open->path)};
+    if (!file) return (file_stamps){.models = stamp_model(0, open->path, &open->given.md2)};
     file_stamps stamps = {.scene = stamp_file(0, open->path)};
-    for (uint32_t i = 0; i < file->object_count; i++) stamps.models = stamp_file(stamps.models, file->model_paths[i]);
+    for (uint32_t i = 0; i < file->object_count; i++)
+        stamps.models = stamp_model(stamps.models, file->model_paths[i], &file->md2[i]);
     return stamps;
 }
 
@@ -37,7 +42,8 @@ static document *load(const options *given, lmb_error *error) {
     snprintf(fresh->path, sizeof fresh->path, "%s", given->input);
     fresh->given = *given;
     fresh->given.input = fresh->path;
-    uint64_t before = stamp_file(0, fresh->path); /* A change during the load must still be noticed. */
+    /* A change during the load must still be noticed. */
+    file_stamps before = {.scene = stamp_file(0, fresh->path), .models = stamp_model(0, fresh->path, &given->md2)};
     if (open_input(&fresh->in, &fresh->given, true, error))
         fresh->renderer = lmb_renderer_create(&(lmb_renderer_desc){.context = fresh->in.context}, error);
     if (!fresh->renderer) {
@@ -45,7 +51,10 @@ static document *load(const options *given, lmb_error *error) {
         return NULL;
     }
     fresh->tried = stamp_files(fresh);
-    *(fresh->in.file ? &fresh->tried.scene : &fresh->tried.models) = before;
+    if (fresh->in.file)
+        fresh->tried.scene = before.scene;
+    else
+        fresh->tried.models = before.models;
     fresh->loaded_scene = fresh->tried.scene;
     return fresh;
 }

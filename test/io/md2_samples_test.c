@@ -98,6 +98,7 @@ TEST(every_sample_finds_its_skin_and_has_normals_on_the_side_of_its_faces) {
         lmb_face face;
         for (uint32_t v = 0; lmb_mesh_face(mesh, v / 3, &face, NULL); v++)
             agreement += lmb_v3_dot(face.normal, value_at(mesh, LMB_NORMAL, v));
+        if (lmb_mesh_face_count(mesh) > 2) /* Karrot's weapon is two faces back to back. */
         expect_between(agreement / lmb_mesh_vertex_count(mesh), 0.5, 1.01);
         unload(&in);
     }
@@ -121,7 +122,8 @@ TEST(every_sample_takes_under_two_and_a_half_times_its_files_size_and_so_does_a_
         expect_ok(lmb_stage_update(stage, 0.25, &error), &error);
         double staged = (double)(watched.live_bytes - before) / (double)size;
         printf("%s: the model takes %.2f times the file, and an actor %.2f\n", samples[i].name, ratio, staged);
-        if (ratio > 2.5) puts("OVER");
+        expect_between(ratio, 1, 2.5);
+        expect_between(staged, 0, 2.5 + 8192.0 / (double)size); /* Any actor takes a few kilobytes. */
         lmb_stage_destroy(stage);
         lmb_model_unref(model);
         watch_finish(&watched);

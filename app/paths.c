@@ -37,6 +37,7 @@ static const char *obstacle_to_output(const options *given) {
         return errno == ENOENT ? obstacle_to_new_file(given->output) : strerror(errno);
     if (S_ISDIR(output.st_mode)) return strerror(EISDIR);
     if (is_same_file(given->input, given->output)) return "it is the input";
+    if (given->md2.skin && is_same_file(given->md2.skin, given->output)) return "it is the skin";
     return access(given->output, W_OK) == 0 ? NULL : strerror(errno);
 }
 

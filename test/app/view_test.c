@@ -1,6 +1,7 @@
 /* The viewer as a user meets it: through a mouse, keys, the window's pixels and the files that it writes. */
 #include "app/models.h"
 #include "app/program.h"
+#include "io/md2_file.h"
 #include "support/expect.h"
 #include "support/files.h"
 #include "support/screen.h"
@@ -158,6 +159,22 @@ TEST(the_chosen_clip_and_kind_outlast_a_reload_of_the_model_and_are_saved) {
     assert_string_equal(json_string_value(json_object_get(json_object_get(object, "soft"), "kind")), "cloth");
 }
 
+TEST(an_md2s_skin_is_watched_and_is_saved_with_its_split) {
+    uint8_t unused[4];
+    file_bytes model = md2_unnamed_frames(4), skin = pcx_random((pcx_layout){1, 1, 8, 3, 0}, 1, unused);
+    save_bytes(&model, "tris.md2");
+    save_bytes(&skin, "paint/job.pcx");
+    open_viewer("tris.md2 --skin paint/job.pcx --split hop=1-3 --time 0.1");
+    take_snapshot(&before);
+    skin = pcx_random((pcx_layout){1, 1, 8, 1, 0}, 2, unused);
+    save_bytes(&skin, "paint/job.pcx");
+    await(changed_pixels(&before, SUBJECT) > 1000);
+    save_as("tris.json");
+    close_viewer();
+    assert_string_equal(json_string_value(json_object_get(first_object("tris.json"), "skin")), "paint/job.pcx");
+    expect_near(take_pose("tris.json --clip hop --time 0.1")->bounds.min.x, 2, 1e-5);
+}
+
 TEST(a_changed_file_is_reloaded_under_the_same_camera_and_a_broken_one_is_not) {
     const char *scene = "{'version': 1, 'objects': [{'name': '\xE7\x89\x9B', 'model': 'changing.obj'}]}";
     write_lump("changing.obj", 1);
@@ -206,6 +223,10 @@ int main(void) {
                                   kill_program),
         cmocka_unit_test_teardown(a_scene_with_a_hidden_object_is_saved_beside_the_file_that_has_it, kill_program),
         cmocka_unit_test_teardown(the_chosen_clip_and_kind_outlast_a_reload_of_the_model_and_are_saved, kill_program),
+                                  kill_viewer),
+        cmocka_unit_test_teardown(a_scene_with_a_hidden_object_is_saved_beside_the_file_that_has_it, kill_viewer),
+        cmocka_unit_test_teardown(the_chosen_clip_and_kind_outlast_a_reload_of_the_model_and_are_saved, kill_viewer),
+        cmocka_unit_test_teardown(an_md2s_skin_is_watched_and_is_saved_with_its_split, kill_viewer),
         cmocka_unit_test_teardown(a_changed_file_is_reloaded_under_the_same_camera_and_a_broken_one_is_not,
                                   kill_program),
         cmocka_unit_test(without_a_display_it_says_so_and_points_to_render),

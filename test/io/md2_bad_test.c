@@ -16,7 +16,8 @@ static void expect_fault(size_t at, uint32_t value, int size, const char *text) 
 
 TEST(a_file_cut_short_at_any_byte_is_refused) {
     file_bytes file = sound_file();
-    while (file.size--) expect_refused(save_bytes(&file, "cut.md2"), LMB_ERROR_FORMAT, file.size ? "cut short" : "empty");
+    while (file.size--)
+        expect_refused(save_bytes(&file, "cut.md2"), LMB_ERROR_FORMAT, file.size ? "cut short" : "empty");
 }
 
 TEST(a_wrong_end_offset_is_accepted_when_the_data_are_all_there) {

@@ -30,8 +30,8 @@ typedef enum md2_field {
     MD2_END_AT = 64
 } md2_field;
 
-/* A tetrahedron with a corner at the origin, 3 UVs and a 16 x 16 skin. In the file's axes its edges are 1, 2 and 3 long,
- * and frame f is moved by (f, 10, 20). Each list is of words with spaces between. */
+/* A tetrahedron with a corner at the origin, 3 UVs and a 16 x 16 skin. In the file's axes its edges are 1, 2 and 3
+ * long, and frame f is moved by (f, 10, 20). Each list is of words with spaces between. */
 file_bytes md2_tetrahedron(const char *frame_names, const char *skin_names);
 /* `count` frames that are all called "frame". */
 file_bytes md2_unnamed_frames(int count);

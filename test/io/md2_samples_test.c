@@ -99,7 +99,7 @@ TEST(every_sample_finds_its_skin_and_has_normals_on_the_side_of_its_faces) {
         for (uint32_t v = 0; lmb_mesh_face(mesh, v / 3, &face, NULL); v++)
             agreement += lmb_v3_dot(face.normal, value_at(mesh, LMB_NORMAL, v));
         if (lmb_mesh_face_count(mesh) > 2) /* Karrot's weapon is two faces back to back. */
-        expect_between(agreement / lmb_mesh_vertex_count(mesh), 0.5, 1.01);
+            expect_between(agreement / lmb_mesh_vertex_count(mesh), 0.5, 1.01);
         unload(&in);
     }
 }

@@ -49,8 +49,8 @@ static void expect_bare(const char *model, const char *text) {
 
 TEST(the_headers_names_come_first_in_any_case_and_extension_and_then_the_models_own) {
     const char *model = add_model("named/hero.md2", "models\\Hero\\red.pcx players/hero/blue.pcx");
-    const char *pictures[] = {"hero/red.pcx", "Skins/RED.PCX", "red.bmp",  "red.png",  "Skins/blue.jpg",
-                              "HERO.pcx",     "hero.png",      "hero2.bmp"};
+    const char *pictures[] = {"hero/red.pcx",   "Skins/RED.PCX", "red.bmp",  "red.png",
+                              "Skins/blue.jpg", "HERO.pcx",      "hero.png", "hero2.bmp"};
     expect_preference(model, "named", pictures, 8);
 }
 

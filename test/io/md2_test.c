@@ -85,6 +85,26 @@ TEST(faces_back_to_back_still_have_a_normal) {
     unload(&in);
 }
 
+TEST(a_sheet_that_is_a_small_part_of_its_model_is_lit_on_both_sides) {
+    file_bytes file = md2_tetrahedron("run1 a b", "");
+    memcpy(file.data + md2_get(&file, MD2_TRIANGLES_AT) + 12, (uint16_t[]){2, 1, 0}, 6);
+    put_number(&file, MD2_TRIANGLE_COUNT, 2, 4);
+    /* One frame, with zeros for its further vertices. */
+    memset(file.data + md2_get(&file, MD2_FRAMES_AT) + 56, 0, 20);
+    put_number(&file, MD2_VERTEX_COUNT, 9, 4);
+    put_number(&file, MD2_FRAME_SIZE, 76, 4);
+    put_number(&file, MD2_FRAME_COUNT, 1, 4);
+    loaded in;
+    load_split(&in, file, (lmb_md2_desc){.ranges = &(lmb_md2_range){"still", 0, 0}, .range_count = 1});
+    for (uint32_t v = 0; v < 3; v++) {
+        corner front = posed(&in, "still", 0, v), back = posed(&in, "still", 0, 5 - v);
+        expect_near_vec3(front.position, back.position, 0);
+        expect_near_vec3(front.normal, lmb_v3(0, -1, 0), 1e-6);
+        expect_near_vec3(back.normal, lmb_v3(0, 1, 0), 1e-6);
+    }
+    unload(&in);
+}
+
 TEST(frames_are_absolute_bytes_behind_a_map_and_blend_at_10_a_second) {
     loaded in;
     load(&in, save(md2_tetrahedron("idle run1 run2 run3", "")));
@@ -190,6 +210,7 @@ int main(void) {
         cmocka_unit_test(the_base_is_frame_0_with_y_up_and_three_vertices_a_triangle),
         cmocka_unit_test(normals_are_smooth_across_seams_and_follow_each_frame),
         cmocka_unit_test(faces_back_to_back_still_have_a_normal),
+        cmocka_unit_test(a_sheet_that_is_a_small_part_of_its_model_is_lit_on_both_sides),
         cmocka_unit_test(frames_are_absolute_bytes_behind_a_map_and_blend_at_10_a_second),
         cmocka_unit_test(a_frame_with_no_scale_is_a_point),
         cmocka_unit_test(frames_that_share_a_stem_are_one_clip_until_the_caller_splits_them),

@@ -11,6 +11,7 @@
 enum { RGBA = 4 };
 
 static const char png[] = "image/png", webp[] = "image/webp", pcx[] = "image/x-pcx";
+static const char bmp[] = "image/bmp", tga[] = "image/x-tga";
 
 static bool has_at(lmb_bytes bytes, size_t offset, const char *signature) {
     size_t length = strlen(signature);
@@ -22,8 +23,8 @@ static const char *mime_type(const char *name, lmb_bytes bytes) {
     if (has_at(bytes, 0, "\x89PNG")) return png;
     if (has_at(bytes, 0, "\xFF\xD8")) return "image/jpeg";
     if (has_at(bytes, 0, "RIFF") && has_at(bytes, 8, "WEBP")) return webp;
-    if (has_at(bytes, 0, "BM")) return "image/bmp";
-    if (lmb_path_has_extension(name, ".tga") && bytes.size > 1 && bytes.data[1] <= 1) return "image/x-tga";
+    if (has_at(bytes, 0, "BM")) return bmp;
+    if (lmb_path_has_extension(name, ".tga") && bytes.size > 1 && bytes.data[1] <= 1) return tga;
     if (has_at(bytes, 0, "\x0A\x05\x01") || lmb_path_has_extension(name, ".pcx")) return pcx;
     return NULL;
 }
@@ -58,15 +59,52 @@ static bool read_size(lmb_loader *loader, lmb_bytes bytes, lmb_image_desc *image
     return check_size(loader, image);
 }
 
+typedef struct stb_source {
+    lmb_bytes left;
+    const char *read_ahead; /* stb's own buffer, which it asks to fill first and need not get in full. */
+    bool ran_out;
+} stb_source;
+
+static void skip_bytes(void *user, int count) {
+    lmb_bytes *left = &((stb_source *)user)->left;
+    size_t step = (size_t)count < left->size ? (size_t)count : left->size;
+    *left = (lmb_bytes){left->data + step, left->size - step};
+}
+
+static int read_bytes(void *user, char *out, int wanted) {
+    stb_source *source = user;
+    if (!source->read_ahead) source->read_ahead = out;
+    int count = (size_t)wanted < source->left.size ? wanted : (int)source->left.size;
+    source->ran_out |= count < (out == source->read_ahead ? 1 : wanted);
+    memcpy(out, source->left.data, (size_t)count);
+    skip_bytes(user, count);
+    return count;
+}
+
+static int is_at_end(void *user) { return !((stb_source *)user)->left.size; }
+
+/* stb makes up the pixels that a BMP or a TGA lacks, and does not say so. */
+static uint8_t *decode_watching_end(lmb_bytes bytes, int *width, int *height, bool *is_whole) {
+    stb_source source = {.left = bytes};
+    uint8_t *pixels = stbi_load_from_callbacks(&(stbi_io_callbacks){read_bytes, skip_bytes, is_at_end}, &source, width,
+                                               height, NULL, RGBA);
+    *is_whole = !source.ran_out;
+    return pixels;
+}
+
 static const lmb_image *create_with_pixels(lmb_loader *loader, lmb_bytes bytes, lmb_image_desc desc) {
     if (!lmb_loader_spend(loader, (uint64_t)desc.width * desc.height, RGBA)) return NULL;
     int width = 0, height = 0;
-    uint8_t *pixels = desc.mime_type == webp
-                          ? WebPDecodeRGBA(bytes.data, bytes.size, &width, &height)
+    bool is_whole = true;
+    uint8_t *pixels = desc.mime_type == webp ? WebPDecodeRGBA(bytes.data, bytes.size, &width, &height)
+                      : desc.mime_type == bmp || desc.mime_type == tga
+                          ? decode_watching_end(bytes, &width, &height, &is_whole)
                           : stbi_load_from_memory(bytes.data, (int)bytes.size, &width, &height, NULL, RGBA);
     const lmb_image *image = NULL;
     desc.pixels = pixels;
-    if (pixels && (uint32_t)width == desc.width && (uint32_t)height == desc.height)
+    if (!is_whole)
+        lmb_error_set(&loader->error, LMB_ERROR_FORMAT, "its %s data is cut short", desc.mime_type);
+    else if (pixels && (uint32_t)width == desc.width && (uint32_t)height == desc.height)
         image = lmb_loader_image(loader, &desc);
     else
         fail_as_damaged(loader, &desc);

@@ -32,7 +32,7 @@ static bool pack(target_store *store, const char *field, lmb_array *array, uint3
         return false;
     if (!array->data) return true;
     uint32_t size = lmb_array_value_size(array);
-    bool is_bytes = lmb_scalar_size(array->type) == 1;
+    bool is_bytes = count && lmb_scalar_size(array->type) == 1;
     void *packed = is_bytes ? store->next_bytes : lmb_arena_allocate(store->values, count, size, error);
     if (!packed) return false;
     if (is_bytes) store->next_bytes += (size_t)count * size;
@@ -95,7 +95,8 @@ static bool open_store(lmb_arena *arena, const lmb_morph_set *set, uint32_t valu
         return LMB_FAIL(error, LMB_ERROR_LIMIT, "the morph targets take %.0f bytes; lmb_limits.decoded_bytes is %.0f",
                         all, (double)limit);
     store->next_name = lmb_arena_allocate(arena, names, 1, error);
-    store->next_bytes = store->next_name ? lmb_arena_allocate(store->values, (size_t)bytes, 1, error) : NULL;
+    if (!store->next_name || bytes == 0) return store->next_name != NULL;
+    store->next_bytes = lmb_arena_allocate(store->values, (size_t)bytes, 1, error);
     return store->next_bytes != NULL;
 }
 

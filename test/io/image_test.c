@@ -2,6 +2,8 @@
 #include "loading.h"
 #include "md2_file.h"
 
+#include <stb_image_write.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const pcx_layout paletted = {7, 5, 8, 1, 1}, planar = {7, 5, 8, 3, 1};
@@ -30,6 +32,22 @@ TEST(every_kind_of_picture_loads_with_its_top_row_first) {
     expect_unreadable(scratch_path("absent.png"), false, LMB_ERROR_FILE, "No such file");
     expect_unreadable(scratch_text("text.png", "words"), false, LMB_ERROR_UNSUPPORTED, "TGA or PCX");
     expect_error(lmb_image_load(NULL, NULL, &error), &error, LMB_ERROR_ARGUMENT, "path is empty");
+}
+
+TEST(a_bmp_or_tga_cut_short_at_any_byte_is_refused) {
+    pcx_random((pcx_layout){12, 9, 8, 4, 0}, 1, expected);
+    for (int kind = 0; kind < 3; kind++) {
+        const char *name = kind ? "cut.tga" : "cut.bmp", *path = scratch_path(name);
+        stbi_write_tga_with_rle = kind == 1;
+        expect((kind ? stbi_write_tga : stbi_write_bmp)(path, 12, 9, 3, expected));
+        lmb_image *whole = lmb_image_load(path, NULL, &error);
+        expect_ok(whole, &error);
+        lmb_image_unref(whole);
+        size_t size;
+        char *bytes = read_whole_file(path, &size);
+        while (size--) expect_that(!lmb_image_load(scratch_bytes(name, bytes, size), NULL, &error), "%zu bytes", size);
+        free(bytes);
+    }
 }
 
 TEST(a_pcx_of_any_depth_and_padding_decodes_to_the_pixels_it_was_made_from) {
@@ -115,6 +133,7 @@ TEST(running_out_of_memory_leaks_nothing) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kind_of_picture_loads_with_its_top_row_first),
+        cmocka_unit_test(a_bmp_or_tga_cut_short_at_any_byte_is_refused),
         cmocka_unit_test(a_pcx_of_any_depth_and_padding_decodes_to_the_pixels_it_was_made_from),
         cmocka_unit_test(a_run_may_cross_rows_and_outlast_the_last),
         cmocka_unit_test(a_pcx_cut_short_at_any_byte_is_refused_even_when_pixels_are_skipped),

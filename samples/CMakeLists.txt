@@ -1,3 +1,5 @@
+include_directories(.)
+
 if(TARGET limber-io AND TARGET limber-gl)
   add_executable(limber-demo demo/dance.c demo/dino.c demo/main.c demo/pudding.c demo/sculpt.c)
   limber_settings(limber-demo)

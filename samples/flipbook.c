@@ -12,7 +12,7 @@ static lmb_error error;
 
 static void add_page(lmb_stage *stage, const lmb_model *penguin, lmb_player_desc playing, int page) {
     lmb_actor_desc desc = {.model = penguin,
-                           .position = {46.0f * (float)(page - PAGES / 2), 0, 0},
+                           .position = {46.0f * ((float)page - 0.5f * (PAGES - 1)), 0, 0},
                            .rotation = lmb_quat_from_axis_angle(lmb_v3(0, 1, 0), -0.5f)};
     lmb_actor_id id;
     require(lmb_stage_add(stage, &desc, &id, &error), &error);

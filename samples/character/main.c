@@ -1,7 +1,7 @@
 /* Walk a character with the keyboard. The camera hangs from a gyroscope, so it follows without turning.
  * Usage: limber-character [BODY.md2 [SKIN.png]... [WEAPON.md2 [SKIN.png]]...] */
-#include "../window.h"
 #include "outfit.h"
+#include "window.h"
 
 #include <stdio.h>
 #include <string.h>

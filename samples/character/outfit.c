@@ -1,7 +1,7 @@
 #include "outfit.h"
 
-#include "../still.h"
 #include "penguin.h"
+#include "still.h"
 
 #include <limber/io.h>
 

@@ -1,7 +1,7 @@
 /* Every piece is a stretched ball that follows one limb and takes its colour from one pixel of the skin. */
 #include "penguin.h"
 
-#include "../still.h"
+#include "still.h"
 #include "waddle.h"
 
 #include <stdio.h>

@@ -8,9 +8,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define PROGRAM LIMBER_SAMPLES "/limber-character"
 #define RATAMAHATTA(name) shared_model("md2/ratamahatta/" name)
 
+static const char PROGRAM[] = LIMBER_SAMPLES "/limber-character";
 static const region MIDDLE = {SCREEN_WIDTH / 2 - 130, SCREEN_HEIGHT / 2 - 130, 260, 260};
 
 static snapshot now, before;

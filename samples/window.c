@@ -14,7 +14,6 @@ static void give_up(const char *cause) {
     const char *detail;
     glfwGetError(&detail);
     fprintf(stderr, "error: %s (%s)\n", cause, detail ? detail : "no reason given");
-    glfwTerminate();
     exit(EXIT_FAILURE);
 }
 
@@ -49,7 +48,8 @@ void open_window(window *w, const char *title) {
 
 void close_window(window *w) {
     lmb_renderer_destroy(w->renderer);
-    glfwTerminate();
+    /* Not `glfwTerminate`: it unloads Mesa, whose one-off allocations a leak checker then reports. */
+    glfwDestroyWindow(w->glfw);
 }
 
 bool next_frame(window *w) {

@@ -77,6 +77,8 @@ static inline uint32_t lmb_walk_on(const lmb_graph *graph, uint32_t root, uint32
     return child != LMB_NONE ? child : lmb_walk_past(graph, root, index);
 }
 
+/* Sets a gyroscope's world axes. */
+void lmb_gyroscope_steady(lmb_node *node, const lmb_node *parent);
 /* Gives the node the local transform that would leave it where it is beneath `parent`, which may be `LMB_NONE`. */
 bool lmb_node_rebase(lmb_graph *graph, uint32_t index, uint32_t parent, lmb_error *error);
 

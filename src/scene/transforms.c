@@ -61,26 +61,17 @@ static lmb_mat4 world_times(const lmb_node *node, const lmb_mat4 *local, lmb_vec
 /* Stands for the parent of a root, and for a node that is gone. */
 static const lmb_node WORLD = {.world_axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 
-/* three.js takes the plain world matrix apart and puts the local rotation in. That comes to stretching each local axis
- * as much as the parent would, with a mirror above showing in x. Put this way it divides by no scale, which may be 0.
- */
-static void steady_axes(lmb_node *node, const lmb_node *parent) {
-    lmb_mat4 turn = lmb_mat4_from_transform(&(lmb_transform){.rotation = node->transform.rotation, .scale = {1, 1, 1}});
-    lmb_mat4 turned = world_times(parent, &turn, lmb_v3(0, 0, 0));
-    lmb_vec3 own = node->transform.scale, above = lmb_transform_from_mat4(&turned).scale;
-    const float scale[3] = {own.x * above.x, own.y * above.y, own.z * above.z};
-    for (size_t axis = 0; axis < 3; axis++)
-        node->world_axes[axis] = lmb_v3_scale(world_direction(&WORLD, turn.m + 4 * axis), scale[axis]);
-}
-
 static void update_subtree(const lmb_graph *graph, uint32_t root) {
     for (uint32_t index = root; index != LMB_NONE; index = lmb_walk_on(graph, root, index)) {
         lmb_node *node = lmb_node_at(graph, index);
         const lmb_node *parent = node->parent == LMB_NONE ? &WORLD : lmb_node_at(graph, node->parent);
         lmb_mat4 local = lmb_mat4_from_transform(&node->transform);
-        for (size_t axis = 0; axis < 3; axis++) node->world_axes[axis] = world_direction(parent, local.m + 4 * axis);
         world_point(parent, local.m + 12, node->world_position);
-        if (node->gyroscope) steady_axes(node, parent);
+        if (node->gyroscope)
+            lmb_gyroscope_steady(node, parent);
+        else
+            for (size_t axis = 0; axis < 3; axis++)
+                node->world_axes[axis] = world_direction(parent, local.m + 4 * axis);
     }
 }
 

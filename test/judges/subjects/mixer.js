@@ -7,6 +7,7 @@ import { loaderBeside } from '../three-model.js';
 const LOOPS = [three.LoopRepeat, three.LoopOnce, three.LoopPingPong];
 const INTERPOLATIONS = [three.InterpolateLinear, three.InterpolateDiscrete];
 const CHANNELS = ['position', 'quaternion', 'scale', 'morphTargetInfluences'];
+const TYPES = ['Vector', 'Quaternion', 'Vector', 'Number'];
 const ENDLESS = 0xffffffff;
 const files = new Map();
 
@@ -51,7 +52,9 @@ export default class Mixer {
     node.position.fromArray(transform);
     node.quaternion.fromArray(transform, 3);
     node.scale.fromArray(transform, 7);
-    Object.assign(node, { geometry: { morphAttributes: {} }, morphTargetInfluences: weights, morphTargetDictionary: {} });
+    node.geometry = { morphAttributes: {} };
+    node.morphTargetDictionary = {};
+    node.morphTargetInfluences = weights;
     this.root.add(node);
     this.nodes.push(node);
     this.morphed.push(node);
@@ -63,9 +66,10 @@ export default class Mixer {
 
   // A track of several weights becomes a track for each, since three.js blends only tracks of the same name.
   addTrack(node, channel, interpolation, firstWeight, times, values) {
-    const Track = [three.VectorKeyframeTrack, three.QuaternionKeyframeTrack, three.VectorKeyframeTrack, three.NumberKeyframeTrack][channel];
+    const Track = three[`${TYPES[channel]}KeyframeTrack`];
+    const name = `node${node}.${CHANNELS[channel]}`;
     const add = (suffix, keys) =>
-      this.clips.at(-1).tracks.push(new Track(`node${node}.${CHANNELS[channel]}${suffix}`, times, keys, INTERPOLATIONS[interpolation]));
+      this.clips.at(-1).tracks.push(new Track(name + suffix, times, keys, INTERPOLATIONS[interpolation]));
     if (Track !== three.NumberKeyframeTrack) return add('', values);
     const width = values.length / times.length;
     for (let weight = 0; weight < width; weight++) {

@@ -26,7 +26,7 @@ void add(uint32_t place, uint32_t clip);
 void add_additive(uint32_t place, uint32_t clip, uint32_t reference, double time);
 
 lmb_action_settings settings_of(uint32_t action);
-void set(uint32_t action, lmb_action_settings settings);
+void set(uint32_t action, lmb_action_settings to);
 void play(uint32_t action);
 void fade(uint32_t action, double from, double to, double seconds);
 void cross_fade(uint32_t from, uint32_t to, double seconds, bool warp);

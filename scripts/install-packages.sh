@@ -8,7 +8,7 @@ packages_of() {
     build) echo gcc libc6-dev cmake ninja-build pkgconf libjansson-dev libstb-dev libgif-dev libwebp-dev \
         libepoxy-dev libegl-dev libegl1 libegl-mesa0 libgl1-mesa-dri libgl1 libgles2 ;;
     view) echo libglfw3-dev ;;
-    test) echo xvfb xdotool libcmocka-dev assimp-testmodels ;;
+    test) echo xvfb xdotool assimp-testmodels libcmocka-dev ;;
     # A Node from elsewhere serves as well, and its package conflicts with Debian's npm.
     node) command -v node >/dev/null && command -v npm >/dev/null || echo nodejs npm ca-certificates ;;
     peers) echo g++ ;;

@@ -1,5 +1,5 @@
-// A glTF or MD2 file as three.js poses it. Where three.js departs from the specification, this follows the specification and
-// says so.
+// A glTF or MD2 file as three.js poses it. Where three.js departs from the specification, this follows the
+// specification and says so.
 import { readFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { AnimationMixer, Box3, LoopOnce, Mesh, Quaternion, Vector3 } from 'three';

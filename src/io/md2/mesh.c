@@ -166,9 +166,9 @@ const lmb_mesh *lmb_md2_read_mesh(const lmb_md2 *md2) {
     lmb_mesh_desc desc = {.context = loader->context,
                           .name = loader->model.name,
                           .vertex_count = from.corner_count,
-                          .attributes = {[LMB_POSITION] = {&base->position, sizeof *base},
+                          .attributes = {[LMB_POSITION] = {&base->position, sizeof *base, 3, LMB_F32},
                                          [LMB_NORMAL] = {base->normal, sizeof *base, 3, LMB_I8_NORM},
-                                         [LMB_UV0] = {base->uv, sizeof *base}},
+                                         [LMB_UV0] = {base->uv, sizeof *base, 2, LMB_F32}},
                           .morphs = {targets, frame_count, from.value_of, from.value_count}};
     return lmb_loader_mesh(loader, &desc);
 }

@@ -11,8 +11,8 @@ extern "C" {
 
 typedef struct lmb_flipbook_desc {
     const lmb_context *context;
-    uint32_t node; /**< What the tracks give as `lmb_track.node`. */
     double fps;    /**< 0 means 10, as MD2 has. */
+    uint32_t node; /**< What the tracks give as `lmb_track.node`. */
     bool no_loop;  /**< End at the last frame's peak, with no fade back into the first. */
 } lmb_flipbook_desc;
 

@@ -54,7 +54,7 @@ lmb_frame_group *lmb_group_frames(lmb_arena *arena, const lmb_target_name *names
     }
     *group_count = 0;
     for (uint32_t n = 0; n < name_count; n++) {
-        if (!groups[n].count) continue;
+        if (!words[n].text || !groups[n].count) continue;
         char *name = lmb_arena_allocate(arena, words[n].length + 1, 1, error);
         if (!name) return NULL;
         groups[n].name = memcpy(name, words[n].text, words[n].length);

@@ -93,7 +93,8 @@ TEST(a_player_loops_its_clip_on_a_node_already_in_the_graph) {
     lmb_node_id node;
     expect(lmb_graph_add(graph, &(lmb_node_desc){.mesh = mesh}, &node, NULL));
     lmb_mesh_unref(mesh);
-    lmb_player *player = stand_and_run((lmb_player_desc){.output = {graph, node}}, (lmb_flipbook_desc){0});
+    lmb_player *player =
+        stand_and_run((lmb_player_desc){.output = {.graph = graph, .node = node}}, (lmb_flipbook_desc){0});
     play_for(player, "run", 10, 0.15);
     expect_node_weights(graph, node, [5] = 0.5, [6] = 0.5);
     expect(lmb_player_update(player, 0.7, NULL));
@@ -101,8 +102,8 @@ TEST(a_player_loops_its_clip_on_a_node_already_in_the_graph) {
 
     lmb_graph_remove(graph, node);
     play_for(player, "stand", 10, 0.1);
-    expect_error(lmb_player_create(&(lmb_player_desc){.output = {graph, node}}, &error), &error, LMB_ERROR_ARGUMENT,
-                 "node was removed");
+    expect_error(lmb_player_create(&(lmb_player_desc){.output = {.graph = graph, .node = node}}, &error), &error,
+                 LMB_ERROR_ARGUMENT, "node was removed");
     lmb_player_destroy(player);
     lmb_graph_destroy(graph);
 }

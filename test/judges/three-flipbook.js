@@ -10,8 +10,9 @@ console.warn = () => {};
 export function flipbook(names, height = 0, fps = 10, noLoop = false) {
   const point = (name) => Object.assign(new Float32BufferAttribute([0, height, 0], 3), { name });
   const geometry = new BufferGeometry().setAttribute('position', point(''));
-  geometry.morphAttributes.position = names.map(point);
-  geometry.animations = AnimationClip.CreateClipsFromMorphTargetSequences(geometry.morphAttributes.position, fps, noLoop);
+  const targets = names.map(point);
+  geometry.morphAttributes.position = targets;
+  geometry.animations = AnimationClip.CreateClipsFromMorphTargetSequences(targets, fps, noLoop);
   return geometry;
 }
 

@@ -30,7 +30,9 @@ function layer_of_public_header(name) {
     sub(/.*\//, "", name)
     sub(/\.h$/, "", name)
     if (name ~ /^(mixer|flipbook|character)$/) return "anim"
-    return name == "math" || name == "support" ? "base" : name
+    if (name ~ /^(fluid|rig|springs)$/) return "soft"
+    # Spring rigs are plain data that both models and the solver hold.
+    return name ~ /^(math|spring_rig|support)$/ ? "base" : name
 }
 
 function layer_of_file(path,    parts) {

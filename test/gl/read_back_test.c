@@ -202,6 +202,7 @@ TEST(buffers_and_reading_back_work_in_any_state_and_leave_it_alone) {
     expect_ok(lmb_renderer_release_redundant(renderer, tube.graph, tube.node, &error), &error);
     lmb_renderer_delete_buffers(renderer, tube.graph, tube.node);
     expect_state(&record);
+    glEndTransformFeedback(); /* Mesa leaks the program of one that is still under way. */
     lmb_stage_destroy(tube.stage);
 }
 

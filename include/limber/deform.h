@@ -1,5 +1,5 @@
-/* Morphing and skinning, on any arrays. Each is prepared once from rest data, which it copies; it is then read-only,
- * so any number of instances and threads may apply it at once. Applying allocates nothing.
+/* Morphing, skinning and waves, on any arrays. The first two are prepared once from rest data, which they copy; they
+ * are then read-only, so any number of instances and threads may apply one at once. Applying allocates nothing.
  * Bounds and ray casts take the result, whatever deformed it. */
 #ifndef LIMBER_DEFORM_H
 #define LIMBER_DEFORM_H
@@ -70,6 +70,69 @@ LMB_API bool lmb_skinner_apply(const lmb_skinner *skinner, const lmb_skin_job *j
 /** The turn in a joint's matrix, which is all that dual-quaternion skinning needs beside the matrix: docs/skinning.md
  *  gives the sum for a shader. It is the nearest rotation to the matrix, or to its negative if it mirrors. */
 LMB_API lmb_quat lmb_joint_rotation(const lmb_mat4 *joint);
+
+enum { LMB_MAX_WAVES = 12, LMB_MAX_RIPPLES = 8 };
+
+/** Raises y by amplitude × sin(2π (s − speed × time) / wavelength + phase), where s is the distance along its heading.
+ *  Lengths are in the vertices' own units. */
+typedef struct lmb_wave {
+    float amplitude;
+    float wavelength; /**< Required. */
+    float heading;    /**< Radians from +x towards +z. */
+    float speed;      /**< Of the crests. 0 means that of deep water, in metres; `LMB_ZERO` stands still. */
+    float phase;
+} lmb_wave;
+
+/** A ring of three crests that spreads from a point, and has died away when it has gone 12 wavelengths. */
+typedef struct lmb_ripple {
+    double start; /**< The time at which it appears. */
+    float x, z;
+    float amplitude, wavelength, speed; /**< As in `lmb_wave`. */
+} lmb_ripple;
+
+/** Water: plain data, to copy and edit. All zeros is flat. */
+typedef struct lmb_waves {
+    lmb_wave waves[LMB_MAX_WAVES];
+    lmb_ripple ripples[LMB_MAX_RIPPLES];
+    uint32_t wave_count, ripple_count;
+    /** From 0, where vertices only rise and fall, to 1, where they move in circles and gather in sharp crests. The
+     *  surface never folds over. */
+    float sharpness;
+} lmb_waves;
+
+/** The water at one moment, laid out as a shader takes it; docs/water.md gives the sum. */
+typedef struct lmb_wave_pose {
+    struct {
+        float turns_per_x, turns_per_z, turns, amplitude;
+        float sway_x, sway_z, unused[2];
+    } waves[LMB_MAX_WAVES];
+    struct {
+        float x, z, turns_per_length, turns;
+        float amplitude, unused[3];
+    } ripples[LMB_MAX_RIPPLES];
+    uint32_t wave_count, ripple_count;
+    float rise, sway; /**< No vertex moves farther than these: along y, and along x or z. */
+} lmb_wave_pose;
+
+typedef struct lmb_wave_job {
+    const lmb_context *context;
+    uint32_t vertex_count;
+    /** The still water. It is only read, and may be the same streams as `out`. Positions are required; without
+     *  normals they are +y, and without tangents, +x. */
+    lmb_vertex_streams source;
+    lmb_vertex_streams out;
+} lmb_wave_job;
+
+/** A lively sea for a sheet of water `size` across, which 96 cells a side draw smoothly. */
+LMB_API lmb_waves lmb_waves_sea(float size);
+/** Adds a ripple, in place of the oldest if there is no room. */
+LMB_API bool lmb_waves_add_ripple(lmb_waves *waves, const lmb_ripple *ripple, lmb_error *error);
+/** Checks the waves and poses them. The motion is as smooth after weeks as at the start. */
+LMB_API bool lmb_waves_pose(const lmb_waves *waves, double seconds, lmb_wave_pose *pose, lmb_error *error);
+/** Moves the vertices, and turns their normals and tangents with the surface, making them unit. */
+LMB_API bool lmb_waves_apply(const lmb_wave_pose *pose, const lmb_wave_job *job, lmb_error *error);
+/** How far above its still level the surface is at x and z, with its unit normal there unless `normal` is NULL. */
+LMB_API float lmb_waves_height(const lmb_wave_pose *pose, float x, float z, lmb_vec3 *normal);
 
 /** The smallest box round the positions. The stride is as in `lmb_vertex_streams`. */
 LMB_API lmb_bounds lmb_positions_bounds(const float *positions, uint32_t stride, uint32_t count);

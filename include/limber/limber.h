@@ -16,6 +16,7 @@
 #include <limber/math.h>
 #include <limber/mesh.h>
 #include <limber/mixer.h>
+#include <limber/rig.h>
 #include <limber/scene.h>
 #include <limber/soft.h>
 #include <limber/stage.h>

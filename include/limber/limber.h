@@ -13,6 +13,7 @@
 #include <limber/character.h>
 #include <limber/deform.h>
 #include <limber/flipbook.h>
+#include <limber/fluid.h>
 #include <limber/math.h>
 #include <limber/mesh.h>
 #include <limber/mixer.h>
@@ -20,5 +21,6 @@
 #include <limber/scene.h>
 #include <limber/soft.h>
 #include <limber/stage.h>
+#include <limber/surface.h>
 
 #endif

@@ -10,13 +10,23 @@ extern "C" {
 
 typedef enum lmb_soft_kind {
     LMB_SOFT_NONE,
-    LMB_SOFT_JELLY,  /**< A solid: the surface rides in an elastic cage of tetrahedra. It need not be watertight. */
-    LMB_SOFT_CLOTH,  /**< A sheet that bends easily and hardly stretches. */
-    LMB_SOFT_BALLOON /**< A skin round a gas. Holes are treated as sealed. */
+    LMB_SOFT_JELLY,   /**< A solid: the surface rides in an elastic cage of tetrahedra. It need not be watertight. */
+    LMB_SOFT_CLOTH,   /**< A sheet that bends easily and hardly stretches. */
+    LMB_SOFT_BALLOON, /**< A skin round a gas. Holes are treated as sealed. */
+    LMB_SOFT_POKE,    /**< Stays in its place; dents where it is touched, swells elsewhere and settles. */
+    LMB_SOFT_FLUID,   /**< Droplets on springs from a centre. */
+    LMB_SOFT_RIG      /**< Bones as rigid bodies with springs between them, under a skinned mesh. */
 } lmb_soft_kind;
 
-/** "none", "jelly", "cloth" or "balloon"; NULL past the last one. */
+/** "none", "jelly", "cloth" and so on; NULL past the last one. */
 LMB_API const char *lmb_soft_kind_name(lmb_soft_kind kind);
+
+/** What holds a jelly's shape. With springs, each distinct position is a point mass, tied to a core as well. */
+typedef enum lmb_jelly_structure {
+    LMB_JELLY_CAGE,
+    LMB_JELLY_PAIRS, /**< A spring between every two points. For small meshes only. */
+    LMB_JELLY_EDGES  /**< A spring along each edge. */
+} lmb_jelly_structure;
 
 /** Particles and the constraints between them, at rest. Reference-counted, read-only and shared by its bodies. */
 typedef struct lmb_rest_shape lmb_rest_shape;
@@ -33,6 +43,9 @@ typedef struct lmb_soft_surface_desc {
     /** For jelly, the side of the cage's cells; they are stretched a little to fit the bounds. 0 picks a size that
      *  gives several hundred cells. */
     float cell_size;
+    lmb_jelly_structure structure;
+    bool planar;            /**< For jelly of springs: it is a flat shape that stays in its own xy plane. */
+    uint32_t droplet_count; /**< For fluid, about how many fill the surface. 0 picks a number. */
 } lmb_soft_surface_desc;
 
 /** Your own particles and constraints. Rest lengths, angles and volumes are measured from the positions. */
@@ -90,6 +103,9 @@ typedef struct lmb_soft_material {
     float friction;         /**< Coulomb's coefficient. A contact uses the geometric mean of this and the collider's. */
     float collision_margin; /**< The gap kept between the surface and colliders. */
     float softness;         /**< Divides the stiffnesses and pressure that were left to default. 0 means 1. */
+    float frequency;        /**< Hz, of the slowest wobble of a body on springs: poke, spring jelly, fluid or rig. */
+    float angular_drag;     /**< Per second: the rate at which a rig's bones stop turning. */
+    float impact;           /**< The share of a collider's relative speed that dents a poke body. */
 } lmb_soft_material;
 
 /** Owns bodies and colliders, and steps them. Worlds share no state; use each from one thread at a time. */
@@ -204,6 +220,10 @@ LMB_API bool lmb_body_set_particles(lmb_world *world, lmb_body_id id, const lmb_
 /** Over the next step, carries the pinned particles to where this position and rotation place the rest shape. */
 LMB_API bool lmb_body_move_pins(lmb_world *world, lmb_body_id id, lmb_vec3 position, lmb_quat rotation,
                                 lmb_error *error);
+/** Jumps to that place from the one that the body was last given, by its desc, `lmb_body_move_pins` or this. The body
+ *  keeps its pose and velocity relative to the place; with `reset` it is let go, and starts there at rest. */
+LMB_API bool lmb_body_teleport(lmb_world *world, lmb_body_id id, lmb_vec3 position, lmb_quat rotation, bool reset,
+                               lmb_error *error);
 
 /* A touch is strongest at `point`, in the world, and fades to nothing at `radius`. A radius of 0 means 15% of the
  * body's size, and none is less than the gap between its particles. */

@@ -2,6 +2,7 @@
 #include "base/check.h"
 #include "deform/streams.h"
 #include "soft/material.h"
+#include "soft/rules.h"
 #include "soft/world.h"
 
 lmb_body_view lmb_body_data(const lmb_world *world, lmb_body_id id) {
@@ -27,7 +28,8 @@ bool lmb_body_vertices(lmb_world *world, lmb_body_id id, float blend, const lmb_
     streams.position_stride = (uint32_t)resolved[LMB_POSITION].stride;
     streams.normal_stride = (uint32_t)resolved[LMB_NORMAL].stride;
     streams.tangent_stride = (uint32_t)resolved[LMB_TANGENT].stride;
-    lmb_body_write_vertices(body, blend, &streams);
+    const lmb_soft_rules *rules = body->shape->rules;
+    (rules->write_vertices ? rules->write_vertices : lmb_body_write_vertices)(body, blend, &streams);
     return true;
 }
 
@@ -54,6 +56,7 @@ bool lmb_body_set_particles(lmb_world *world, lmb_body_id id, const lmb_vec3 *po
         if (velocities) body->velocities[i] = lmb_with_w(velocities[i], 0);
     }
     if (positions) body->tangle = (lmb_tangle){.expected = true};
+    if (body->shape->rules->particles_set) body->shape->rules->particles_set(body);
     lmb_body_measure(body);
     return true;
 }

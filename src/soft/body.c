@@ -3,6 +3,7 @@
 #include "base/check.h"
 #include "soft/kernels.h"
 #include "soft/material.h"
+#include "soft/rules.h"
 
 static bool check_desc(const lmb_body_desc *desc, lmb_error *error) {
     if (!desc || !desc->shape) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "shape is NULL; a body needs a rest shape");
@@ -37,7 +38,7 @@ static bool allocate_state(lmb_body *body, lmb_error *error) {
     body->gas = take(body, shape->gas.first_step ? shape->group_count : 0, sizeof *body->gas, &ok, error);
     body->contacts = take(body, shape->probe_count, LMB_CONTACTS_PER_PROBE * sizeof *body->contacts, &ok, error);
     body->strays = take(body, shape->probe_count, sizeof *body->strays, &ok, error);
-    if (shape->view.kind == LMB_SOFT_JELLY && (shape->normals || shape->tangents))
+    if (shape->block_colors.count && (shape->normals || shape->tangents))
         body->gradients = take(body, padded, sizeof *body->gradients, &ok, error);
     return ok;
 }
@@ -58,26 +59,41 @@ lmb_vec3 lmb_body_place(const lmb_body *body, uint32_t particle, lmb_vec3 positi
                   (float)(position.z - body->origin[2] + turned.z));
 }
 
-static void place_at_rest(lmb_body *body, const lmb_body_desc *desc) {
-    uint32_t count = body->shape->view.particles.particle_count;
-    body->pin_position = desc->position;
-    body->pin_rotation = lmb_quat_unit(desc->rotation);
-    body->origin[0] = desc->position.x;
-    body->origin[1] = desc->position.y;
-    body->origin[2] = desc->position.z;
-    lmb_vec3 center = {0, 0, 0};
-    for (uint32_t i = 0; i < count; i++) {
-        lmb_vec3 at = lmb_body_place(body, i, desc->position, body->pin_rotation);
-        body->last_positions[i] = body->positions[i] = lmb_with_w(at, 0);
-        center = lmb_v3_add_scaled(center, at, body->shape->mass_share[i]);
+void lmb_body_place_at_rest(lmb_body *body, lmb_vec3 position, lmb_quat rotation) {
+    body->pin_position = position;
+    body->pin_rotation = rotation;
+    body->origin[0] = position.x;
+    body->origin[1] = position.y;
+    body->origin[2] = position.z;
+    for (uint32_t i = 0; i < body->shape->view.particles.particle_count; i++) {
+        body->positions[i] = lmb_with_w(lmb_body_place(body, i, position, rotation), body->positions[i].w);
+        body->last_positions[i] = body->positions[i];
+        body->velocities[i] = (lmb_vec4){0, 0, 0, 0};
     }
+}
+
+static void launch(lmb_body *body, const lmb_body_desc *desc) {
+    uint32_t count = body->shape->view.particles.particle_count;
+    lmb_body_place_at_rest(body, desc->position, lmb_quat_unit(desc->rotation));
+    lmb_vec3 center = {0, 0, 0};
+    for (uint32_t i = 0; i < count; i++)
+        center = lmb_v3_add_scaled(center, lmb_xyz(body->positions[i]), body->shape->mass_share[i]);
     for (uint32_t i = 0; i < count; i++) {
         lmb_vec3 spin = lmb_v3_cross(desc->angular_velocity, lmb_v3_sub(lmb_xyz(body->positions[i]), center));
         body->velocities[i] = lmb_with_w(lmb_v3_add(desc->velocity, spin), 0);
     }
     for (uint32_t p = 0; p < body->pin_count; p++) body->velocities[body->pins[p]] = (lmb_vec4){0, 0, 0, 0};
+}
+
+static bool set_up(lmb_body *body, const lmb_body_desc *desc, lmb_error *error) {
+    body->name = lmb_arena_string(&body->arena, desc->name, error);
+    if (!body->name || !allocate_state(body, error) || !lmb_body_find_pins(body, desc, error)) return false;
+    launch(body, desc);
+    if (body->shape->rules->create && !body->shape->rules->create(body, desc, error)) return false;
     lmb_body_measure(body);
     lmb_body_recenter(body);
+    lmb_body_use_material(body, &desc->material);
+    return true;
 }
 
 lmb_body *lmb_body_create(const lmb_context *context, const lmb_body_desc *desc, lmb_error *error) {
@@ -88,14 +104,9 @@ lmb_body *lmb_body_create(const lmb_context *context, const lmb_body_desc *desc,
     body->shape = lmb_rest_shape_ref(desc->shape);
     body->simd = lmb_context_simd(context);
     body->motion = LMB_PICK_SIMD(lmb_motion_kernels, body->simd);
-    body->name = lmb_arena_string(&body->arena, desc->name, error);
-    if (!body->name || !allocate_state(body, error) || !lmb_body_find_pins(body, desc, error)) {
-        lmb_body_destroy(body);
-        return NULL;
-    }
-    place_at_rest(body, desc);
-    lmb_body_use_material(body, &desc->material);
-    return body;
+    if (set_up(body, desc, error)) return body;
+    lmb_body_destroy(body);
+    return NULL;
 }
 
 void lmb_body_destroy(lmb_body *body) {
@@ -111,8 +122,10 @@ void lmb_body_use_material(lmb_body *body, const lmb_soft_material *material) {
     const lmb_rest_shape *shape = body->shape;
     body->material = lmb_material_resolve(material, shape);
     body->wobble_frequency = lmb_wobble_frequency(body);
-    body->stiffness_given =
-        material->young_modulus != 0 || (shape->view.kind == LMB_SOFT_NONE && material->edge_compliance > LMB_ZERO);
+    body->stiffness_given = lmb_is_on_springs(body)
+                                ? material->frequency != 0
+                                : material->young_modulus != 0 ||
+                                      (shape->view.kind == LMB_SOFT_NONE && material->edge_compliance > LMB_ZERO);
     body->step_seconds = 0;
     for (uint32_t i = 0; i < shape->view.particles.particle_count; i++)
         body->positions[i].w = 1 / (body->material.mass * shape->mass_share[i]);
@@ -132,4 +145,5 @@ void lmb_body_recenter(lmb_body *body) {
         body->last_positions[i] = lmb_with_w(lmb_v3_sub(lmb_xyz(body->last_positions[i]), move), 0);
     }
     body->bounds = (lmb_bounds){lmb_v3_sub(body->bounds.min, move), lmb_v3_sub(body->bounds.max, move)};
+    if (body->shape->rules->recenter) body->shape->rules->recenter(body, move);
 }

@@ -69,6 +69,11 @@ typedef struct lmb_held {
     float weight; /* They sum to 1. */
 } lmb_held;
 
+typedef struct lmb_touch {
+    lmb_vec3 center; /* Relative to the body's origin. */
+    float radius;
+} lmb_touch;
+
 /* A hand on the body. */
 typedef struct lmb_hold {
     double hand[3], target[3]; /* In the world: where it is, and where it is going. */
@@ -133,6 +138,11 @@ typedef struct lmb_body {
     lmb_vec3 *strays; /* Per probe: from it to its anchor, carried between steps so that it cannot creep. */
 
     lmb_vec3 (*gradients)[3]; /* Per particle of a cage with normals: the deformation's columns, for output. */
+
+    /* These belong to the shape's rules, and are in the arena. */
+    void *own;
+    void *state;       /* Plain data that carries over from step to step, with no padding. It is hashed. */
+    size_t state_size; /* A multiple of four bytes. */
 } lmb_body;
 
 /* NULL on failure. */
@@ -142,6 +152,8 @@ void lmb_body_destroy(lmb_body *body);
 void lmb_body_use_material(lmb_body *body, const lmb_soft_material *material);
 /* Where a particle of the rest shape goes, relative to the origin, when the shape is placed like this. */
 lmb_vec3 lmb_body_place(const lmb_body *body, uint32_t particle, lmb_vec3 position, lmb_quat rotation);
+/* Puts the particles there, not moving, and the origin at `position`. The rotation is of unit length. */
+void lmb_body_place_at_rest(lmb_body *body, lmb_vec3 position, lmb_quat rotation);
 /* Brings `bounds` and `top_speed` up to date. False if the state is not finite. */
 bool lmb_body_measure(lmb_body *body);
 /* Moves the origin after the body if it has been left behind. */

@@ -133,8 +133,9 @@ uint32_t lmb_cage_embed(const lmb_cage *cage, lmb_point point, lmb_embedding *em
     return LMB_TETRAHEDRA_PER_BLOCK * index + t;
 }
 
-bool lmb_build_cage(lmb_rest_shape *shape, const lmb_soft_surface *surface, float cell_size, lmb_embedding *embedding,
+bool lmb_build_cage(lmb_rest_shape *shape, const lmb_soft_surface *surface, lmb_embedding *embedding,
                     lmb_arena *scratch, lmb_error *error) {
+    float cell_size = surface->desc->cell_size;
     lmb_cage cage = {0};
     if (!lmb_voxelize(&cage.voxels, surface, cell_size, scratch, error) ||
         !lmb_bridge_parts(&cage.voxels, scratch, error) || !find_pieces(&cage, scratch, error))

@@ -159,8 +159,11 @@ void lmb_body_damp(lmb_body *body) {
     double unseen = UNSEEN_WOBBLE * body->shape->size * body->wobble_frequency;
     double settling = SETTLING_FACTOR * ratio < MOST_SETTLING_RATIO ? SETTLING_FACTOR * ratio : MOST_SETTLING_RATIO;
     ratio += settling * unseen * unseen / (unseen * unseen + body->wobble_energy);
+    /* The solver takes this much from a spring by itself. */
+    double lost = lmb_is_on_springs(body) ? body->wobble_frequency * body->substep_seconds / 2 : 0;
+    ratio = ratio > lost ? ratio - lost : 0;
     damping.wobble_kept = (float)lmb_decay(2 * ratio * body->wobble_frequency * body->step_seconds);
     float noise = lmb_min(ROUNDING_STRAIN * body->wobble_frequency, FASTEST_NOISE) * body->shape->size;
-    if (ratio > 0 && body->top_speed < noise) damping.all_kept = 0;
+    if (body->material.damping_ratio > 0 && body->top_speed < noise) damping.all_kept = 0;
     body->motion->damp(body, &damping);
 }

@@ -1,6 +1,7 @@
 #include "soft/material.h"
 
 #include "base/check.h"
+#include "soft/rules.h"
 
 /* The defaults scale with the body's own weight, so that it looks the same at any size and mass. */
 #define JELLY_STIFFNESS 20.0f /* Young's modulus ÷ the pressure under a column of its own height. */
@@ -21,13 +22,23 @@ typedef struct field {
 
 #define FIELD(name, least, most)                                                                                       \
     { #name, offsetof(lmb_soft_material, name), least, most }
-static const field FIELDS[] = {FIELD(mass, 1e-12, 1e15),         FIELD(density, 1e-4, 1e6),
-                               FIELD(young_modulus, 1e-3, 1e13), FIELD(poisson_ratio, 0, 0.4999),
-                               FIELD(thickness, 1e-7, 1e3),      FIELD(bend_stiffness, 0, 1e15),
-                               FIELD(edge_compliance, 0, 1e9),   FIELD(pressure, 0, 1e9),
-                               FIELD(damping_ratio, 0, 100),     FIELD(drag, 0, 1e4),
-                               FIELD(air_drag, 0, 100),          FIELD(friction, 0, 100),
-                               FIELD(collision_margin, 0, 1e3),  FIELD(softness, 1e-3, 1e2)};
+static const field FIELDS[] = {FIELD(mass, 1e-12, 1e15),
+                               FIELD(density, 1e-4, 1e6),
+                               FIELD(young_modulus, 1e-3, 1e13),
+                               FIELD(poisson_ratio, 0, 0.4999),
+                               FIELD(thickness, 1e-7, 1e3),
+                               FIELD(bend_stiffness, 0, 1e15),
+                               FIELD(edge_compliance, 0, 1e9),
+                               FIELD(pressure, 0, 1e9),
+                               FIELD(damping_ratio, 0, 100),
+                               FIELD(drag, 0, 1e4),
+                               FIELD(air_drag, 0, 100),
+                               FIELD(friction, 0, 100),
+                               FIELD(collision_margin, 0, 1e3),
+                               FIELD(softness, 1e-3, 1e2),
+                               FIELD(frequency, 1e-3, 1e3),
+                               FIELD(angular_drag, 0, 1e4),
+                               FIELD(impact, 0, 100)};
 enum { FIELD_COUNT = sizeof FIELDS / sizeof *FIELDS };
 
 static float *value_of(lmb_soft_material *material, const field *which) {
@@ -55,12 +66,21 @@ static void resolve_mass(lmb_soft_material *m, const lmb_rest_shape *shape) {
     if (bulk > 0) m->density = m->mass / bulk;
 }
 
+static void take_defaults_of_kind(lmb_soft_material *m, const lmb_rest_shape *shape) {
+    lmb_soft_material defaults = shape->rules->defaults(shape);
+    defaults.frequency /= sqrtf(m->softness);
+    if (m->density || shape->given_mass) defaults.mass = 0;
+    for (const field *f = FIELDS; f < FIELDS + FIELD_COUNT; f++)
+        if (*value_of(m, f) == 0) *value_of(m, f) = *value_of(&defaults, f);
+}
+
 lmb_soft_material lmb_material_resolve(const lmb_soft_material *material, const lmb_rest_shape *shape) {
     lmb_soft_material m = *material;
     lmb_soft_kind kind = shape->view.kind;
     bool solid = shape->volume > 0, balloon = kind == LMB_SOFT_BALLOON, sheet = balloon || kind == LMB_SOFT_CLOTH;
-    resolve_mass(&m, shape);
     m.softness = lmb_or_default(m.softness, 1);
+    if (shape->rules->defaults) take_defaults_of_kind(&m, shape);
+    resolve_mass(&m, shape);
     float firm_weight = LMB_EARTH_GRAVITY / m.softness * (m.density ? m.density : 1);
     float stiffness = solid     ? JELLY_STIFFNESS * lmb_clamp(shape->burden, LEAST_BURDEN, MOST_BURDEN)
                       : balloon ? BALLOON_STIFFNESS
@@ -75,6 +95,8 @@ lmb_soft_material lmb_material_resolve(const lmb_soft_material *material, const 
                      : 0;
     m.damping_ratio = lmb_or_default(m.damping_ratio, 0.1f);
     m.drag = lmb_or_default(m.drag, 0);
+    m.angular_drag = lmb_or_default(m.angular_drag, 0);
+    m.impact = lmb_or_default(m.impact, 0);
     /* A closed skin meets the air twice, at the front and at the back. */
     m.air_drag = lmb_or_default(m.air_drag, solid ? 0 : shape->gas.first_step ? 0.5f : 1.2f);
     m.friction = lmb_or_default(m.friction, 0.6f);
@@ -88,11 +110,17 @@ lmb_soft_material lmb_material_describe(lmb_soft_material resolved) {
     return resolved;
 }
 
+bool lmb_is_on_springs(const lmb_body *body) {
+    return body->shape->rules->on_springs || (body->shape->view.kind == LMB_SOFT_NONE && body->material.frequency > 0);
+}
+
 /* A solid wobbles slowest either in shear or, if it is slender, by bending as a beam; the constants are a uniform
  * bar's, free or held at one end. A skin rings with its pressure, and anything else swings under gravity. */
 float lmb_wobble_frequency(const lmb_body *body) {
     const lmb_soft_material *m = &body->material;
     const lmb_rest_shape *shape = body->shape;
+    if (shape->rules->wobble_frequency) return shape->rules->wobble_frequency(body);
+    if (lmb_is_on_springs(body)) return (float)(2 * LMB_PI * m->frequency);
     float length = lmb_max(shape->extents.x, shape->size / 4);
     if (shape->volume > 0) {
         float sound = sqrtf(m->young_modulus / m->density), depth = lmb_max(shape->extents.z, length / 100);

@@ -4,13 +4,17 @@
 #include "base/exact.h"
 #include "soft/constraints.h"
 #include "soft/gas.h"
+#include "soft/rules.h"
 
 /* A particle far lighter than its neighbours would set the substeps for the whole body. */
 #define LIGHTEST_SHARE_OF_MEAN 0.2f
 
 lmb_rest_shape *lmb_shape_new(const lmb_context *context, lmb_error *error) {
+    static const lmb_soft_rules plain = {0};
     lmb_rest_shape *shape = lmb_allocate(context, 1, sizeof *shape, error);
-    if (shape) shape->arena.context = shape->view.particles.context = context;
+    if (!shape) return NULL;
+    shape->arena.context = shape->view.particles.context = context;
+    shape->rules = &plain;
     return shape;
 }
 
@@ -29,7 +33,7 @@ void lmb_rest_shape_unref(const lmb_rest_shape *shape) {
 const lmb_rest_shape_view *lmb_rest_shape_data(const lmb_rest_shape *shape) { return &shape->view; }
 
 const char *lmb_soft_kind_name(lmb_soft_kind kind) {
-    static const char *const names[] = {"none", "jelly", "cloth", "balloon"};
+    static const char *const names[] = {"none", "jelly", "cloth", "balloon", "poke", "fluid", "rig"};
     return (size_t)kind < sizeof names / sizeof *names ? names[kind] : NULL;
 }
 

@@ -73,10 +73,14 @@ typedef struct lmb_rider {
     lmb_vec3 offset;
 } lmb_rider;
 
+typedef struct lmb_soft_rules lmb_soft_rules;
+
 struct lmb_rest_shape {
     lmb_rest_shape_view view;
     lmb_atomic references;
     lmb_arena arena;
+    const lmb_soft_rules *rules; /* Never NULL. */
+    void *own;                   /* Whatever else its rules need, in its arena. */
 
     uint32_t group_count; /* Of particles, counting the spare. */
     float *mass_share;    /* Sums to 1; padded with zeros to whole groups. */

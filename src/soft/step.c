@@ -5,6 +5,7 @@
 #include "soft/damping.h"
 #include "soft/kernels.h"
 #include "soft/material.h"
+#include "soft/rules.h"
 #include "soft/solve.h"
 #include "soft/touch.h"
 #include "soft/untangle.h"
@@ -31,13 +32,15 @@ static void aim_pins(lmb_body *body) {
 }
 
 static void start_step(const lmb_world *world, lmb_body *body, lmb_team *team) {
+    const lmb_soft_rules *rules = body->shape->rules;
     lmb_body_recenter(body);
     lmb_body_untangle(body);
-    lmb_body_damp(body);
+    (rules->damp ? rules->damp : lmb_body_damp)(body);
     aim_pins(body);
     body->motion->start(body, world->settings.gravity);
     lmb_body_feel_air(body, world->settings.wind);
     if (body->hold) lmb_hold_start(body);
+    if (rules->start) rules->start(world, body);
     lmb_contacts_start(body, &world->solids, world->settings.gravity);
     lmb_constraints_start(body, team);
 }
@@ -55,7 +58,8 @@ static void abandon_step(lmb_body *body) {
 }
 
 static void take_substeps(const lmb_world *world, lmb_body *body, lmb_team *team) {
-    if (!body->near_count && !body->hold && lmb_constraints_are_all_runs(body)) {
+    const lmb_soft_rules *rules = body->shape->rules;
+    if (!rules->substep && !body->near_count && !body->hold && lmb_constraints_are_all_runs(body)) {
         lmb_substep_in_rows(body, team);
         return;
     }
@@ -63,15 +67,22 @@ static void take_substeps(const lmb_world *world, lmb_body *body, lmb_team *team
         lmb_team_for(team, body->shape->group_count, LMB_PARTICLE_GRAIN, body->motion->advance, body);
         if (body->hold) lmb_hold_solve(body, i);
         lmb_constraints_solve(body, team);
+        if (rules->substep) rules->substep(world, body, i, team);
         lmb_contacts_solve(body, &world->solids, team);
     }
 }
 
 static void step_body(const lmb_world *world, lmb_body *body, lmb_team *team) {
+    const lmb_soft_rules *rules = body->shape->rules;
+    if (rules->step) {
+        rules->step(world, body, team);
+        return;
+    }
     start_step(world, body, team);
     take_substeps(world, body, team);
     lmb_contacts_finish(body);
     lmb_team_for(team, body->shape->group_count, LMB_PARTICLE_GRAIN, body->motion->finish, body);
+    if (rules->finish) rules->finish(world, body);
     if (!lmb_body_measure(body)) abandon_step(body);
 }
 

@@ -3,6 +3,7 @@
 #include "base/check.h"
 #include "mesh/array.h"
 #include "mesh/mesh.h"
+#include "soft/rules.h"
 
 /* NULL with `*ok` left alone if there is no such array. */
 static void *decode(const char *field, const lmb_array *array, uint32_t count, uint32_t components, lmb_arena *arena,
@@ -36,7 +37,14 @@ static bool take_from_mesh(lmb_soft_surface_desc *desc, lmb_arena *scratch, lmb_
 
 static bool check_desc(const lmb_soft_surface_desc *desc, lmb_error *error) {
     if (desc->kind == LMB_SOFT_NONE || !lmb_soft_kind_name(desc->kind))
-        return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "kind is %d; expected jelly, cloth or balloon", (int)desc->kind);
+        return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "kind is %d; expected jelly, cloth, balloon, poke or fluid",
+                        (int)desc->kind);
+    if ((unsigned)desc->structure > LMB_JELLY_EDGES)
+        return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "structure is %d; expected an lmb_jelly_structure",
+                        (int)desc->structure);
+    if (!lmb_soft_rules_for(desc))
+        return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "a %s cannot be made from a surface alone",
+                        lmb_soft_kind_name(desc->kind));
     if (!desc->triangle_count)
         return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "the mesh has %s; %s needs a surface",
                         desc->vertex_count ? "only points or lines and no triangles" : "no vertices or triangles",
@@ -72,7 +80,7 @@ static bool build(lmb_rest_shape *shape, lmb_soft_surface_desc desc, lmb_arena *
     if ((desc.mesh && !take_from_mesh(&desc, scratch, error)) || !check_desc(&desc, error)) return false;
     uint32_t count = desc.vertex_count;
     lmb_soft_surface surface = {
-        .triangles = desc.triangles, .vertex_count = count, .triangle_count = desc.triangle_count};
+        .desc = &desc, .triangles = desc.triangles, .vertex_count = count, .triangle_count = desc.triangle_count};
     lmb_embedding *embedding = lmb_arena_allocate(&shape->arena, count, sizeof *embedding, error);
     surface.used = lmb_arena_allocate(scratch, count, sizeof *surface.used, error);
     bool ok = embedding && surface.used;
@@ -83,8 +91,8 @@ static bool build(lmb_rest_shape *shape, lmb_soft_surface_desc desc, lmb_arena *
     shape->view.kind = desc.kind;
     shape->view.embedding = embedding;
     shape->view.vertex_count = count;
-    return desc.kind == LMB_SOFT_JELLY ? lmb_build_cage(shape, &surface, desc.cell_size, embedding, scratch, error)
-                                       : lmb_build_sheet(shape, &surface, embedding, scratch, error);
+    shape->rules = lmb_soft_rules_for(&desc);
+    return shape->rules->build(shape, &surface, embedding, scratch, error);
 }
 
 lmb_rest_shape *lmb_rest_shape_from_surface(const lmb_soft_surface_desc *desc, lmb_error *error) {

@@ -5,6 +5,7 @@
 #include "soft/shape.h"
 
 typedef struct lmb_soft_surface {
+    const lmb_soft_surface_desc *desc;
     lmb_vec3 *positions;
     const uint32_t *triangles;
     uint32_t vertex_count, triangle_count;
@@ -12,10 +13,10 @@ typedef struct lmb_soft_surface {
     lmb_bounds bounds; /* Of those. */
 } lmb_soft_surface;
 
-/* Each fills the shape's particles and `embedding`, and finishes it. Its normals and tangents are there already. */
+/* Each is a `build` of soft/rules.h. */
 bool lmb_build_sheet(lmb_rest_shape *shape, const lmb_soft_surface *surface, lmb_embedding *embedding,
                      lmb_arena *scratch, lmb_error *error);
-bool lmb_build_cage(lmb_rest_shape *shape, const lmb_soft_surface *surface, float cell_size, lmb_embedding *embedding,
+bool lmb_build_cage(lmb_rest_shape *shape, const lmb_soft_surface *surface, lmb_embedding *embedding,
                     lmb_arena *scratch, lmb_error *error);
 
 #endif

@@ -2,6 +2,7 @@
 #include "soft/touch.h"
 
 #include "base/check.h"
+#include "soft/rules.h"
 #include "soft/world.h"
 
 #define DEFAULT_RADIUS 0.15f /* Of the body's size. */
@@ -11,11 +12,6 @@
 #define LONGEST_STRETCH 0.016f
 /* In sizes a second, so that a pointer which jumps does not fling the body. */
 #define FASTEST_HAND 30.0f
-
-typedef struct touch {
-    lmb_vec3 center; /* Relative to the body's origin. */
-    float radius;
-} touch;
 
 static lmb_vec3 from_origin(const lmb_body *body, const double point[3]) {
     return lmb_v3((float)(point[0] - body->origin[0]), (float)(point[1] - body->origin[1]),
@@ -27,32 +23,36 @@ static float distance_to(const lmb_body *body, uint32_t particle, lmb_vec3 point
 }
 
 /* On a coarse body the radius grows to take in a particle. */
-static bool aim(const lmb_body *body, lmb_vec3 point, float radius, touch *at, lmb_error *error) {
+static bool aim(const lmb_body *body, lmb_vec3 point, float radius, lmb_touch *at, lmb_error *error) {
     if (!lmb_check_vec3("point", point, LMB_LARGEST_COORDINATE, error) ||
         !lmb_check_range("radius", radius, 0, LMB_LARGEST_COORDINATE, error))
         return false;
-    *at = (touch){from_origin(body, (double[]){point.x, point.y, point.z}),
-                  radius ? radius : DEFAULT_RADIUS * body->shape->size};
+    *at = (lmb_touch){from_origin(body, (double[]){point.x, point.y, point.z}),
+                      radius ? radius : DEFAULT_RADIUS * body->shape->size};
     at->radius = lmb_max(at->radius, 1.25f * body->shape->spacing);
     return true;
 }
 
 /* 1 at the centre, falling smoothly to 0 at the radius. */
-static float strength(const lmb_body *body, uint32_t particle, touch at) {
+static float strength(const lmb_body *body, uint32_t particle, lmb_touch at) {
     float out = distance_to(body, particle, at.center) / at.radius, left = 1 - out * out;
     return left > 0 && body->positions[particle].w > 0 ? left * left : 0;
+}
+
+void lmb_push_particles(lmb_body *body, lmb_touch at, lmb_vec3 velocity) {
+    for (uint32_t i = 0; i < body->shape->view.particles.particle_count; i++)
+        body->velocities[i] =
+            lmb_with_w(lmb_v3_add_scaled(lmb_xyz(body->velocities[i]), velocity, strength(body, i, at)), 0);
 }
 
 bool lmb_body_poke(lmb_world *world, lmb_body_id id, lmb_vec3 point, float radius, lmb_vec3 velocity,
                    lmb_error *error) {
     lmb_body *body = lmb_world_find_body(world, id, error);
-    touch at;
+    lmb_touch at;
     if (!body || !aim(body, point, radius, &at, error) ||
         !lmb_check_vec3("velocity", velocity, LMB_FASTEST_SPEED, error))
         return false;
-    for (uint32_t i = 0; i < body->shape->view.particles.particle_count; i++)
-        body->velocities[i] =
-            lmb_with_w(lmb_v3_add_scaled(lmb_xyz(body->velocities[i]), velocity, strength(body, i, at)), 0);
+    (body->shape->rules->poke ? body->shape->rules->poke : lmb_push_particles)(body, at, velocity);
     lmb_body_measure(body);
     return true;
 }
@@ -61,7 +61,7 @@ static void set_point(double to[3], lmb_vec3 point) { to[0] = point.x, to[1] = p
 
 bool lmb_body_grab(lmb_world *world, lmb_body_id id, lmb_vec3 point, float radius, lmb_error *error) {
     lmb_body *body = lmb_world_find_body(world, id, error);
-    touch at;
+    lmb_touch at;
     if (!body || !aim(body, point, radius, &at, error)) return false;
     uint32_t particle_count = body->shape->view.particles.particle_count, count = 0;
     float total = 0;
@@ -85,6 +85,7 @@ bool lmb_body_grab(lmb_world *world, lmb_body_id id, lmb_vec3 point, float radiu
     set_point(hold->target, point);
     lmb_free(body->arena.context, body->hold);
     body->hold = hold;
+    if (body->shape->rules->grab) body->shape->rules->grab(body, at);
     return true;
 }
 

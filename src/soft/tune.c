@@ -6,6 +6,7 @@
  * exceed the whole error, or it would overshoot and grow; that caps the stiffness which a substep can hold. */
 #include "soft/constraints.h"
 #include "soft/material.h"
+#include "soft/rules.h"
 
 enum {
     LEAST_SUBSTEPS_A_SECOND = 480,  /* Below this, contacts are mushy whatever the material. */
@@ -26,10 +27,15 @@ enum {
 static double shear_modulus(const lmb_soft_material *m) { return m->young_modulus / (2 + 2.0 * m->poisson_ratio); }
 static double lame_ratio(const lmb_soft_material *m) { return 2.0 * m->poisson_ratio / (1 - 2.0 * m->poisson_ratio); }
 
+static double spring_rate(const lmb_soft_material *m) { return 2 * LMB_PI * m->frequency; }
+
 static double edge_compliance(const lmb_body *body) {
     const lmb_soft_material *m = &body->material;
+    if (lmb_is_on_springs(body)) return 1 / (m->mass * spring_rate(m) * spring_rate(m));
     return body->shape->view.kind == LMB_SOFT_NONE ? m->edge_compliance : 1 / ((double)m->young_modulus * m->thickness);
 }
+
+static double larger(double a, double b) { return a > b ? a : b; }
 
 static double whole_substeps(double rate, float step_seconds) { return ceil(rate * step_seconds - 0.001); }
 
@@ -45,6 +51,7 @@ static double rate_to_hold(const lmb_body *body) {
 static uint32_t choose_substeps(lmb_body *body, const lmb_world_desc *world, float step_seconds) {
     double rate = rate_to_hold(body), needed = whole_substeps(rate, step_seconds);
     if (!body->stiffness_given && rate > DEFAULT_MOST_A_SECOND) rate = DEFAULT_MOST_A_SECOND;
+    if (body->shape->rules->substep_rate) rate = larger(rate, body->shape->rules->substep_rate(body));
     bool rigid_edges = body->shape->view.particles.edge_count && edge_compliance(body) == 0;
     double least = rigid_edges ? RIGID_SUBSTEPS_A_SECOND : LEAST_SUBSTEPS_A_SECOND;
     double chosen = whole_substeps(rate > least ? rate : least, step_seconds);
@@ -70,8 +77,15 @@ static double inverse_mass(const lmb_body *body, uint32_t offset) {
 static double edge_gain(const lmb_body *body, const lmb_edge_group *group, size_t lane, double substep_squared) {
     double mobility = inverse_mass(body, group->ends[0][lane]) + inverse_mass(body, group->ends[1][lane]);
     if (mobility == 0) return 0;
-    double own_share = body->shape->view.kind == LMB_SOFT_NONE ? 1 : 0.5;
-    double total = own_share * mobility + edge_compliance(body) / substep_squared / group->weight[lane];
+    double compliance = edge_compliance(body) / group->weight[lane], own_share = 0.5;
+    if (body->shape->view.kind == LMB_SOFT_NONE) {
+        /* Each of the caller's own springs rings at the frequency, with the masses at its ends. */
+        if (lmb_is_on_springs(body))
+            compliance *= mobility * body->material.mass;
+        else
+            own_share = 1;
+    }
+    double total = own_share * mobility + compliance / substep_squared;
     return 1 / (total > mobility ? total : mobility);
 }
 
@@ -151,4 +165,5 @@ void lmb_body_tune(lmb_body *body, const lmb_world_desc *world, float step_secon
     for (uint32_t g = 0; g < body->shape->block_colors.group_count; g++)
         for (size_t lane = 0; lane < body->shape->block_colors.lanes[g]; lane++)
             tune_block(body, g, lane, substep_squared);
+    if (body->shape->rules->tune) body->shape->rules->tune(body);
 }

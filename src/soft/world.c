@@ -86,6 +86,7 @@ uint64_t lmb_world_hash(const lmb_world *world) {
         size_t size = body->shape->view.particles.particle_count * sizeof(lmb_vec4);
         hash = hash_words(hash, body->origin, sizeof body->origin);
         hash = hash_words(hash_words(hash, body->positions, size), body->velocities, size);
+        hash = hash_words(hash, body->state, body->state_size);
     }
     return hash;
 }

@@ -1,0 +1,12 @@
+#include "soft/rules.h"
+
+static const lmb_soft_rules CAGE = {.build = lmb_build_cage}, SHEET = {.build = lmb_build_sheet};
+
+const lmb_soft_rules *lmb_soft_rules_for(const lmb_soft_surface_desc *desc) {
+    switch (desc->kind) {
+    case LMB_SOFT_JELLY: return &CAGE;
+    case LMB_SOFT_CLOTH:
+    case LMB_SOFT_BALLOON: return &SHEET;
+    default: return NULL;
+    }
+}

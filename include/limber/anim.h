@@ -3,6 +3,7 @@
 #define LIMBER_ANIM_H
 
 #include <limber/scene.h>
+#include <limber/spring_rig.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -150,6 +151,7 @@ typedef struct lmb_model_desc {
     const lmb_model_light *lights;
     uint32_t camera_count, light_count;
     uint32_t pod_node_count; /**< The first this many nodes are a POD file's, at their POD indices. */
+    lmb_spring_rig springs;  /**< The spring bones that the file brings, as a VRM does. */
 } lmb_model_desc;
 
 /** Copies the lists and takes references to the meshes, images and clips. Checks every index, and refuses parent

@@ -20,6 +20,7 @@
 #include <limber/rig.h>
 #include <limber/scene.h>
 #include <limber/soft.h>
+#include <limber/springs.h>
 #include <limber/stage.h>
 #include <limber/surface.h>
 

@@ -1,6 +1,7 @@
 /* Copying a checked desc into a model, and counting references. */
 #include "anim/model.h"
 
+#include "base/spring_rig.h"
 #include "scene/material.h"
 
 #include <stdio.h>
@@ -125,6 +126,7 @@ static bool fill_model(lmb_model *model, lmb_error *error) {
     uint32_t *order = lmb_arena_allocate(&model->arena, desc->node_count, sizeof *order, error);
     if (!order || !lmb_model_order_nodes(desc, order, error)) return false;
     model->parents_first = order;
+    if (!lmb_spring_rig_copy(&desc->springs, &model->arena, error)) return false;
     copier to = {&model->arena, error, false};
     desc->name = copy_name(&to, desc->name);
     if (desc->source_json) desc->source_json = copy_name(&to, desc->source_json);

@@ -1,6 +1,7 @@
 /* Everything that a model's users rely on without checking again. */
 #include "anim/model.h"
 #include "base/check.h"
+#include "base/spring_rig.h"
 #include "scene/graph.h"
 #include "scene/material.h"
 
@@ -170,5 +171,6 @@ bool lmb_model_check(const lmb_model_desc *desc, lmb_error *error) {
         if (!check_node(desc, &desc->nodes[i], error)) return lmb_blame(error, "node", i, desc->nodes[i].name);
     for (uint32_t i = 0; i < desc->clip_count; i++)
         if (!check_clip(desc, i, error)) return false;
-    return check_cameras_and_lights(desc, error) && check_part_count(desc, error) && check_bones(desc, error);
+    return check_cameras_and_lights(desc, error) && check_part_count(desc, error) && check_bones(desc, error) &&
+           lmb_spring_rig_check(desc->context, &desc->springs, desc->node_count, error);
 }

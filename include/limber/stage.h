@@ -25,6 +25,22 @@ typedef struct lmb_stage_desc {
     uint32_t max_steps;
 } lmb_stage_desc;
 
+/** A scripted touch. It is aimed at the body as it is when added, and lands on that material wherever it has gone. */
+typedef struct lmb_poke_desc {
+    double time;   /**< Seconds after the actor is added. It lands at the start of the step that this falls in. */
+    double period; /**< Seconds between repeats. 0 means once. */
+    /** A ray in the model's own space, before the actor's scale; it pushes the way it points, and a miss is an error.
+     *  Without a direction it touches the vertex nearest to `point`, and pushes towards the body's middle. */
+    lmb_vec3 point, direction;
+    float strength; /**< m/s, as `lmb_body_poke` adds it; negative pulls. 0 suits the body's size. */
+    float radius;   /**< Metres, as in `lmb_body_poke`. */
+} lmb_poke_desc;
+
+typedef struct lmb_soft_bone {
+    const char *name;
+    float softness; /**< Multiplies the material's. 0 means 1. */
+} lmb_soft_bone;
+
 /** Makes some or all of an actor's parts into one soft body. Its rest shape is their pose when the actor is added; from
  *  then on they are simulated, not animated, and their pins follow the actor's root. */
 typedef struct lmb_soft_desc {
@@ -35,6 +51,14 @@ typedef struct lmb_soft_desc {
     float cell_size;        /**< Metres, as in `lmb_soft_surface_desc`. */
     const lmb_bounds *pins; /**< Boxes in the model's own space, before the actor's scale, whose material is held. */
     uint32_t pin_count;
+    lmb_jelly_structure structure; /**< These three are as in `lmb_soft_surface_desc`. */
+    bool planar;
+    uint32_t droplet_count;
+    bool raymarch;              /**< A fluid gives its droplets to draw, and is not meshed. */
+    const lmb_soft_bone *bones; /**< The joints that a rig simulates. None means every joint of its parts' skins. */
+    uint32_t bone_count;
+    const lmb_poke_desc *pokes;
+    uint32_t poke_count;
 } lmb_soft_desc;
 
 typedef struct lmb_actor_desc {
@@ -55,7 +79,8 @@ typedef struct lmb_actor_desc {
     bool deform_in_shader;
 } lmb_actor_desc;
 
-/** One mesh of an actor as it is now, in the mesh's own vertex order. Indices, UVs and colours are the mesh's. */
+/** One mesh of an actor as it is now. Unless it is `remeshed`, the vertices are in the mesh's own order, and indices,
+ *  UVs and colours are the mesh's. */
 typedef struct lmb_vertices {
     const lmb_mesh *mesh;
     const lmb_material *material;
@@ -76,7 +101,24 @@ typedef struct lmb_vertices {
     const lmb_mat4 *joints;
     uint32_t weight_count, joint_count;
     bool dual_quaternions;
+    /** Its vertices and faces are its own, and `mesh` is only what it was made from. `count` may change with any
+     *  update, and may be 0. `lmb_vertices_face` reads the faces of either kind of part. */
+    bool remeshed;
+    const uint32_t *indices; /**< Of a remeshed part: three to a triangle. */
+    uint32_t index_count;
+    const lmb_vec4 *colors;  /**< Of a remeshed part: linear RGBA for each vertex, or NULL. */
+    uint64_t faces_revision; /**< Rises whenever `count`, `indices` or `colors` change. */
+    /** Of a raymarched fluid, which is remeshed with no vertices: each droplet's centre, before the transform, with its
+     *  radius in w. `bounds` hold their blended surface. */
+    const lmb_vec4 *droplets;
+    const lmb_vec4 *droplet_colors; /**< Linear RGBA. */
+    uint32_t droplet_count;
+    float droplet_blend; /**< The distance over which droplets merge. */
 } lmb_vertices;
+
+/** As `lmb_mesh_face_count` and `lmb_mesh_face_vertices`, for the faces that the part has now. */
+LMB_API uint32_t lmb_vertices_face_count(const lmb_vertices *part);
+LMB_API uint32_t lmb_vertices_face(const lmb_vertices *part, uint32_t face, uint32_t vertices[3]);
 
 /** `desc` may be NULL. */
 LMB_API lmb_stage *lmb_stage_create(const lmb_stage_desc *desc, lmb_error *error);

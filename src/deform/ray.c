@@ -112,14 +112,17 @@ bool lmb_ray_search_may_reach(const lmb_ray_search *search, const lmb_mat4 *tran
     return may_reach(&space, bounds, search->reach);
 }
 
-bool lmb_ray_search_try(lmb_ray_search *search, const lmb_ray_target *target, bool mirrored) {
+bool lmb_ray_search_try_triangles(lmb_ray_search *search, const lmb_ray_target *target, const uint32_t *triangles,
+                                  uint32_t count, bool mirrored) {
     lmb_mat4 transform = target->transform ? *target->transform : lmb_mat4_identity();
     ray_space space = space_of(search, &transform);
     if (target->bounds && !may_reach(&space, target->bounds, search->reach)) return false;
     size_t stride = target->position_stride ? target->position_stride / sizeof(float) : 3;
     const float *positions = target->positions;
     bool nearer = false;
-    for (uint32_t face = 0, v[3]; lmb_mesh_face_vertices(target->mesh, face, v) == 3; face++) {
+    for (uint32_t face = 0, read[3]; face < count; face++) {
+        if (!triangles && lmb_mesh_face_vertices(target->mesh, face, read) != 3) break;
+        const uint32_t *v = triangles ? triangles + 3 * (size_t)face : read;
         const float *corners[3] = {positions + v[0] * stride, positions + v[1] * stride, positions + v[2] * stride};
         double weights[3] = {0}, distance = distance_to(&space, corners, weights);
         if (!(distance >= 0 && distance <= search->reach) || (search->hit.found && distance == search->reach)) continue;
@@ -136,6 +139,10 @@ bool lmb_ray_search_try(lmb_ray_search *search, const lmb_ray_target *target, bo
                                     .weights = {(float)weights[0], (float)weights[1], (float)weights[2]}};
     }
     return nearer;
+}
+
+bool lmb_ray_search_try(lmb_ray_search *search, const lmb_ray_target *target, bool mirrored) {
+    return lmb_ray_search_try_triangles(search, target, NULL, lmb_mesh_face_count(target->mesh), mirrored);
 }
 
 static bool check_target(const lmb_ray_target *target, lmb_error *error) {

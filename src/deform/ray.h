@@ -17,5 +17,8 @@ bool lmb_ray_search_may_reach(const lmb_ray_search *search, const lmb_mat4 *tran
 /* Whether the target, which is not checked, gave a nearer hit. If `mirrored`, its front faces wind clockwise once
  * they are transformed. */
 bool lmb_ray_search_try(lmb_ray_search *search, const lmb_ray_target *target, bool mirrored);
+/* The same for a list of triangles, three indices each, in place of the target's mesh. */
+bool lmb_ray_search_try_triangles(lmb_ray_search *search, const lmb_ray_target *target, const uint32_t *triangles,
+                                  uint32_t count, bool mirrored);
 
 #endif

@@ -3,6 +3,12 @@
 #include "base/check.h"
 #include "stage/stage.h"
 
+lmb_actor *lmb_stage_actor(const lmb_stage *stage, lmb_actor_id id, lmb_error *error) {
+    lmb_actor *actor = lmb_slots_find(&stage->actors, id.index, id.generation);
+    if (!actor) lmb_error_set(error, LMB_ERROR_ARGUMENT, "the actor is not on this stage");
+    return actor;
+}
+
 bool lmb_blame_actor(lmb_error *error, const char *name) {
     if (*name)
         lmb_error_prefix(error, "actor \"%s\"", name);
@@ -57,11 +63,10 @@ static bool make_nodes_and_parts(lmb_stage *stage, lmb_actor *actor, const lmb_a
     return make_nodes(stage, actor, error) && lmb_actor_make_parts(stage, actor, left_out, error);
 }
 
-static void pose_at(lmb_stage *stage, lmb_actor *actor, lmb_placement placement, float scale) {
+static void place_root(lmb_stage *stage, lmb_actor *actor, lmb_placement placement, float scale) {
     *lmb_node_edit_transform(stage->graph, actor->root) =
         (lmb_transform){placement.position, placement.rotation, {scale, scale, scale}};
     lmb_graph_update_subtree(stage->graph, actor->root);
-    lmb_actor_deform(stage, actor);
 }
 
 static bool build(lmb_stage *stage, lmb_actor *actor, const lmb_actor_desc *desc, lmb_error *error) {
@@ -70,13 +75,15 @@ static bool build(lmb_stage *stage, lmb_actor *actor, const lmb_actor_desc *desc
         return false;
     float scale = desc->scale == 0 ? 1 : desc->scale;
     actor->placement = (lmb_placement){desc->position, lmb_quat_keep_unit(desc->rotation)};
-    if (desc->soft.kind || desc->soft.part_count || desc->soft.pin_count || desc->more_soft_count) {
+    if (desc->soft.kind || lmb_soft_desc_has_lists(&desc->soft) || desc->more_soft_count) {
         /* Rest shapes are taken at the origin, so they are the same bits wherever the actor stands. */
-        pose_at(stage, actor, (lmb_placement){.rotation.w = 1}, scale);
+        place_root(stage, actor, (lmb_placement){.rotation.w = 1}, scale);
+        lmb_actor_deform(stage, actor);
         if (!lmb_actor_bind_soft(stage, actor, desc, error) || !lmb_actor_prepare(stage, actor, error)) return false;
-        lmb_actor_read_bodies(stage, actor);
     }
-    pose_at(stage, actor, actor->placement, scale);
+    place_root(stage, actor, actor->placement, scale);
+    lmb_actor_read_bodies(stage, actor);
+    lmb_actor_deform(stage, actor);
     return true;
 }
 

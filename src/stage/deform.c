@@ -39,6 +39,8 @@ static void animate(const lmb_graph *graph, const lmb_actor *actor, lmb_part *pa
 
 static lmb_bounds bounds_of(const lmb_part *part) {
     const lmb_vertices *vertices = &part->vertices;
+    if (vertices->droplet_count) return vertices->bounds;
+    if (vertices->remeshed && !vertices->count) return lmb_bounds_empty();
     if (!vertices->deformed) return lmb_mesh_bounds(vertices->mesh);
     if (vertices->positions) return lmb_bounds_of_points(vertices->positions, vertices->count);
     return lmb_pose_bounds(part->prepared->envelope, vertices->weights, vertices->joints, vertices->dual_quaternions);

@@ -66,28 +66,22 @@ void lmb_stage_play(lmb_stage *stage, double seconds) {
     lmb_parallel_for(stage->context, stage->actors.count, ACTORS_PER_TASK, play_actors, &(frame){stage, seconds});
 }
 
-static lmb_actor *find_actor(lmb_stage *stage, lmb_actor_id id, lmb_error *error) {
-    lmb_actor *actor = lmb_slots_find(&stage->actors, id.index, id.generation);
-    if (!actor) lmb_error_set(error, LMB_ERROR_ARGUMENT, "the actor is not on this stage");
-    return actor;
-}
-
 bool lmb_actor_action(lmb_stage *stage, lmb_actor_id id, const char *clip, lmb_action_id *action, lmb_error *error) {
     lmb_action_id chosen = {0};
-    lmb_actor *actor = find_actor(stage, id, error);
+    lmb_actor *actor = lmb_stage_actor(stage, id, error);
     bool found = actor && (choose_action(actor, clip, &chosen, error) || lmb_blame_actor(error, actor->name));
     if (action) *action = chosen;
     return found;
 }
 
 bool lmb_actor_fade_to(lmb_stage *stage, lmb_actor_id id, const char *clip, double seconds, lmb_error *error) {
-    lmb_actor *actor = find_actor(stage, id, error);
+    lmb_actor *actor = lmb_stage_actor(stage, id, error);
     return actor && (fade_to(actor, clip, seconds, error) || lmb_blame_actor(error, actor->name));
 }
 
 bool lmb_actor_set_clip(lmb_stage *stage, lmb_actor_id id, const char *clip, lmb_error *error) {
     if (!lmb_actor_fade_to(stage, id, clip, 0, error)) return false;
-    lmb_actor *actor = find_actor(stage, id, error);
+    lmb_actor *actor = lmb_stage_actor(stage, id, error);
     lmb_action_reset(actor->mixer, actor->action);
     return true;
 }
@@ -106,7 +100,7 @@ double lmb_time_in_clip(const lmb_action_view *action, double time) {
 }
 
 bool lmb_actor_set_clip_time(lmb_stage *stage, lmb_actor_id id, double seconds, lmb_error *error) {
-    lmb_actor *actor = find_actor(stage, id, error);
+    lmb_actor *actor = lmb_stage_actor(stage, id, error);
     if (!actor) return false;
     if (!isfinite(seconds)) {
         lmb_error_set(error, LMB_ERROR_ARGUMENT, "the clip time is %g seconds; expected a finite number", seconds);
@@ -118,7 +112,7 @@ bool lmb_actor_set_clip_time(lmb_stage *stage, lmb_actor_id id, double seconds, 
 }
 
 bool lmb_actor_set_root_motion(lmb_stage *stage, lmb_actor_id id, const char *node, uint32_t parts, lmb_error *error) {
-    lmb_actor *actor = find_actor(stage, id, error);
+    lmb_actor *actor = lmb_stage_actor(stage, id, error);
     if (!actor) return false;
     lmb_root_motion_desc desc = {.parts = parts, .model_root = actor->root};
     if ((parts && !lmb_model_find_node(actor->model, node, &desc.node, error)) ||

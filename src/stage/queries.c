@@ -55,9 +55,20 @@ const lmb_vertices *lmb_actor_vertices(const lmb_stage *stage, lmb_actor_id id, 
     return found ? &found->vertices : NULL;
 }
 
+uint32_t lmb_vertices_face_count(const lmb_vertices *part) {
+    return part->remeshed ? part->index_count / 3 : lmb_mesh_face_count(part->mesh);
+}
+
+uint32_t lmb_vertices_face(const lmb_vertices *part, uint32_t face, uint32_t vertices[3]) {
+    if (!part->remeshed) return lmb_mesh_face_vertices(part->mesh, face, vertices);
+    if (face >= part->index_count / 3) return 0;
+    for (size_t c = 0; c < 3; c++) vertices[c] = part->indices[3 * (size_t)face + c];
+    return 3;
+}
+
 lmb_body_id lmb_actor_body(const lmb_stage *stage, lmb_actor_id id, int part) {
     const lmb_part *found = part_of(stage, id, part);
-    return found && found->soft ? found->soft->body : (lmb_body_id){0};
+    return found && found->binding ? found->binding->body : (lmb_body_id){0};
 }
 
 /* The box round a turned box is loose, as is one made for a shader, so then the vertices are visited if they can be. */
@@ -66,7 +77,7 @@ static lmb_bounds world_bounds(const lmb_stage *stage, const lmb_vertices *part)
     bool turned = m[1] != 0 || m[2] != 0 || m[4] != 0 || m[6] != 0 || m[8] != 0 || m[9] != 0;
     bool loose = turned || (part->deformed && !part->positions);
     lmb_reading reading;
-    if (!loose || !lmb_reading_start(stage, part, 0, &reading, NULL))
+    if (!loose || !part->count || !lmb_reading_start(stage, part, 0, &reading, NULL))
         return lmb_bounds_transform(part->bounds, &part->transform);
     lmb_bounds bounds = lmb_bounds_empty();
     for (uint32_t v = 0; v < part->count; v++)

@@ -23,7 +23,7 @@ static bool work_out(const lmb_context *context, const lmb_vertices *part, lmb_c
 bool lmb_reading_start(const lmb_stage *stage, const lmb_vertices *part, lmb_contents contents, lmb_reading *reading,
                        lmb_error *error) {
     *reading = (lmb_reading){.positions = part->positions, .normals = part->normals, .tangents = part->tangents};
-    if (part->positions) return true;
+    if (part->positions || part->remeshed) return true;
     lmb_vertex_arrays owned;
     if (!work_out(stage->context, part, contents | LMB_CONTENT(LMB_POSITION), &owned, error)) return false;
     *reading = (lmb_reading){owned.positions, owned.normals, owned.tangents, owned};
@@ -43,6 +43,12 @@ static void copy_out(const lmb_reading *reading, uint32_t count, const lmb_strea
     }
 }
 
+static bool has_channel(const lmb_vertices *part, int channel) {
+    if (!part->remeshed) return lmb_mesh_residence(part->mesh).present & LMB_CONTENT(channel);
+    const void *arrays[LMB_CHANNELS] = {part->positions, part->normals, part->tangents};
+    return !part->count || arrays[channel];
+}
+
 bool lmb_actor_read_vertices(const lmb_stage *stage, lmb_actor_id id, int part, const lmb_vertex_streams *out,
                              lmb_error *error) {
     const lmb_vertices *vertices = lmb_actor_vertices(stage, id, part);
@@ -52,7 +58,7 @@ bool lmb_actor_read_vertices(const lmb_stage *stage, lmb_actor_id id, int part, 
     lmb_contents wanted = 0;
     for (int c = 0; c < LMB_CHANNELS; c++) {
         if (!streams[c].data) continue;
-        if (!(lmb_mesh_residence(vertices->mesh).present & LMB_CONTENT(c))) return lmb_refuse_missing_channel(c, error);
+        if (!has_channel(vertices, c)) return lmb_refuse_missing_channel(c, error);
         wanted |= LMB_CONTENT(c);
     }
     lmb_reading reading;

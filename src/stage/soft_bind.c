@@ -6,6 +6,12 @@
 /* Descs are numbered from 1: `soft`, then `more_soft`. */
 enum { UNCLAIMED = 0, LEFT_OUT = -1 };
 
+static const lmb_binding_kind *const KINDS[] = {
+    [LMB_SOFT_JELLY] = &lmb_surface_binding,   [LMB_SOFT_CLOTH] = &lmb_surface_binding,
+    [LMB_SOFT_BALLOON] = &lmb_surface_binding, [LMB_SOFT_FLUID] = &lmb_surface_binding,
+    [LMB_SOFT_POKE] = &lmb_surface_binding,    [LMB_SOFT_RIG] = &lmb_surface_binding,
+};
+
 typedef struct binder {
     lmb_stage *stage;
     lmb_actor *actor;
@@ -23,10 +29,12 @@ static const lmb_soft_desc *soft_desc(const binder *bind, int64_t number) {
 static bool check_soft(const lmb_soft_desc *soft, lmb_error *error) {
     if (!lmb_soft_kind_name(soft->kind))
         return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "lmb_soft_desc.kind is %d, which names no kind", (int)soft->kind);
-    if (!soft->kind && (soft->part_count || soft->pin_count))
-        return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "lmb_soft_desc has parts or pins but no kind");
+    if (!soft->kind && lmb_soft_desc_has_lists(soft))
+        return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "lmb_soft_desc has parts, pins, bones or pokes but no kind");
     return lmb_check_list("lmb_soft_desc.parts", soft->parts, soft->part_count, error) &&
-           lmb_check_list("lmb_soft_desc.pins", soft->pins, soft->pin_count, error);
+           lmb_check_list("lmb_soft_desc.pins", soft->pins, soft->pin_count, error) &&
+           lmb_check_list("lmb_soft_desc.bones", soft->bones, soft->bone_count, error) &&
+           lmb_check_list("lmb_soft_desc.pokes", soft->pokes, soft->poke_count, error);
 }
 
 static bool claim_parts(binder *bind, int64_t number) {
@@ -58,55 +66,15 @@ static uint32_t choose_parts(binder *bind, int64_t number) {
     return count;
 }
 
-static bool add_body(binder *bind, lmb_soft_binding *binding, const lmb_soft_desc *soft) {
-    const lmb_actor *actor = bind->actor;
-    lmb_mat4 model_to_shape = lmb_node_world(bind->stage->graph, actor->root);
-    lmb_body_desc body = {.shape = *binding->shape,
-                          .name = actor->name,
-                          .position = actor->placement.position,
-                          .rotation = actor->placement.rotation,
-                          .material = soft->material,
-                          .pin_boxes = soft->pins,
-                          .pin_box_count = soft->pin_count,
-                          .pin_space = &model_to_shape};
-    if (!lmb_world_add_body(bind->stage->world, &body, &binding->body, bind->error)) return false;
-    lmb_body_view view = lmb_body_data(bind->stage->world, binding->body);
-    for (uint32_t i = 0; soft->pin_count && i < view.particle_count; i++) binding->pinned |= view.positions[i].w == 0;
-    binding->pins_before = binding->pins_after = actor->placement;
-    return true;
-}
-
-/* Points each part at its slice of the body's vertices. It keeps the `mirrored` of its pose, which they now hold. */
-static bool hand_over_parts(binder *bind, lmb_soft_binding *binding, uint32_t part_count) {
-    bool normals = false, tangents = false;
-    for (uint32_t p = 0; p < part_count; p++) {
-        normals |= bind->chosen[p]->vertices.normals != NULL;
-        tangents |= bind->chosen[p]->vertices.tangents != NULL;
+static bool take_parts(binder *bind, lmb_soft_binding *binding, uint32_t count) {
+    binding->parts =
+        lmb_arena_copy(&bind->actor->arena, (const void *)bind->chosen, count, sizeof *bind->chosen, bind->error);
+    if (!binding->parts) return false;
+    binding->part_count = count;
+    for (uint32_t p = 0; p < count; p++) {
+        binding->parts[p]->binding = binding;
+        if (!lmb_part_pose_on_cpu(bind->stage, bind->actor, binding->parts[p], bind->error)) return false;
     }
-    if (!lmb_vertex_arrays_allocate(bind->stage->context, lmb_rest_shape_data(*binding->shape)->vertex_count, normals,
-                                    tangents, &binding->out, bind->error))
-        return false;
-    for (uint32_t p = 0, first = 0; p < part_count; p++) {
-        lmb_part *part = bind->chosen[p];
-        lmb_vertices *vertices = &part->vertices;
-        vertices->positions = binding->out.positions + first;
-        if (vertices->normals) vertices->normals = binding->out.normals + first;
-        if (vertices->tangents) vertices->tangents = binding->out.tangents + first;
-        vertices->deformed = true;
-        vertices->weights = NULL;
-        vertices->joints = NULL;
-        vertices->weight_count = vertices->joint_count = 0;
-        vertices->dual_quaternions = false;
-        first += vertices->count;
-        part->soft = binding;
-        lmb_vertex_arrays_free(bind->stage->context, &part->out);
-    }
-    return true;
-}
-
-static bool pose_parts(binder *bind, uint32_t part_count) {
-    for (uint32_t p = 0; p < part_count; p++)
-        if (!lmb_part_pose_on_cpu(bind->stage, bind->actor, bind->chosen[p], bind->error)) return false;
     return true;
 }
 
@@ -118,9 +86,10 @@ static bool make_body(binder *bind, int64_t number) {
         return LMB_FAIL(bind->error, LMB_ERROR_ARGUMENT, "it has no visible part left to make %s of",
                         lmb_soft_kind_name(soft->kind));
     lmb_soft_binding *binding = &bind->actor->soft[bind->actor->soft_count++];
-    if (pose_parts(bind, part_count))
-        binding->shape = lmb_soft_shape_take(bind->stage, bind->actor, bind->chosen, part_count, soft, bind->error);
-    if (binding->shape && add_body(bind, binding, soft) && hand_over_parts(bind, binding, part_count)) return true;
+    binding->kind = KINDS[soft->kind];
+    if (take_parts(bind, binding, part_count) &&
+        binding->kind->bind(bind->stage, bind->actor, binding, soft, bind->error))
+        return true;
     if (soft->part_count) lmb_error_prefix(bind->error, "part \"%s\"", soft->parts[0]);
     return false;
 }
@@ -151,6 +120,7 @@ bool lmb_actor_bind_soft(lmb_stage *stage, lmb_actor *actor, const lmb_actor_des
 
 void lmb_actor_free_soft(lmb_stage *stage, lmb_actor *actor) {
     for (uint32_t s = 0; s < actor->soft_count; s++) {
+        if (actor->soft[s].kind->free) actor->soft[s].kind->free(stage, &actor->soft[s]);
         lmb_world_remove_body(stage->world, actor->soft[s].body);
         lmb_soft_shape_drop(stage, actor->soft[s].shape);
         lmb_vertex_arrays_free(stage->context, &actor->soft[s].out);

@@ -75,7 +75,10 @@ static lmb_rest_shape *make_shape(const lmb_context *context, lmb_part *const *p
                                                                      .tangents.data = gathered.arrays.tangents,
                                                                      .triangles = gathered.triangles,
                                                                      .triangle_count = gathered.triangle_count,
-                                                                     .cell_size = desc->cell_size},
+                                                                     .cell_size = desc->cell_size,
+                                                                     .structure = desc->structure,
+                                                                     .planar = desc->planar,
+                                                                     .droplet_count = desc->droplet_count},
                                             error);
     }
     lmb_vertex_arrays_free(context, &gathered.arrays);
@@ -90,6 +93,9 @@ typedef struct shape_key {
     uint64_t revisions;
     float scale, cell_size;
     lmb_soft_kind kind;
+    lmb_jelly_structure structure;
+    uint32_t droplet_count;
+    bool planar;
     uint32_t model_nodes[];
 } shape_key;
 
@@ -104,6 +110,9 @@ lmb_rest_shape **lmb_soft_shape_take(lmb_stage *stage, const lmb_actor *actor, l
     key->scale = lmb_node_transform(stage->graph, actor->root).scale.x;
     key->cell_size = desc->cell_size;
     key->kind = desc->kind;
+    key->structure = desc->structure;
+    key->droplet_count = desc->droplet_count;
+    key->planar = desc->planar;
     for (uint32_t p = 0; p < part_count; p++) {
         key->model_nodes[p] = parts[p]->vertices.model_node;
         key->revisions += parts[p]->prepared->revision;

@@ -19,13 +19,20 @@ typedef struct lmb_placement {
     lmb_quat rotation;
 } lmb_placement;
 
-/* Some of an actor's parts, simulated as one body. */
+typedef struct lmb_binding_kind lmb_binding_kind;
+
+/* Some of an actor's parts, simulated as one body. It is zeroed at first, and never moves. */
 typedef struct lmb_soft_binding {
+    const lmb_binding_kind *kind;
+    struct lmb_part **parts;
+    uint32_t part_count;
     lmb_body_id body;
-    lmb_rest_shape **shape; /* An item of the stage's shape cache. */
+    lmb_rest_shape **shape; /* An item of the stage's shape cache, or NULL. */
     lmb_vertex_arrays out;  /* Its parts' vertices, end to end. */
-    lmb_mat4 transform;
-    bool pinned, alive;                    /* It dies if the user takes it out of the world. */
+    lmb_mat4 transform;     /* From those to the world. */
+    void *state;            /* The kind's own. */
+    bool large;             /* It is read on the calling thread, where it may warn, allocate and use every thread. */
+    bool pinned, alive;     /* It dies if the user takes it out of the world. */
     lmb_placement pins_before, pins_after; /* At either end of the last step. */
 } lmb_soft_binding;
 
@@ -33,7 +40,8 @@ typedef struct lmb_part {
     lmb_vertices vertices;
     lmb_prepared_mesh *prepared;
     lmb_node_content *content; /* Keeps `vertices.material` good. */
-    lmb_soft_binding *soft;    /* If set, the part is simulated and `out` and `skin` are unused. */
+    lmb_soft_binding *binding; /* Of the body that moves it, in whatever way. */
+    lmb_soft_binding *soft;    /* The same, if that supplies its vertices. Then `out` and `skin` are unused. */
     lmb_vertex_arrays out;     /* Absent if nothing can deform it. */
     float *weights;            /* One per morph target. */
     lmb_skin skin;             /* As of this update; no joints if the part is not skinned. */
@@ -72,6 +80,27 @@ struct lmb_stage {
     lmb_clock clock;
 };
 
+/* How one kind of body is tied to an actor. Only `bind` and `read` are required. */
+struct lmb_binding_kind {
+    /* Makes `binding->body` of `binding->parts`, at `actor->placement`. The parts have vertices on the CPU, and they
+     * and the nodes are posed with the root scaled, but not yet moved or turned. After a failure `free` is still
+     * called. */
+    bool (*bind)(lmb_stage *stage, lmb_actor *actor, lmb_soft_binding *binding, const lmb_soft_desc *desc,
+                 lmb_error *error);
+    /* On the calling thread. `actor->placement` is where the root is to be after `steps_left` steps. */
+    void (*before_step)(lmb_stage *stage, const lmb_actor *actor, lmb_soft_binding *binding, uint32_t steps_left);
+    /* Shows the body as of `stage->clock.blend`, and returns whether it is still in the world. It runs once the root is
+     * in place when the actor is added, and in each update after the steps, with the nodes' world matrices up to date.
+     * Unless the binding is `large`, that is on any thread, beside other actors'. */
+    bool (*read)(lmb_stage *stage, const lmb_actor *actor, lmb_soft_binding *binding);
+    /* Frees `state`. The stage itself removes the body, drops `shape` and frees `out`. */
+    void (*free)(lmb_stage *stage, lmb_soft_binding *binding);
+    bool poses_nodes; /* `read` writes nodes' local transforms, and the stage then updates their world matrices. */
+};
+
+/* soft_bind.c lists these by `lmb_soft_kind`. */
+extern const lmb_binding_kind lmb_surface_binding;
+
 static inline const char *lmb_part_name(const lmb_actor *actor, const lmb_part *part) {
     return lmb_model_data(actor->model)->nodes[part->vertices.model_node].name;
 }
@@ -82,8 +111,14 @@ static inline void lmb_part_show(lmb_part *part, const lmb_vertex_arrays *arrays
     part->vertices.tangents = arrays->tangents;
 }
 
+static inline bool lmb_soft_desc_has_lists(const lmb_soft_desc *desc) {
+    return desc->part_count || desc->pin_count || desc->bone_count || desc->poke_count;
+}
+
 /* actor.c */
 
+/* NULL, and an error, if the id is stale. */
+lmb_actor *lmb_stage_actor(const lmb_stage *stage, lmb_actor_id id, lmb_error *error);
 /* Puts the actor's name before the error's message, and returns false. */
 bool lmb_blame_actor(lmb_error *error, const char *name);
 
@@ -133,6 +168,19 @@ void lmb_reading_end(const lmb_stage *stage, lmb_reading *reading);
 /* The actor must be deformed, with its root scaled but not yet moved or turned to `actor->placement`. */
 bool lmb_actor_bind_soft(lmb_stage *stage, lmb_actor *actor, const lmb_actor_desc *desc, lmb_error *error);
 void lmb_actor_free_soft(lmb_stage *stage, lmb_actor *actor);
+
+/* soft_surface.c: the steps of `lmb_surface_binding`, which other kinds may share. */
+
+/* Adds a body of that shape at the actor's placement, with the desc's material and pins. */
+bool lmb_binding_add_body(lmb_stage *stage, const lmb_actor *actor, lmb_soft_binding *binding,
+                          const lmb_rest_shape *shape, const lmb_soft_desc *desc, lmb_error *error);
+/* From now on the part is not animated, and its binding supplies its vertices. The stage still sets their `visible`,
+ * their `transform` from the binding's, and their `bounds` unless they have droplets. */
+void lmb_part_hand_over(const lmb_stage *stage, lmb_part *part);
+/* A `before_step` that has a `pinned` body follow the root, by `lmb_body_move_pins`. */
+void lmb_binding_move_pins(lmb_stage *stage, const lmb_actor *actor, lmb_soft_binding *binding, uint32_t steps_left);
+/* From the body's own vertices or particles to the world, as they are to be shown. */
+lmb_mat4 lmb_binding_to_world(const lmb_stage *stage, const lmb_actor *actor, const lmb_soft_binding *binding);
 
 /* soft_shape.c */
 

@@ -84,7 +84,11 @@ static void edit(uint64_t *seed, int time) {
     if (!node->alive) {
         *node = (plain_node){.alive = true, .parent = other, .attached_at = time, .transform = t};
         snprintf(node->name, sizeof node->name, "n%d", n % 5);
-        lmb_node_desc desc = {node->name, id_of(other), t.position, t.rotation, t.scale, NULL, NULL};
+        lmb_node_desc desc = {.name = node->name,
+                              .parent = id_of(other),
+                              .position = t.position,
+                              .rotation = t.rotation,
+                              .scale = t.scale};
         expect_ok(lmb_graph_add(graph, &desc, &node->id, &error), &error);
     } else if (choice == 0) {
         lmb_graph_remove(graph, node->id);

@@ -18,7 +18,8 @@ typedef struct lmb_rig_desc {
      *  their nearest simulated relative. */
     const uint32_t *chosen;
     uint32_t chosen_count;
-    const lmb_mesh *mesh; /**< If set, it supplies all the fields below, and `bones` must be its bind pose. */
+    const float *softness; /**< Per bone, or NULL: it multiplies the material's. 0 means 1. */
+    const lmb_mesh *mesh;  /**< If set, it supplies all the fields below, and `bones` must be its bind pose. */
     uint32_t vertex_count;
     lmb_array positions;                  /**< In the shape's space, as skinned in this pose. */
     lmb_array bone_indices, bone_weights; /**< As in `lmb_skinner_desc`. */

@@ -100,6 +100,7 @@ struct lmb_binding_kind {
 
 /* soft_bind.c lists these by `lmb_soft_kind`. */
 extern const lmb_binding_kind lmb_surface_binding;
+extern const lmb_binding_kind lmb_rig_binding;
 
 static inline const char *lmb_part_name(const lmb_actor *actor, const lmb_part *part) {
     return lmb_model_data(actor->model)->nodes[part->vertices.model_node].name;

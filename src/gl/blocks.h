@@ -14,6 +14,8 @@ typedef enum lmb_gl_block {
     LMB_GL_ITEM,
     LMB_GL_PLANE,
     LMB_GL_POSE,
+    LMB_GL_WATER,
+    LMB_GL_FLUID,
     LMB_GL_BLOCK_COUNT
 } lmb_gl_block;
 
@@ -25,6 +27,7 @@ enum {
     LMB_GL_INFLUENCE_UNIT,
     LMB_GL_TARGET_UNIT,
     LMB_GL_ACTIVE_UNIT,
+    LMB_GL_BIN_UNIT,
     LMB_GL_UNIT_COUNT
 };
 
@@ -62,6 +65,16 @@ typedef struct lmb_gl_plane_block {
     lmb_vec4 heights;
     float key_share, sky_share, padding[2];
 } lmb_gl_plane_block;
+
+typedef struct lmb_gl_fluid_block {
+    /* From x and y in clip space: with z = 1, to the direction of a ray from the eye; or, if the rays are parallel,
+     * with z as the distance along one, to a point on it. */
+    lmb_mat4 to_ray;
+    float tile_size[2];              /* In clip space. */
+    float pixel;                     /* Its width: at a distance of 1, if there is an eye. */
+    float nearest;                   /* Where rays start. */
+    float blend, stride, padding[2]; /* A step may go `stride` past what is known to be clear. */
+} lmb_gl_fluid_block;
 
 /* The start of the Pose block in shaders/deform.glsl. One section's bones follow it. */
 typedef struct lmb_gl_pose_block {

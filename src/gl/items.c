@@ -9,7 +9,7 @@
 
 bool lmb_gl_items_init(lmb_gl_items *items, const lmb_renderer_desc *desc, lmb_gl_programs *programs,
                        lmb_error *error) {
-    items->context = desc->context;
+    items->context = items->face_stream.context = desc->context;
     lmb_gl_meshes_init(&items->meshes, desc->context);
     items->textures = lmb_gl_textures_empty(desc->context);
     glGenBuffers(1, &items->stream);
@@ -22,6 +22,7 @@ void lmb_gl_items_clear(lmb_gl_items *items) {
     lmb_gl_cache_clear(&items->meshes.copies);
     lmb_gl_poses_clear(&items->poses);
     lmb_gl_textures_clear(&items->textures);
+    lmb_gl_face_stream_clear(&items->face_stream);
     lmb_mesh_unref(items->solids.mesh);
     lmb_free(items->context, items->storage.items);
     lmb_free(items->context, items->joints.items);
@@ -35,27 +36,28 @@ static bool has_array(const lmb_mesh *mesh, lmb_attribute attribute) {
 /* What to stream in place of the mesh's own array, or NULL. */
 static const void *deformed_array(const lmb_vertices *part, lmb_attribute attribute) {
     const void *arrays[] = {part->positions, part->normals, part->tangents};
-    return part->deformed && attribute <= LMB_TANGENT ? arrays[attribute] : NULL;
+    if (part->remeshed && attribute == LMB_COLOR) return part->colors;
+    return (part->deformed || part->remeshed) && attribute <= LMB_TANGENT ? arrays[attribute] : NULL;
 }
 
 bool lmb_gl_part_has(const lmb_vertices *part, lmb_attribute attribute) {
-    return deformed_array(part, LMB_POSITION) ? deformed_array(part, attribute) != NULL
-                                              : has_array(part->mesh, attribute);
+    bool is_streamed = part->remeshed || (attribute <= LMB_TANGENT && deformed_array(part, LMB_POSITION));
+    return is_streamed ? deformed_array(part, attribute) != NULL : has_array(part->mesh, attribute);
 }
 
-static bool can_read(const lmb_mesh *mesh, const lmb_texture *texture) {
+static bool can_read(const lmb_vertices *part, const lmb_texture *texture) {
     return texture->image && lmb_image_data(texture->image)->pixels && texture->uv_set < LMB_UV_SETS &&
-           has_array(mesh, LMB_UV0 + texture->uv_set);
+           lmb_gl_part_has(part, LMB_UV0 + texture->uv_set);
 }
 
 static uint32_t features_of(const lmb_vertices *part, GLenum mode) {
     uint32_t features = mode == GL_TRIANGLES ? LMB_GL_TRIANGLES : mode == GL_POINTS ? LMB_GL_POINTS : 0;
-    if (has_array(part->mesh, LMB_COLOR)) features |= LMB_GL_COLORS;
+    if (lmb_gl_part_has(part, LMB_COLOR)) features |= LMB_GL_COLORS;
     /* As glTF recommends, lines and points are lit only if they have normals. */
     bool normals = lmb_gl_part_has(part, LMB_NORMAL), lit = !part->material->unlit && (normals || mode == GL_TRIANGLES);
     for (int role = 0; role < LMB_TEXTURE_ROLE_COUNT; role++) {
         bool matters = role == LMB_TEXTURE_COLOR || (lit && (role != LMB_TEXTURE_NORMAL || mode == GL_TRIANGLES));
-        if (matters && can_read(part->mesh, &part->material->textures[role])) features |= 1u << role;
+        if (matters && can_read(part, &part->material->textures[role])) features |= 1u << role;
     }
     if (!lit) return features | LMB_GL_UNLIT;
     if (normals) features |= LMB_GL_NORMALS;
@@ -115,8 +117,7 @@ static bool set_vertices(lmb_gl_items *items, lmb_gl_item *item, const lmb_verti
         lmb_attribute attribute;
     } slots[LMB_GL_UV] = {
         {0, LMB_POSITION}, {LMB_GL_NORMALS, LMB_NORMAL}, {LMB_GL_TANGENTS, LMB_TANGENT}, {LMB_GL_COLORS, LMB_COLOR}};
-    item->mesh = lmb_gl_mesh_get(&items->meshes, part->mesh, error);
-    if (!item->mesh) return false;
+    if (!part->remeshed && !(item->mesh = lmb_gl_mesh_get(&items->meshes, part->mesh, error))) return false;
     for (int slot = 0; slot < LMB_GL_UV; slot++)
         if (!(slots[slot].feature & ~item->features) &&
             !set_source(items, item, part, slot, slots[slot].attribute, error))
@@ -131,7 +132,12 @@ static bool set_vertices(lmb_gl_items *items, lmb_gl_item *item, const lmb_verti
     return true;
 }
 
-static bool set_faces(lmb_gl_items *items, lmb_gl_item *item, lmb_error *error) {
+static bool set_faces(lmb_gl_items *items, lmb_gl_item *item, const lmb_vertices *part, lmb_error *error) {
+    if (part->remeshed) {
+        item->loose_faces = lmb_gl_face_stream_add(&items->face_stream, part->indices, part->index_count);
+        items->meshes.stores.streamed_bytes += part->index_count * sizeof *part->indices;
+        return true;
+    }
     lmb_gl_skin *skin = item->pose.skin;
     bool is_split = skin && skin->faces.runs;
     if (!is_split && !lmb_gl_mesh_faces(item->mesh, error)) return false;
@@ -142,13 +148,23 @@ static bool set_faces(lmb_gl_items *items, lmb_gl_item *item, lmb_error *error) 
     return true;
 }
 
+/* Droplets are always solid. */
+static void set_droplets(lmb_gl_item *item, const lmb_vertices *part) {
+    item->features = LMB_GL_DROPLETS | (part->material->unlit ? LMB_GL_UNLIT : 0);
+    item->as_edges = false;
+    item->alpha_mode = LMB_ALPHA_OPAQUE;
+    item->droplets = (lmb_gl_droplets){part->droplets,      part->droplet_colors,  part->droplet_count,
+                                       part->droplet_blend, item->block.to_studio, lmb_gl_xyz(item->block.pivot)};
+}
+
 static bool add_item(lmb_gl_items *items, const lmb_vertices *part, bool is_soft, const lmb_gl_studio *studio,
                      lmb_error *error) {
-    if (!part->visible || lmb_mesh_face_count(part->mesh) == 0) return true;
+    if (!part->visible || (!lmb_vertices_face_count(part) && !part->droplet_count)) return true;
     lmb_gl_item *item = &items->list[items->count];
-    bool as_edges = part->material->wireframe && lmb_gl_mode_of(part->mesh) == GL_TRIANGLES;
+    GLenum mode = part->remeshed ? GL_TRIANGLES : lmb_gl_mode_of(part->mesh);
+    bool as_edges = part->material->wireframe && mode == GL_TRIANGLES;
     /* A soft body may fold over and show a side that its author never expected to be seen. */
-    *item = (lmb_gl_item){.features = features_of(part, as_edges ? GL_LINES : lmb_gl_mode_of(part->mesh)),
+    *item = (lmb_gl_item){.features = features_of(part, as_edges ? GL_LINES : mode),
                           .as_edges = as_edges,
                           .alpha_mode = part->material->alpha_mode,
                           .two_sided = part->material->double_sided || is_soft,
@@ -158,8 +174,11 @@ static bool add_item(lmb_gl_items *items, const lmb_vertices *part, bool is_soft
     lmb_gl_studio_place(studio, &part->transform, lmb_bounds_center(part->bounds), &item->block);
     lmb_vec3 middle = lmb_mat4_point(&item->block.to_studio, lmb_v3(0, 0, 0));
     item->distance = lmb_max(lmb_v3_length(lmb_v3_sub(middle, lmb_gl_xyz(studio->frame.eye))), 0);
-    return set_vertices(items, item, part, error) && set_faces(items, item, error) &&
-           set_material(items, item, part->material, error);
+    if (part->droplet_count)
+        set_droplets(item, part);
+    else if (!set_vertices(items, item, part, error) || !set_faces(items, item, part, error))
+        return false;
+    return set_material(items, item, part->material, error);
 }
 
 /* A skinned node goes where its joints go, and the first says roughly where that is. */
@@ -214,9 +233,11 @@ static bool next_node(const lmb_stage *stage, lmb_node_id *id) {
 }
 
 static size_t streamed_vertices(const lmb_vertices *part) {
-    return deformed_array(part, LMB_POSITION) ? part->count : 0;
+    size_t rooms = part->colors && part->tangents ? 2 : 1;
+    return deformed_array(part, LMB_POSITION) ? rooms * part->count : 0;
 }
 
+/* A vertex streams a position, a normal, and a tangent or a colour. */
 static void begin(lmb_gl_items *items, size_t deformed_vertices) {
     glBindBuffer(GL_ARRAY_BUFFER, items->stream);
     glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(deformed_vertices * (2 * sizeof(lmb_vec3) + sizeof(lmb_vec4))), NULL,
@@ -227,17 +248,19 @@ static void begin(lmb_gl_items *items, size_t deformed_vertices) {
 }
 
 static bool make_room(lmb_gl_items *items, const lmb_stage *stage, lmb_error *error) {
-    size_t count = 0, deformed_vertices = 0;
+    size_t count = 0, deformed_vertices = 0, loose_corners = 0;
     for (lmb_actor_id actor = {0}; next_actor(stage, &actor);) {
         for (int index = 0; index < lmb_actor_part_count(stage, actor); index++, count++) {
             const lmb_vertices *part = lmb_actor_vertices(stage, actor, index);
             if (part->visible) deformed_vertices += streamed_vertices(part);
+            if (part->visible && part->remeshed) loose_corners += part->index_count;
         }
     }
     for (lmb_collider_id id = {0}; lmb_gl_next_collider(lmb_stage_world(stage), &id); count++)
         deformed_vertices += LMB_GL_SOLID_VERTICES;
     for (lmb_node_id node = {0}; next_node(stage, &node);) count++;
     begin(items, deformed_vertices);
+    lmb_gl_face_stream_begin(&items->face_stream, loose_corners);
     items->meshes.stores.streamed_bytes = 0;
     items->matrix_sections = items->rigid_sections = items->dual_quaternion_sections = 0;
     items->list = lmb_gl_scratch_reserve(&items->storage, items->context, count, sizeof *items->list, error);

@@ -2,6 +2,8 @@
 #ifndef LIMBER_GL_ITEMS_H
 #define LIMBER_GL_ITEMS_H
 
+#include "gl/droplet_bins.h"
+#include "gl/loose_faces.h"
 #include "gl/poses.h"
 #include "gl/solids.h"
 #include "gl/studio.h"
@@ -14,9 +16,12 @@ typedef struct lmb_gl_source {
 } lmb_gl_source;
 
 typedef struct lmb_gl_item {
-    lmb_gl_mesh *mesh;
+    lmb_gl_mesh *mesh; /* NULL, with the next, for a remeshed part. */
     lmb_gl_faces *faces;
+    lmb_gl_loose_faces loose_faces;
+    lmb_gl_droplets droplets; /* With `LMB_GL_DROPLETS`, drawn in place of any vertices. */
     lmb_gl_pose pose;
+    const lmb_wave_pose *waves; /* If they are left to the shader. */
     lmb_gl_source sources[LMB_GL_SLOT_COUNT];
     lmb_gl_texture textures[LMB_TEXTURE_ROLE_COUNT];
     lmb_gl_item_block block;
@@ -39,6 +44,7 @@ typedef struct lmb_gl_items {
     lmb_gl_solids solids;
     GLuint stream; /* This frame's deformed vertices. */
     size_t streamed;
+    lmb_gl_face_stream face_stream;
     uint32_t matrix_sections, rigid_sections, dual_quaternion_sections; /* In this frame. */
 } lmb_gl_items;
 
@@ -55,9 +61,15 @@ bool lmb_gl_part_has(const lmb_vertices *part, lmb_attribute attribute);
 
 /* Binds its vertex arrays. */
 void lmb_gl_item_bind(const lmb_gl_item *item);
-/* With whatever pass, culling, depth and blending are set. The pose's features are added to those given. */
+/* Uses the shader's variant for those features and the item's own way of moving, and gives it the item's waves. */
+bool lmb_gl_item_use(const lmb_gl_item *item, lmb_gl_programs *programs, lmb_gl_shader shader, uint32_t features,
+                     lmb_error *error);
+/* With whatever pass, culling, depth and blending are set. */
 bool lmb_gl_item_draw(const lmb_gl_item *item, lmb_gl_programs *programs, lmb_gl_shader shader, uint32_t features,
                       float alpha_cutoff, lmb_error *error);
+/* The same for an item of droplets, as `to_clip` sees it in the bound target. */
+bool lmb_gl_item_march(const lmb_gl_item *item, lmb_gl_programs *programs, lmb_gl_bins *bins, const lmb_mat4 *to_clip,
+                       lmb_gl_target target, uint32_t features, lmb_error *error);
 /* For shaders that make their own vertices. */
 void lmb_gl_draw_without_arrays(GLenum mode, GLsizei count);
 

@@ -59,6 +59,13 @@ static bool draw_solid(const lmb_gl_frame *frame, const lmb_gl_item *item) {
                             blends ? BLEND_IS_SOLID_FROM : item->block.alpha_cutoff, frame->error);
 }
 
+static bool draw_droplets(const lmb_gl_frame *frame, const lmb_gl_item *item, lmb_gl_target target) {
+    glDisable(GL_CULL_FACE);
+    glEnable(GL_SAMPLE_ALPHA_TO_COVERAGE);
+    return lmb_gl_item_march(item, frame->programs, frame->bins, &frame->studio->to_clip, target, item->features,
+                             frame->error);
+}
+
 static bool draw_blended_side(const lmb_gl_frame *frame, const lmb_gl_item *item, GLenum culled) {
     glCullFace(culled);
     return lmb_gl_item_draw(item, frame->programs, LMB_GL_SURFACE_SHADER, item->features, 0, frame->error);
@@ -68,8 +75,10 @@ static bool draw_items(const lmb_gl_frame *frame, lmb_gl_target target) {
     const lmb_gl_items *items = frame->items;
     glCullFace(GL_BACK);
     for (size_t index = 0; index < items->count; index++) {
-        choose_line_width(&items->list[index], target);
-        if (!draw_solid(frame, &items->list[index])) return false;
+        const lmb_gl_item *item = &items->list[index];
+        choose_line_width(item, target);
+        if (!(item->features & LMB_GL_DROPLETS ? draw_droplets(frame, item, target) : draw_solid(frame, item)))
+            return false;
     }
 
     glDisable(GL_SAMPLE_ALPHA_TO_COVERAGE);
@@ -107,7 +116,8 @@ bool lmb_gl_draw_wireframes(const lmb_gl_frame *frame, lmb_gl_target target) {
     set_line_width(line_width(target, true));
     for (size_t index = 0; index < frame->items->count; index++) {
         lmb_gl_item edges = frame->items->list[index];
-        if (!(edges.features & LMB_GL_TRIANGLES) || edges.mesh->entry.asset == frame->items->solids.mesh) continue;
+        bool is_collider = edges.mesh && edges.mesh->entry.asset == frame->items->solids.mesh;
+        if (!(edges.features & LMB_GL_TRIANGLES) || is_collider) continue;
         edges.as_edges = true;
         edges.block.color = (lmb_vec4){0.02f, 0.03f, 0.06f, 1}; /* Opaque, as a seam's edges are drawn twice. */
         if (!lmb_gl_item_draw(&edges, frame->programs, LMB_GL_SURFACE_SHADER, LMB_GL_UNLIT, 0, frame->error))

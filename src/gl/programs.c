@@ -1,5 +1,6 @@
 #include "gl/programs.h"
 
+#include <limber/deform.h>
 #include <shader_text.h>
 #include <stdio.h>
 
@@ -20,10 +21,18 @@ static const struct {
     const char *name, *vertex[MOST_FILES], *fragment[MOST_FILES];
 } shaders[] = {
     [LMB_GL_SURFACE_SHADER] = {"surface",
-                               {glsl_deform, glsl_item_vertex},
+                               {glsl_waves, glsl_deform, glsl_item_vertex},
                                {glsl_material, glsl_footprint, glsl_light, glsl_surface_fragment}},
-    [LMB_GL_CASTER_SHADER] = {"caster", {glsl_deform, glsl_item_vertex}, {glsl_material, glsl_caster_fragment}},
-    [LMB_GL_FEEDBACK_SHADER] = {"feedback", {glsl_deform, glsl_feedback_vertex}, {glsl_feedback_fragment}},
+    [LMB_GL_CASTER_SHADER] = {"caster",
+                              {glsl_waves, glsl_deform, glsl_item_vertex},
+                              {glsl_material, glsl_layers, glsl_caster_fragment}},
+    [LMB_GL_MARCH_SHADER] = {"droplet",
+                             {glsl_tile_vertex},
+                             {glsl_footprint, glsl_light, glsl_march, glsl_march_fragment}},
+    [LMB_GL_MARCH_CASTER_SHADER] = {"droplet caster",
+                                    {glsl_tile_vertex},
+                                    {glsl_layers, glsl_march, glsl_march_caster_fragment}},
+    [LMB_GL_FEEDBACK_SHADER] = {"feedback", {glsl_waves, glsl_deform, glsl_feedback_vertex}, {glsl_feedback_fragment}},
     [LMB_GL_PLANE_SHADER] = {"plane", {glsl_footprint, glsl_plane_vertex}, {glsl_footprint, glsl_plane_fragment}},
     [LMB_GL_SHOW_SHADER] = {"show", {glsl_blur_vertex}, {glsl_show_fragment}},
     [LMB_GL_STROKE_SHADER] = {"stroke", {glsl_stroke_vertex}, {glsl_stroke_fragment}},
@@ -32,19 +41,22 @@ static const struct {
 static const char *const feature_names[] = {"COLOR_MAP",   "NORMAL_MAP", "METAL_MAP", "OCCLUSION_MAP", "EMISSIVE_MAP",
                                             "NORMALS",     "TANGENTS",   "COLORS",    "UNLIT",         "CUTOUT",
                                             "TRIANGLES",   "POINTS",     "FOOTPRINT", "MORPHS",        "MATRIX_BONES",
-                                            "RIGID_BONES", "DUAL_BONES"};
-static const char *const block_names[LMB_GL_BLOCK_COUNT] = {"Frame", "Pass", "Item", "Plane", "Pose"};
+                                            "RIGID_BONES", "DUAL_BONES", "WAVES",     "DROPLETS",      "PARALLEL"};
+static const char *const block_names[LMB_GL_BLOCK_COUNT] = {"Frame", "Pass", "Item", "Plane", "Pose", "Water", "Fluid"};
 static const char *const unit_names[LMB_GL_UNIT_COUNT] = {
-    "color_map",     "normal_map",    "metal_map",  "occlusion_map", "emissive_map", "shadow_map",
-    "key_footprint", "sky_footprint", "influences", "targets",       "active_morphs"};
+    "color_map",     "normal_map",    "metal_map",  "occlusion_map", "emissive_map",  "shadow_map",
+    "key_footprint", "sky_footprint", "influences", "targets",       "active_morphs", "bins"};
 static const char *const fed_names[] = {"fed_position", "fed_normal", "fed_tangent", "fed_in_section"};
 
-enum { MACROS_SIZE = (COUNT(feature_names) + 3) * 40 };
+enum { MACROS_SIZE = (COUNT(feature_names) + 5) * 40 };
 
 static void write_macros(const lmb_gl_programs *programs, uint32_t features, char *macros) {
-    size_t length = (size_t)snprintf(
-        macros, MACROS_SIZE, "#define BONE_BUDGET %u\n#define RIGID_BONE_BUDGET %u\n#define MOST_BONES %du\n",
-        programs->bone_budgets[LMB_GL_MATRIX_FORM], programs->bone_budgets[LMB_GL_RIGID_FORM], LMB_GL_MOST_BONES);
+    size_t length =
+        (size_t)snprintf(macros, MACROS_SIZE,
+                         "#define BONE_BUDGET %u\n#define RIGID_BONE_BUDGET %u\n#define MOST_BONES %du\n"
+                         "#define MAX_WAVES %d\n#define MAX_RIPPLES %d\n",
+                         programs->bone_budgets[LMB_GL_MATRIX_FORM], programs->bone_budgets[LMB_GL_RIGID_FORM],
+                         LMB_GL_MOST_BONES, LMB_MAX_WAVES, LMB_MAX_RIPPLES);
     for (size_t bit = 0; bit < COUNT(feature_names); bit++)
         length += (size_t)snprintf(macros + length, MACROS_SIZE - length, "#define %s %u\n", feature_names[bit],
                                    features >> bit & 1);

@@ -71,8 +71,7 @@ static bool read_part(lmb_renderer *renderer, const lmb_vertices *part, const st
     lmb_gl_item item;
     /* One variant serves whichever streams are asked for. */
     if (!lmb_gl_items_single(&renderer->items, part, features, &item, error) ||
-        !lmb_gl_program_use(&renderer->programs, LMB_GL_FEEDBACK_SHADER,
-                            LMB_GL_NORMALS | LMB_GL_TANGENTS | item.pose.features, error))
+        !lmb_gl_item_use(&item, &renderer->programs, LMB_GL_FEEDBACK_SHADER, LMB_GL_NORMALS | LMB_GL_TANGENTS, error))
         return false;
     lmb_gl_blocks_zero(&renderer->programs);
     lmb_gl_item_bind(&item);

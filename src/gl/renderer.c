@@ -32,7 +32,7 @@ lmb_renderer *lmb_renderer_create(const lmb_renderer_desc *desc, lmb_error *erro
     const lmb_context *context = desc ? desc->context : NULL;
     lmb_renderer *renderer = check_context(error) ? lmb_allocate(context, 1, sizeof *renderer, error) : NULL;
     if (!renderer) return NULL;
-    renderer->context = renderer->programs.arena.context = context;
+    renderer->context = renderer->programs.arena.context = renderer->bins.context = context;
     lmb_gl_state_init(&renderer->state);
     lmb_gl_enter(renderer);
     lmb_gl_overlays_init(&renderer->overlays, context);
@@ -49,6 +49,7 @@ void lmb_renderer_destroy(lmb_renderer *renderer) {
     lmb_gl_picture_destroy(&renderer->picture);
     lmb_gl_overlays_clear(&renderer->overlays);
     lmb_gl_shadows_clear(&renderer->shadows);
+    lmb_gl_bins_clear(&renderer->bins);
     lmb_gl_items_clear(&renderer->items);
     lmb_gl_programs_clear(&renderer->programs);
     lmb_gl_leave(renderer, true, NULL);
@@ -80,7 +81,7 @@ static bool draw_picture(lmb_renderer *renderer, const lmb_stage *stage, const l
         return false;
     const lmb_world *world = lmb_stage_world(stage);
     lmb_gl_studio studio = lmb_gl_studio_for(view, world);
-    lmb_gl_frame frame = {&studio, &renderer->items, &renderer->programs, &renderer->shadows, error};
+    lmb_gl_frame frame = {&studio, &renderer->items, &renderer->programs, &renderer->shadows, &renderer->bins, error};
     if (!lmb_gl_items_collect(&renderer->items, stage, &studio, error) ||
         !lmb_gl_draw_frame(&frame, world, renderer->picture.samples) ||
         !lmb_gl_overlays_draw(&renderer->overlays, &frame, stage, view->overlays, renderer->picture.samples))

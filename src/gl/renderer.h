@@ -12,6 +12,7 @@ struct lmb_renderer {
     lmb_gl_programs programs;
     lmb_gl_items items;
     lmb_gl_shadows shadows;
+    lmb_gl_bins bins;
     lmb_gl_overlays overlays;
     lmb_gl_picture picture;
 };

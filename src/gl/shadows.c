@@ -34,6 +34,17 @@ void lmb_gl_shadows_clear(lmb_gl_shadows *shadows) {
 
 static void bind_map(int unit, const lmb_gl_map *map) { lmb_gl_texture_bind(unit, (lmb_gl_texture){map->texture, 0}); }
 
+static bool draw_caster(const lmb_gl_frame *frame, const lmb_gl_item *item, const lmb_mat4 *to_clip,
+                        lmb_gl_target target, uint32_t kind) {
+    if (item->features & LMB_GL_DROPLETS)
+        return lmb_gl_item_march(item, frame->programs, frame->bins, to_clip, target, kind, frame->error);
+    uint32_t features = kind | (item->features & LMB_GL_POINTS);
+    if (item->alpha_mode != LMB_ALPHA_OPAQUE)
+        features |= LMB_GL_CUTOUT | (item->features & (LMB_GL_COLORS | 1u << LMB_TEXTURE_COLOR));
+    float cutoff = item->alpha_mode == LMB_ALPHA_BLEND ? BLEND_CASTS_FROM : item->block.alpha_cutoff;
+    return lmb_gl_item_draw(item, frame->programs, LMB_GL_CASTER_SHADER, features, cutoff, frame->error);
+}
+
 static bool draw_casters(const lmb_gl_frame *frame, const lmb_gl_map *map, lmb_gl_pass_block pass, uint32_t kind) {
     pass.point_size = 2;
     lmb_gl_target_clear(map->target, (lmb_vec4){0});
@@ -46,12 +57,7 @@ static bool draw_casters(const lmb_gl_frame *frame, const lmb_gl_map *map, lmb_g
             pass.caster_opacity = opacity;
             lmb_gl_block_set(frame->programs, LMB_GL_PASS, &pass, sizeof pass);
         }
-        uint32_t features = kind | (item->features & LMB_GL_POINTS);
-        if (item->alpha_mode != LMB_ALPHA_OPAQUE)
-            features |= LMB_GL_CUTOUT | (item->features & (LMB_GL_COLORS | 1u << LMB_TEXTURE_COLOR));
-        float cutoff = item->alpha_mode == LMB_ALPHA_BLEND ? BLEND_CASTS_FROM : item->block.alpha_cutoff;
-        if (!lmb_gl_item_draw(item, frame->programs, LMB_GL_CASTER_SHADER, features, cutoff, frame->error))
-            return false;
+        if (!draw_caster(frame, item, &pass.to_clip, map->target, kind)) return false;
     }
     return true;
 }

@@ -18,6 +18,7 @@ typedef struct lmb_gl_frame {
     const lmb_gl_items *items;
     lmb_gl_programs *programs;
     const lmb_gl_shadows *shadows;
+    lmb_gl_bins *bins;
     lmb_error *error;
 } lmb_gl_frame;
 

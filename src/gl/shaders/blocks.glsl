@@ -34,6 +34,20 @@ layout(std140) uniform Plane {
     float key_share, sky_share; // 0 where there is no such footprint.
 } plane;
 
+#if DROPLETS
+layout(std140) uniform Fluid {
+    mat4 to_ray;
+    vec2 tile_size;
+    float pixel, nearest, blend, stride;
+} fluid;
+#endif
+
+// A table's width is a power of two, whose exponent as a float gives the shift.
+uvec4 look_up(highp usampler2D table, uint index) {
+    uint width = uint(textureSize(table, 0).x), shift = (floatBitsToUint(float(width)) >> 23) - 127u;
+    return texelFetch(table, ivec2(index & (width - 1u), index >> shift), 0);
+}
+
 float saturate(float value) { return clamp(value, 0.0, 1.0); }
 
 vec3 unit_or(vec3 v, vec3 otherwise) {

@@ -1,4 +1,4 @@
-// Morphs and skins a vertex as the CPU does, for drawing and for reading back. The locations mirror lmb_gl_slot.
+// Morphs, skins and waves a vertex as the CPU does, for drawing and for reading back. The locations mirror lmb_gl_slot.
 layout(location = 0) in vec3 rest_position;
 layout(location = 1) in vec3 rest_normal;
 layout(location = 2) in vec4 rest_tangent;
@@ -23,12 +23,6 @@ layout(std140) uniform Pose {
     vec4 bones[4 * BONE_BUDGET];
 #endif
 } pose;
-
-// A table's width is a power of two, whose exponent as a float gives the shift.
-uvec4 look_up(highp usampler2D table, uint index) {
-    uint width = uint(textureSize(table, 0).x), shift = (floatBitsToUint(float(width)) >> 23) - 127u;
-    return texelFetch(table, ivec2(index & (width - 1u), index >> shift), 0);
-}
 #endif
 
 #if MORPHS
@@ -143,6 +137,9 @@ Vertex deformed_vertex() {
 #endif
 #if SKINNED
     skin(vertex);
+#endif
+#if WAVES
+    wave(vertex.position, vertex.normal, vertex.tangent.xyz);
 #endif
     return vertex;
 }

@@ -2,8 +2,9 @@
 #ifndef LIMBER_STAGE_H
 #define LIMBER_STAGE_H
 
+#include <limber/fluid.h>
 #include <limber/mixer.h>
-#include <limber/soft.h>
+#include <limber/springs.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -42,7 +43,8 @@ typedef struct lmb_soft_bone {
 } lmb_soft_bone;
 
 /** Makes some or all of an actor's parts into one soft body. Its rest shape is their pose when the actor is added; from
- *  then on they are simulated, not animated, and their pins follow the actor's root. */
+ *  then on they are simulated, not animated, and their pins follow the actor's root. Only `LMB_SOFT_POKE` parts keep
+ *  playing their clip, with the dent on top. */
 typedef struct lmb_soft_desc {
     lmb_soft_kind kind;
     const char *const *parts; /**< Names of mesh nodes. None means every visible part that no other soft desc names. */
@@ -54,12 +56,42 @@ typedef struct lmb_soft_desc {
     lmb_jelly_structure structure; /**< These three are as in `lmb_soft_surface_desc`. */
     bool planar;
     uint32_t droplet_count;
+    /** For a fluid: these, in metres about the actor's root, in place of droplets that fill its parts. */
+    const lmb_droplets_desc *droplets;
     bool raymarch;              /**< A fluid gives its droplets to draw, and is not meshed. */
     const lmb_soft_bone *bones; /**< The joints that a rig simulates. None means every joint of its parts' skins. */
     uint32_t bone_count;
     const lmb_poke_desc *pokes;
     uint32_t poke_count;
 } lmb_soft_desc;
+
+/** The named node and all beneath it swing. Where chains overlap, the later one counts. */
+typedef struct lmb_bone_chain {
+    const char *bone;
+    lmb_spring_settings settings;
+} lmb_bone_chain;
+
+typedef struct lmb_bone_collider {
+    const char *bone;
+    lmb_spring_collider collider; /**< In that node's space. Its own `node` is ignored. */
+} lmb_bone_collider;
+
+/** Threads between two chains, as round a skirt: between these bones, then their first children, and so on down. */
+typedef struct lmb_bone_link {
+    const char *bones[2];
+    float stretch; /**< As in `lmb_spring_link`. */
+} lmb_bone_link;
+
+/** Spring bones, on top of whatever the actor plays. They feel the world's gravity and wind, and the four planes,
+ *  spheres and capsules nearest to its root. The swing shows in world matrices and vertices; a node's own transform
+ *  stays the animated one. */
+typedef struct lmb_actor_springs_desc {
+    const lmb_bone_chain *chains;
+    const lmb_bone_collider *colliders;
+    const lmb_bone_link *links;
+    uint32_t chain_count, collider_count, link_count;
+    bool ignore_model; /**< Leave out the springs and colliders that the model brings, as a VRM does. */
+} lmb_actor_springs_desc;
 
 typedef struct lmb_actor_desc {
     const lmb_model *model; /**< Required. The actor takes a reference. */
@@ -77,6 +109,10 @@ typedef struct lmb_actor_desc {
     /** Leave morphing and skinning to a vertex shader, limber-gl's or your own. The actor then costs nothing per
      * vertex, and its meshes may be released. Soft parts are simulated on the CPU all the same. */
     bool deform_in_shader;
+    /** Makes water of the parts that are not soft. The waves are copied, act in each mesh's own space after morphing
+     *  and skinning, and run on the stage's time. `deform_in_shader` leaves them to the shader too. */
+    const lmb_waves *waves;
+    lmb_actor_springs_desc springs;
 } lmb_actor_desc;
 
 /** One mesh of an actor as it is now. Unless it is `remeshed`, the vertices are in the mesh's own order, and indices,
@@ -101,6 +137,7 @@ typedef struct lmb_vertices {
     const lmb_mat4 *joints;
     uint32_t weight_count, joint_count;
     bool dual_quaternions;
+    const lmb_wave_pose *waves; /**< For water, what a shader applies between skinning and `transform`; or NULL. */
     /** Its vertices and faces are its own, and `mesh` is only what it was made from. `count` may change with any
      *  update, and may be 0. `lmb_vertices_face` reads the faces of either kind of part. */
     bool remeshed;
@@ -160,16 +197,35 @@ LMB_API bool lmb_actor_action(lmb_stage *stage, lmb_actor_id id, const char *cli
 LMB_API bool lmb_actor_set_root_motion(lmb_stage *stage, lmb_actor_id id, const char *node, uint32_t parts,
                                        lmb_error *error);
 
+/** Retunes the spring bones at and beneath the named node. Their motion carries on, so it can be called every frame. */
+LMB_API bool lmb_actor_set_spring(lmb_stage *stage, lmb_actor_id id, const char *bone,
+                                  const lmb_spring_settings *settings, lmb_error *error);
+/** Changes the actor's waves, or gives it some. NULL stills the water. */
+LMB_API bool lmb_actor_set_waves(lmb_stage *stage, lmb_actor_id id, const lmb_waves *waves, lmb_error *error);
+
+/** Puts the actor's root there, relative to its parent, without dragging its springs and bodies through the space
+ *  between. They keep their pose and velocity relative to the root; with `reset` they start at rest. It shows at the
+ *  next update. */
+LMB_API bool lmb_actor_teleport(lmb_stage *stage, lmb_actor_id id, lmb_vec3 position, lmb_quat rotation, bool reset,
+                                lmb_error *error);
+
 /** All zeros for a miss. */
 typedef struct lmb_stage_hit {
     lmb_actor_id actor;
     int part;
-    lmb_ray_hit surface; /**< In the world. */
+    lmb_ray_hit surface; /**< In the world. On a raymarched fluid, `face` is the droplet. */
+    /** Where to touch the part's body. It is the surface's point, unless a clip has carried that away from the body. */
+    lmb_vec3 body_point;
 } lmb_stage_hit;
 
 /** `lmb_ray_cast` at every visible part, as the last update left it. A part without positions is deformed for the
  *  purpose if the ray meets its bounds, and it is an error if what that takes was released. */
 LMB_API bool lmb_stage_ray_cast(const lmb_stage *stage, const lmb_ray *ray, lmb_stage_hit *hit, lmb_error *error);
+
+/** Touches what a ray has hit since the last update: `lmb_body_poke` for a body, and a ripple of about that radius for
+ *  water. Anything else ignores it. */
+LMB_API bool lmb_stage_poke(lmb_stage *stage, const lmb_stage_hit *hit, float radius, lmb_vec3 velocity,
+                            lmb_error *error);
 
 /* Given a stale id, these return zero, NULL or "". */
 
@@ -177,6 +233,9 @@ LMB_API const char *lmb_actor_name(const lmb_stage *stage, lmb_actor_id id);
 LMB_API const lmb_model *lmb_actor_model(const lmb_stage *stage, lmb_actor_id id);
 /** Plays on the model's nodes, by their indices. The stage updates and destroys it. */
 LMB_API lmb_mixer *lmb_actor_mixer(const lmb_stage *stage, lmb_actor_id id);
+/** NULL if it has none. Its nodes are the model's, by their indices, and its lists start with the model's own and go on
+ *  with the desc's. The stage steps and destroys it, and sets its forces. */
+LMB_API lmb_springs *lmb_actor_springs(const lmb_stage *stage, lmb_actor_id id);
 /** The clip that it was last given, or NULL. */
 LMB_API const lmb_clip *lmb_actor_clip(const lmb_stage *stage, lmb_actor_id id);
 /** Seconds into its clip: from 0 up to the duration, which a clip that loops for ever stays short of. */
@@ -191,10 +250,19 @@ LMB_API const lmb_vertices *lmb_actor_vertices(const lmb_stage *stage, lmb_actor
 /** Writes the part's vertices, before its transform, working them out now if they were left to a shader. */
 LMB_API bool lmb_actor_read_vertices(const lmb_stage *stage, lmb_actor_id id, int part, const lmb_vertex_streams *out,
                                      lmb_error *error);
+/** Gives a part that has droplets its vertices and faces too, until the next update. Any other part is left as it is.
+ */
+LMB_API bool lmb_actor_remesh(lmb_stage *stage, lmb_actor_id id, int part, lmb_error *error);
 /** The actor that the node was made for; "none" for a node that you added. */
 LMB_API lmb_actor_id lmb_stage_actor_of(const lmb_stage *stage, lmb_node_id node);
 /** The body that moves the part, in the stage's world, or "none". */
 LMB_API lmb_body_id lmb_actor_body(const lmb_stage *stage, lmb_actor_id id, int part);
+/** With the ripples that pokes have added; NULL if it has none. */
+LMB_API const lmb_waves *lmb_actor_waves(const lmb_stage *stage, lmb_actor_id id);
+/** The world's y at the water's surface above or below `point`, and its unit normal there unless `normal` is NULL. The
+ *  still level is the top of the mesh. False, writing nothing, if the point is not over the actor's water. */
+LMB_API bool lmb_actor_water_height(const lmb_stage *stage, lmb_actor_id id, lmb_vec3 point, float *height,
+                                    lmb_vec3 *normal);
 /** The smallest box in the world round the actor's visible parts; empty if it has none. It reads every vertex of a
  *  part whose transform turns it or that is left to a shader. If they cannot be read, it goes by the part's `bounds`.
  */

@@ -81,6 +81,9 @@ static bool build(lmb_stage *stage, lmb_actor *actor, const lmb_actor_desc *desc
         lmb_actor_deform(stage, actor);
         if (!lmb_actor_bind_soft(stage, actor, desc, error) || !lmb_actor_prepare(stage, actor, error)) return false;
     }
+    if (desc->waves &&
+        !(lmb_actor_take_waves(stage, actor, desc->waves, error) && lmb_actor_prepare(stage, actor, error)))
+        return false;
     place_root(stage, actor, actor->placement, scale);
     lmb_actor_read_bodies(stage, actor);
     lmb_actor_deform(stage, actor);

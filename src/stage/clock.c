@@ -12,7 +12,7 @@ static double allowance(double position) {
     return steps < 0.01 ? steps : 0.01;
 }
 
-uint32_t lmb_clock_advance(lmb_clock *clock, double seconds) {
+void lmb_clock_advance(lmb_clock *clock, double seconds) {
     clock->time += seconds;
     clock->position += seconds / clock->step_seconds;
     double slack = allowance(clock->position), due = ceil(clock->position - slack);
@@ -23,5 +23,6 @@ uint32_t lmb_clock_advance(lmb_clock *clock, double seconds) {
         clock->position = ahead <= slack ? 0 : -ahead;
         clock->steps_done = 0;
     }
-    return steps < clock->max_steps ? (uint32_t)steps : clock->max_steps;
+    clock->steps = steps < clock->max_steps ? (uint32_t)steps : clock->max_steps;
+    clock->skipped = steps - clock->steps;
 }

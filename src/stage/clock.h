@@ -10,9 +10,10 @@ typedef struct lmb_clock {
     double time;
     double position, steps_done; /* The time and the simulation's time, in steps. */
     float blend;                 /* Where the time lies in the last step: 1 at its end. */
+    uint32_t steps;              /* To take in this frame. */
+    double skipped;              /* Before them, for want of `max_steps`. */
 } lmb_clock;
 
-/* Returns the number of steps to take. */
-uint32_t lmb_clock_advance(lmb_clock *clock, double seconds);
+void lmb_clock_advance(lmb_clock *clock, double seconds);
 
 #endif

@@ -66,15 +66,32 @@ void lmb_decoded_free(const lmb_context *context, lmb_decoded_mesh *decoded) {
     *decoded = (lmb_decoded_mesh){0};
 }
 
-bool lmb_decoded_deform(const lmb_decoded_mesh *decoded, const lmb_vertices *pose, const lmb_vertex_arrays *out,
-                        lmb_error *error) {
+static lmb_vec3 shifted(lmb_vec3 value, lmb_vec3 from, lmb_vec3 to) { return lmb_v3_add(value, lmb_v3_sub(to, from)); }
+
+static lmb_vec3 xyz(lmb_vec4 v) { return lmb_v3(v.x, v.y, v.z); }
+
+static void add_dent(const lmb_vertex_arrays *rest, const lmb_vertex_arrays *dented, uint32_t count,
+                     const lmb_vertex_arrays *out) {
+    for (uint32_t v = 0; v < count; v++) {
+        out->positions[v] = shifted(out->positions[v], rest->positions[v], dented->positions[v]);
+        if (out->normals) out->normals[v] = lmb_v3_unit(shifted(out->normals[v], rest->normals[v], dented->normals[v]));
+        if (!out->tangents) continue;
+        lmb_vec3 along = lmb_v3_unit(shifted(xyz(out->tangents[v]), xyz(rest->tangents[v]), xyz(dented->tangents[v])));
+        out->tangents[v] = (lmb_vec4){along.x, along.y, along.z, out->tangents[v].w};
+    }
+}
+
+static bool bend(const lmb_decoded_mesh *decoded, const lmb_vertex_arrays *dented, const lmb_vertices *pose,
+                 const lmb_vertex_arrays *out, lmb_error *error) {
     lmb_skin_job job = {.joints = pose->joints,
                         .joint_count = pose->joint_count,
+                        .source = lmb_vertex_arrays_streams(dented),
                         .out = lmb_vertex_arrays_streams(out),
                         .unit_normals = true,
                         .dual_quaternions = pose->dual_quaternions};
     if (lmb_pose_morphs(pose)) {
         if (!lmb_morpher_apply(decoded->morpher, pose->weights, pose->weight_count, &job.out, error)) return false;
+        if (dented->positions) add_dent(&decoded->rest, dented, pose->count, out);
         job.source = job.out;
     }
     if (!pose->joint_count) return true;
@@ -83,4 +100,17 @@ bool lmb_decoded_deform(const lmb_decoded_mesh *decoded, const lmb_vertices *pos
     if (pose->mirrored && out->tangents)
         for (uint32_t v = 0; v < pose->count; v++) out->tangents[v].w = -out->tangents[v].w;
     return true;
+}
+
+bool lmb_decoded_deform(const lmb_context *context, const lmb_decoded_mesh *decoded, const lmb_vertex_arrays *dented,
+                        const lmb_vertices *pose, const lmb_vertex_arrays *out, lmb_error *error) {
+    bool bends = lmb_pose_bends(pose);
+    if (bends && !bend(decoded, dented, pose, out, error)) return false;
+    return !pose->waves ||
+           lmb_waves_apply(pose->waves,
+                           &(lmb_wave_job){.context = context,
+                                           .vertex_count = pose->count,
+                                           .source = lmb_vertex_arrays_streams(bends ? out : &decoded->rest),
+                                           .out = lmb_vertex_arrays_streams(out)},
+                           error);
 }

@@ -20,14 +20,17 @@ bool lmb_decoded_make_skinner(const lmb_context *context, const lmb_mesh *mesh, 
                               lmb_error *error);
 void lmb_decoded_free(const lmb_context *context, lmb_decoded_mesh *decoded);
 
-/* Morphs and skins as `pose` says, which must do one or the other. It allocates nothing. */
-bool lmb_decoded_deform(const lmb_decoded_mesh *decoded, const lmb_vertices *pose, const lmb_vertex_arrays *out,
-                        lmb_error *error);
+/* Morphs, skins and makes waves as `pose` says, which must do one of them. If `dented` has positions, it takes the
+ * place of the rest shape. It allocates nothing. */
+bool lmb_decoded_deform(const lmb_context *context, const lmb_decoded_mesh *decoded, const lmb_vertex_arrays *dented,
+                        const lmb_vertices *pose, const lmb_vertex_arrays *out, lmb_error *error);
 
 static inline bool lmb_pose_morphs(const lmb_vertices *pose) {
     for (uint32_t t = 0; t < pose->weight_count; t++)
         if (pose->weights[t] != 0) return true;
     return false;
 }
+
+static inline bool lmb_pose_bends(const lmb_vertices *pose) { return pose->joint_count || lmb_pose_morphs(pose); }
 
 #endif

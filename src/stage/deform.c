@@ -1,4 +1,4 @@
-/* From posed nodes to vertices: morph, then skin. */
+/* From posed nodes to vertices: morph, then skin, then waves. */
 #include "base/parallel.h"
 #include "deform/pose_bounds.h"
 #include "stage/stage.h"
@@ -14,7 +14,8 @@ static void take_pose(const lmb_graph *graph, const lmb_actor *actor, lmb_part *
     pose->weights = pose->weight_count ? part->weights : NULL;
     pose->joint_count = part->skin.joint_count;
     pose->dual_quaternions = actor->dual_quaternions;
-    pose->deformed = pose->joint_count || lmb_pose_morphs(pose);
+    pose->waves = lmb_part_is_water(actor, part) ? &actor->water->pose : NULL;
+    pose->deformed = lmb_pose_bends(pose) || pose->waves || part->dented.positions;
     if (pose->joint_count) {
         const lmb_prepared_mesh *prepared = part->prepared;
         uint32_t main_joint = part->holds_decoded ? prepared->decoded.main_joint : prepared->envelope->main_joint;
@@ -33,8 +34,23 @@ static void animate(const lmb_graph *graph, const lmb_actor *actor, lmb_part *pa
     take_pose(graph, actor, part);
     if (!part->holds_decoded) return;
     const lmb_decoded_mesh *decoded = &part->prepared->decoded;
-    if (vertices->deformed) part->overflowed = !lmb_decoded_deform(decoded, vertices, &part->out, NULL);
-    lmb_part_show(part, vertices->deformed ? &part->out : &decoded->rest);
+    if (lmb_pose_bends(vertices) || vertices->waves) {
+        part->overflowed =
+            !lmb_decoded_deform(part->prepared->context, decoded, &part->dented, vertices, &part->out, NULL);
+        lmb_part_show(part, &part->out);
+    } else {
+        lmb_part_show(part, part->dented.positions ? &part->dented : &decoded->rest);
+    }
+}
+
+static lmb_bounds bounds_for_shader(const lmb_part *part) {
+    const lmb_vertices *pose = &part->vertices;
+    lmb_bounds bounds = lmb_pose_bends(pose) ? lmb_pose_bounds(part->prepared->envelope, pose->weights, pose->joints,
+                                                               pose->dual_quaternions)
+                                             : lmb_mesh_bounds(pose->mesh);
+    if (!pose->waves) return bounds;
+    lmb_vec3 reach = lmb_v3(pose->waves->sway, pose->waves->rise, pose->waves->sway);
+    return (lmb_bounds){lmb_v3_sub(bounds.min, reach), lmb_v3_add(bounds.max, reach)};
 }
 
 static lmb_bounds bounds_of(const lmb_part *part) {
@@ -43,7 +59,7 @@ static lmb_bounds bounds_of(const lmb_part *part) {
     if (vertices->remeshed && !vertices->count) return lmb_bounds_empty();
     if (!vertices->deformed) return lmb_mesh_bounds(vertices->mesh);
     if (vertices->positions) return lmb_bounds_of_points(vertices->positions, vertices->count);
-    return lmb_pose_bounds(part->prepared->envelope, vertices->weights, vertices->joints, vertices->dual_quaternions);
+    return bounds_for_shader(part);
 }
 
 static bool is_finite(const lmb_vertices *vertices) {
@@ -62,7 +78,7 @@ void lmb_part_deform(const lmb_graph *graph, const lmb_actor *actor, lmb_part *p
     vertices->bounds = bounds_of(part);
     part->overflowed = part->overflowed || !is_finite(vertices);
     vertices->visible =
-        lmb_node_is_visible(graph, vertices->node) && !part->overflowed && (!part->soft || part->soft->alive);
+        lmb_node_is_visible(graph, vertices->node) && !part->overflowed && (!part->binding || part->binding->alive);
 }
 
 static void fill_palette(const lmb_graph *graph, lmb_actor *actor) {
@@ -94,6 +110,8 @@ static void deform_parts(void *data, uint32_t first, uint32_t end) {
 
 static void deform_small_parts(const lmb_stage *stage, lmb_actor *actor) {
     fill_palette(stage->graph, actor);
+    /* The waves were checked when they were set. */
+    if (actor->water) lmb_waves_pose(&actor->water->waves, stage->clock.time, &actor->water->pose, NULL);
     lmb_parallel_for(stage->context, actor->part_count, 1, deform_parts, &(actor_job){stage->graph, actor, false});
 }
 

@@ -82,7 +82,7 @@ static bool check_skin(const lmb_part *part, uint32_t joints_used, lmb_error *er
                     part->skin.joint_count);
 }
 
-static bool prepare_vertices(const lmb_stage *stage, lmb_part *part, lmb_error *error) {
+static bool prepare_vertices(const lmb_stage *stage, const lmb_actor *actor, lmb_part *part, lmb_error *error) {
     const lmb_decoded_mesh *decoded = &part->prepared->decoded;
     bool skinned = part->skin.joint_count > 0;
     part->prepared->holders += !part->holds_decoded;
@@ -90,23 +90,26 @@ static bool prepare_vertices(const lmb_stage *stage, lmb_part *part, lmb_error *
     if (!lmb_prepared_refresh_decoded(part->prepared, skinned, error) ||
         (skinned && !check_skin(part, lmb_skinner_joint_count(decoded->skinner), error)))
         return false;
-    if (part->out.positions || !(skinned || decoded->morpher)) return true;
+    if (part->out.positions || !(skinned || decoded->morpher || lmb_part_is_water(actor, part))) return true;
     return lmb_vertex_arrays_allocate(stage->context, part->vertices.count, decoded->rest.normals,
                                       decoded->rest.tangents, &part->out, error);
 }
 
-static bool prepare_part(const lmb_stage *stage, lmb_part *part, lmb_error *error) {
+static bool prepare_part(const lmb_stage *stage, const lmb_actor *actor, lmb_part *part, lmb_error *error) {
     const lmb_mesh *mesh = part->vertices.mesh;
     bool own_skin = !part->soft && lmb_mesh_has_bones(mesh);
     part->skin = own_skin ? lmb_node_skin(stage->graph, part->vertices.node) : (lmb_skin){0};
     bool skinned = part->skin.joint_count > 0;
+    bool on_cpu = part->dented.positions || (!part->in_shader && lmb_part_is_water(actor, part));
+    if (on_cpu) return prepare_vertices(stage, actor, part, error);
     if (!skinned && (part->soft || !lmb_mesh_morphs(mesh)->target_count)) {
         if (!part->in_shader && lmb_mesh_check_readable(mesh, LMB_CONTENT_SHAPE, NULL))
-            return part->soft || prepare_vertices(stage, part, error);
+            return part->soft || prepare_vertices(stage, actor, part, error);
         drop_vertices(stage, part);
         return true;
     }
-    if (!part->in_shader) return prepare_vertices(stage, part, error);
+    if (!part->in_shader) return prepare_vertices(stage, actor, part, error);
+    drop_vertices(stage, part); /* Those that a rig was made from. */
     return lmb_prepared_refresh_envelope(part->prepared, skinned, error) &&
            (!skinned || check_skin(part, part->prepared->envelope->joint_count, error));
 }
@@ -115,7 +118,7 @@ bool lmb_part_pose_on_cpu(lmb_stage *stage, const lmb_actor *actor, lmb_part *pa
     lmb_contents needed = LMB_CONTENT_SHAPE | LMB_CONTENT_INDICES;
     if (!lmb_mesh_check_readable(part->vertices.mesh, needed, error)) return false;
     if (part->holds_decoded) return true;
-    if (!prepare_vertices(stage, part, error)) return false;
+    if (!prepare_vertices(stage, actor, part, error)) return false;
     lmb_part_deform(stage->graph, actor, part);
     return true;
 }
@@ -145,7 +148,7 @@ bool lmb_actor_prepare(lmb_stage *stage, lmb_actor *actor, lmb_error *error) {
     const lmb_node_id *last_joints = NULL;
     for (uint32_t p = 0; p < actor->part_count; p++) {
         lmb_part *part = &actor->parts[p];
-        if (!prepare_part(stage, part, error)) {
+        if (!prepare_part(stage, actor, part, error)) {
             lmb_error_prefix(error, "part \"%s\"", lmb_part_name(actor, part));
             return false;
         }

@@ -66,6 +66,11 @@ uint32_t lmb_vertices_face(const lmb_vertices *part, uint32_t face, uint32_t ver
     return 3;
 }
 
+const lmb_waves *lmb_actor_waves(const lmb_stage *stage, lmb_actor_id id) {
+    const lmb_water *water = actor_of(stage, id)->water;
+    return water ? &water->waves : NULL;
+}
+
 lmb_body_id lmb_actor_body(const lmb_stage *stage, lmb_actor_id id, int part) {
     const lmb_part *found = part_of(stage, id, part);
     return found && found->binding ? found->binding->body : (lmb_body_id){0};

@@ -59,7 +59,9 @@ bool lmb_stage_ray_cast(const lmb_stage *stage, const lmb_ray *ray, lmb_stage_hi
             bool nearer = false;
             if (!try_part(stage, &search, &actor->parts[p].vertices, &nearer, error))
                 return lmb_blame_actor(error, actor->name);
-            if (nearer) nearest = (lmb_stage_hit){id, (int)p, search.hit};
+            if (nearer)
+                nearest =
+                    (lmb_stage_hit){id, (int)p, search.hit, lmb_hit_body_point(stage, &actor->parts[p], &search.hit)};
         }
     }
     *hit = nearest;

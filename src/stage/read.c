@@ -11,7 +11,8 @@ static bool work_out(const lmb_context *context, const lmb_vertices *part, lmb_c
     bool done = lmb_decoded_read(context, part->mesh, contents, &decoded, error) &&
                 (!part->joint_count || lmb_decoded_make_skinner(context, part->mesh, &decoded, error));
     /* The morpher and the skinner have their own copies, so the rest arrays can take the result. */
-    done = done && (!part->deformed || lmb_decoded_deform(&decoded, part, &decoded.rest, error));
+    done = done && (!part->deformed ||
+                    lmb_decoded_deform(context, &decoded, &(lmb_vertex_arrays){0}, part, &decoded.rest, error));
     if (done) {
         *out = decoded.rest;
         decoded.rest = (lmb_vertex_arrays){0};
@@ -49,10 +50,16 @@ static bool has_channel(const lmb_vertices *part, int channel) {
     return !part->count || arrays[channel];
 }
 
+static const lmb_vertices *find_part(const lmb_stage *stage, lmb_actor_id id, int part, lmb_error *error) {
+    const lmb_vertices *vertices = lmb_actor_vertices(stage, id, part);
+    if (!vertices) lmb_error_set(error, LMB_ERROR_ARGUMENT, "the actor was removed, or has no part %d", part);
+    return vertices;
+}
+
 bool lmb_actor_read_vertices(const lmb_stage *stage, lmb_actor_id id, int part, const lmb_vertex_streams *out,
                              lmb_error *error) {
-    const lmb_vertices *vertices = lmb_actor_vertices(stage, id, part);
-    if (!vertices) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "the actor was removed, or has no part %d", part);
+    const lmb_vertices *vertices = find_part(stage, id, part, error);
+    if (!vertices) return false;
     lmb_stream streams[LMB_CHANNELS];
     if (!lmb_streams_resolve("out", out, streams, error)) return false;
     lmb_contents wanted = 0;
@@ -67,4 +74,12 @@ bool lmb_actor_read_vertices(const lmb_stage *stage, lmb_actor_id id, int part, 
     copy_out(&reading, vertices->count, streams);
     lmb_reading_end(stage, &reading);
     return true;
+}
+
+bool lmb_actor_remesh(lmb_stage *stage, lmb_actor_id id, int part, lmb_error *error) {
+    const lmb_vertices *vertices = find_part(stage, id, part, error);
+    if (!vertices || !vertices->droplet_count) return vertices != NULL;
+    const lmb_actor *actor = lmb_stage_actor(stage, id, error);
+    const lmb_soft_binding *binding = actor->parts[part].binding;
+    return binding->kind->remesh(stage, binding, error) || lmb_blame_actor(error, actor->name);
 }

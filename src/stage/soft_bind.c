@@ -9,7 +9,7 @@ enum { UNCLAIMED = 0, LEFT_OUT = -1 };
 static const lmb_binding_kind *const KINDS[] = {
     [LMB_SOFT_JELLY] = &lmb_surface_binding,   [LMB_SOFT_CLOTH] = &lmb_surface_binding,
     [LMB_SOFT_BALLOON] = &lmb_surface_binding, [LMB_SOFT_FLUID] = &lmb_surface_binding,
-    [LMB_SOFT_POKE] = &lmb_surface_binding,    [LMB_SOFT_RIG] = &lmb_rig_binding,
+    [LMB_SOFT_POKE] = &lmb_poke_binding,       [LMB_SOFT_RIG] = &lmb_rig_binding,
 };
 
 typedef struct binder {
@@ -87,9 +87,13 @@ static bool make_body(binder *bind, int64_t number) {
                         lmb_soft_kind_name(soft->kind));
     lmb_soft_binding *binding = &bind->actor->soft[bind->actor->soft_count++];
     binding->kind = KINDS[soft->kind];
+    lmb_mat4 model_to_shape = lmb_node_world(bind->stage->graph, bind->actor->root);
     if (take_parts(bind, binding, part_count) &&
-        binding->kind->bind(bind->stage, bind->actor, binding, soft, bind->error))
+        lmb_binding_aim_pokes(bind->actor, binding, soft, &model_to_shape, bind->error) &&
+        binding->kind->bind(bind->stage, bind->actor, binding, soft, bind->error)) {
+        lmb_binding_anchor_pokes(bind->stage, bind->actor, binding);
         return true;
+    }
     if (soft->part_count) lmb_error_prefix(bind->error, "part \"%s\"", soft->parts[0]);
     return false;
 }

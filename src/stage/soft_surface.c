@@ -27,14 +27,17 @@ void lmb_binding_move_pins(lmb_stage *stage, const lmb_actor *actor, lmb_soft_bi
         lmb_warn(stage->context, "actor \"%s\": its pins stay behind: %s", actor->name, error.message);
 }
 
+lmb_placement lmb_binding_shown_at(const lmb_stage *stage, const lmb_soft_binding *binding) {
+    return between(binding->pins_before, binding->pins_after, stage->clock.blend);
+}
+
 /* Between steps the interpolated pins trail the root. Moving the drawn body by that gap keeps them on it, so only the
  * body's offset from its root is interpolated. */
 lmb_mat4 lmb_binding_to_world(const lmb_stage *stage, const lmb_actor *actor, const lmb_soft_binding *binding) {
     lmb_vec3 origin = lmb_body_data(stage->world, binding->body).origin;
     lmb_transform transform = lmb_transform_identity();
     transform.position = origin;
-    lmb_placement shown = between(binding->pins_before, binding->pins_after, stage->clock.blend),
-                  root = actor->placement;
+    lmb_placement shown = lmb_binding_shown_at(stage, binding), root = actor->placement;
     if (binding->pinned && !same_placement(shown, root)) {
         lmb_quat q = shown.rotation;
         if (!same_rotation(q, root.rotation))
@@ -74,8 +77,10 @@ void lmb_part_hand_over(const lmb_stage *stage, lmb_part *part) {
     lmb_vertex_arrays_free(stage->context, &part->out);
 }
 
-/* Points each part at its slice of the body's vertices. It keeps the `mirrored` of its pose, which they now hold. */
-static bool hand_over_parts(const lmb_stage *stage, lmb_soft_binding *binding, lmb_error *error) {
+bool lmb_binding_make_surface(lmb_stage *stage, const lmb_actor *actor, lmb_soft_binding *binding,
+                              const lmb_soft_desc *desc, lmb_error *error) {
+    binding->shape = lmb_soft_shape_take(stage, actor, binding->parts, binding->part_count, desc, error);
+    if (!binding->shape || !lmb_binding_add_body(stage, actor, binding, *binding->shape, desc, error)) return false;
     bool normals = false, tangents = false;
     for (uint32_t p = 0; p < binding->part_count; p++) {
         normals |= binding->parts[p]->vertices.normals != NULL;
@@ -85,21 +90,29 @@ static bool hand_over_parts(const lmb_stage *stage, lmb_soft_binding *binding, l
     if (!lmb_vertex_arrays_allocate(stage->context, count, normals, tangents, &binding->out, error)) return false;
     binding->large = count >= LMB_LARGE_BODY_VERTICES;
     for (uint32_t p = 0, first = 0; p < binding->part_count; p++) {
-        lmb_vertices *vertices = &binding->parts[p]->vertices;
-        vertices->positions = binding->out.positions + first;
-        if (vertices->normals) vertices->normals = binding->out.normals + first;
-        if (vertices->tangents) vertices->tangents = binding->out.tangents + first;
-        first += vertices->count;
-        lmb_part_hand_over(stage, binding->parts[p]);
+        binding->parts[p]->first_vertex = first;
+        first += binding->parts[p]->vertices.count;
     }
     return true;
 }
 
+lmb_vertex_arrays lmb_part_slice(const lmb_part *part) {
+    const lmb_vertex_arrays *all = &part->binding->out;
+    return (lmb_vertex_arrays){all->positions + part->first_vertex,
+                               part->vertices.normals ? all->normals + part->first_vertex : NULL,
+                               part->vertices.tangents ? all->tangents + part->first_vertex : NULL};
+}
+
+/* Each part keeps the `mirrored` of its pose, which the body's vertices now hold. */
 static bool bind_surface(lmb_stage *stage, lmb_actor *actor, lmb_soft_binding *binding, const lmb_soft_desc *desc,
                          lmb_error *error) {
-    binding->shape = lmb_soft_shape_take(stage, actor, binding->parts, binding->part_count, desc, error);
-    return binding->shape && lmb_binding_add_body(stage, actor, binding, *binding->shape, desc, error) &&
-           hand_over_parts(stage, binding, error);
+    if (!lmb_binding_make_surface(stage, actor, binding, desc, error)) return false;
+    for (uint32_t p = 0; p < binding->part_count; p++) {
+        lmb_vertex_arrays slice = lmb_part_slice(binding->parts[p]);
+        lmb_part_show(binding->parts[p], &slice);
+        lmb_part_hand_over(stage, binding->parts[p]);
+    }
+    return true;
 }
 
 static bool read_surface(lmb_stage *stage, const lmb_actor *actor, lmb_soft_binding *binding) {

@@ -56,7 +56,8 @@ bool lmb_stage_update(lmb_stage *stage, double seconds, lmb_error *error) {
     }
     lmb_stage_play(stage, seconds);
     lmb_graph_update(stage->graph);
-    lmb_stage_simulate(stage, lmb_clock_advance(&stage->clock, seconds));
+    lmb_clock_advance(&stage->clock, seconds);
+    lmb_stage_simulate(stage);
     lmb_stage_deform(stage);
     return true;
 }

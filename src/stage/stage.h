@@ -34,6 +34,8 @@ typedef struct lmb_soft_binding {
     bool large;             /* It is read on the calling thread, where it may warn, allocate and use every thread. */
     bool pinned, alive;     /* It dies if the user takes it out of the world. */
     lmb_placement pins_before, pins_after; /* At either end of the last step. */
+    struct lmb_scripted_poke *pokes;
+    uint32_t poke_count;
 } lmb_soft_binding;
 
 typedef struct lmb_part {
@@ -43,6 +45,9 @@ typedef struct lmb_part {
     lmb_soft_binding *binding; /* Of the body that moves it, in whatever way. */
     lmb_soft_binding *soft;    /* The same, if that supplies its vertices. Then `out` and `skin` are unused. */
     lmb_vertex_arrays out;     /* Absent if nothing can deform it. */
+    lmb_vertex_arrays dented;  /* For a poke part: its body's vertices, in the mesh's space. */
+    lmb_mat4 mesh_to_shape;    /* For a poke part. */
+    uint32_t first_vertex;     /* Among its body's. */
     float *weights;            /* One per morph target. */
     lmb_skin skin;             /* As of this update; no joints if the part is not skinned. */
     size_t first_matrix;       /* Of its skin, in the actor's palette. */
@@ -50,6 +55,11 @@ typedef struct lmb_part {
     bool holds_decoded;        /* It is one of `prepared->holders`. */
     bool overflowed, warned;   /* Its pose is too large for floats, so it is hidden. */
 } lmb_part;
+
+typedef struct lmb_water {
+    lmb_waves waves;
+    lmb_wave_pose pose; /* As of the last update. */
+} lmb_water;
 
 typedef struct lmb_actor {
     lmb_arena arena;
@@ -69,6 +79,9 @@ typedef struct lmb_actor {
     size_t palette_capacity;
     lmb_vec3 origin;
     lmb_placement placement; /* Of the root in the world; kept only for an actor with soft parts. */
+    struct lmb_swing *swing; /* NULL without spring bones. */
+    lmb_water *water;        /* NULL if it never had waves. */
+    double steps;            /* Since it was added, with those that were skipped. */
 } lmb_actor;
 
 struct lmb_stage {
@@ -78,6 +91,7 @@ struct lmb_stage {
     lmb_slots actors;
     lmb_cache meshes, shapes;
     lmb_clock clock;
+    uint32_t swing_count; /* Of actors with spring bones. */
 };
 
 /* How one kind of body is tied to an actor. Only `bind` and `read` are required. */
@@ -93,14 +107,20 @@ struct lmb_binding_kind {
      * in place when the actor is added, and in each update after the steps, with the nodes' world matrices up to date.
      * Unless the binding is `large`, that is on any thread, beside other actors'. */
     bool (*read)(lmb_stage *stage, const lmb_actor *actor, lmb_soft_binding *binding);
+    /* Gives a part that has droplets its vertices and faces too, until the next `read`. */
+    bool (*remesh)(const lmb_stage *stage, const lmb_soft_binding *binding, lmb_error *error);
     /* Frees `state`. The stage itself removes the body, drops `shape` and frees `out`. */
     void (*free)(lmb_stage *stage, lmb_soft_binding *binding);
     bool poses_nodes; /* `read` writes nodes' local transforms, and the stage then updates their world matrices. */
 };
 
 /* soft_bind.c lists these by `lmb_soft_kind`. */
-extern const lmb_binding_kind lmb_surface_binding;
+extern const lmb_binding_kind lmb_surface_binding, lmb_poke_binding;
 extern const lmb_binding_kind lmb_rig_binding;
+
+static inline bool lmb_same_rotation(lmb_quat a, lmb_quat b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w;
+}
 
 static inline const char *lmb_part_name(const lmb_actor *actor, const lmb_part *part) {
     return lmb_model_data(actor->model)->nodes[part->vertices.model_node].name;
@@ -110,6 +130,10 @@ static inline void lmb_part_show(lmb_part *part, const lmb_vertex_arrays *arrays
     part->vertices.positions = arrays->positions;
     part->vertices.normals = arrays->normals;
     part->vertices.tangents = arrays->tangents;
+}
+
+static inline bool lmb_part_is_water(const lmb_actor *actor, const lmb_part *part) {
+    return actor->water && !part->binding;
 }
 
 static inline bool lmb_soft_desc_has_lists(const lmb_soft_desc *desc) {
@@ -122,6 +146,13 @@ static inline bool lmb_soft_desc_has_lists(const lmb_soft_desc *desc) {
 lmb_actor *lmb_stage_actor(const lmb_stage *stage, lmb_actor_id id, lmb_error *error);
 /* Puts the actor's name before the error's message, and returns false. */
 bool lmb_blame_actor(lmb_error *error, const char *name);
+
+/* root.c */
+
+/* From its own transform as it is now, and its parent's world matrix. */
+lmb_transform lmb_actor_root_in_world(const lmb_graph *graph, const lmb_actor *actor);
+/* Brings `actor->placement` up to date. */
+void lmb_actor_locate(const lmb_graph *graph, lmb_actor *actor);
 
 /* parts.c */
 
@@ -139,7 +170,9 @@ bool lmb_part_pose_on_cpu(lmb_stage *stage, const lmb_actor *actor, lmb_part *pa
 bool lmb_actor_make_mixer(lmb_stage *stage, lmb_actor *actor, const char *clip, lmb_error *error);
 /* Wraps the time into the action's clip, or stops it at an end that the action can finish at. */
 double lmb_time_in_clip(const lmb_action_view *action, double time);
-/* Leaves the world matrices to be updated. */
+/* Moves and turns a root by what the mixer's last update or preview took out of the pose. */
+void lmb_carry_root(const lmb_mixer *mixer, lmb_transform *root);
+/* The clock must have advanced. Leaves the world matrices to be updated, and spring bones swung. */
 void lmb_stage_play(lmb_stage *stage, double seconds);
 
 /* deform.c: these fill in parts' `vertices`. */
@@ -183,6 +216,31 @@ void lmb_binding_move_pins(lmb_stage *stage, const lmb_actor *actor, lmb_soft_bi
 /* From the body's own vertices or particles to the world, as they are to be shown. */
 lmb_mat4 lmb_binding_to_world(const lmb_stage *stage, const lmb_actor *actor, const lmb_soft_binding *binding);
 
+/* Where the root was as of the body's vertices, if the body follows it. */
+lmb_placement lmb_binding_shown_at(const lmb_stage *stage, const lmb_soft_binding *binding);
+/* Makes the shape, the body and `binding->out` from the parts' vertices, and numbers the parts' `first_vertex`. */
+bool lmb_binding_make_surface(lmb_stage *stage, const lmb_actor *actor, lmb_soft_binding *binding,
+                              const lmb_soft_desc *desc, lmb_error *error);
+/* The part's share of `binding->out`, with only the arrays that it has. */
+lmb_vertex_arrays lmb_part_slice(const lmb_part *part);
+
+/* touch.c */
+
+/* Finds where the desc's pokes touch the parts, before they are bound. */
+bool lmb_binding_aim_pokes(lmb_actor *actor, lmb_soft_binding *binding, const lmb_soft_desc *desc,
+                           const lmb_mat4 *model_to_shape, lmb_error *error);
+/* Ties them to the body, once it is made. */
+void lmb_binding_anchor_pokes(const lmb_stage *stage, const lmb_actor *actor, lmb_soft_binding *binding);
+/* Those that are due by the step that `actor->steps` counts. */
+void lmb_binding_land_pokes(lmb_stage *stage, const lmb_actor *actor, lmb_soft_binding *binding);
+lmb_vec3 lmb_hit_body_point(const lmb_stage *stage, const lmb_part *part, const lmb_ray_hit *hit);
+
+/* water.c */
+
+bool lmb_actor_take_waves(const lmb_stage *stage, lmb_actor *actor, const lmb_waves *waves, lmb_error *error);
+bool lmb_water_poke(const lmb_stage *stage, lmb_water *water, const lmb_vertices *part, lmb_vec3 point, float radius,
+                    lmb_vec3 velocity, lmb_error *error);
+
 /* soft_shape.c */
 
 /* The rest shape of these parts as they are posed now, from the cache if another actor has it. */
@@ -194,6 +252,7 @@ void lmb_soft_shape_drop(lmb_stage *stage, lmb_rest_shape **shape);
 
 /* Reads the actor's bodies back from the world. */
 void lmb_actor_read_bodies(lmb_stage *stage, lmb_actor *actor);
-void lmb_stage_simulate(lmb_stage *stage, uint32_t steps);
+/* Takes the steps that the clock's last advance called for. */
+void lmb_stage_simulate(lmb_stage *stage);
 
 #endif

@@ -145,6 +145,11 @@ typedef struct lmb_body {
     size_t state_size; /* A multiple of four bytes. */
 } lmb_body;
 
+static inline lmb_vec3 lmb_body_from_origin(const lmb_body *body, const double point[3]) {
+    return lmb_v3((float)(point[0] - body->origin[0]), (float)(point[1] - body->origin[1]),
+                  (float)(point[2] - body->origin[2]));
+}
+
 /* NULL on failure. */
 lmb_body *lmb_body_create(const lmb_context *context, const lmb_body_desc *desc, lmb_error *error);
 void lmb_body_destroy(lmb_body *body);

@@ -1,5 +1,7 @@
 #include "soft/rules.h"
 
+#include "soft/poke.h"
+
 static const lmb_soft_rules CAGE = {.build = lmb_build_cage}, SHEET = {.build = lmb_build_sheet};
 
 const lmb_soft_rules *lmb_soft_rules_for(const lmb_soft_surface_desc *desc) {
@@ -7,6 +9,7 @@ const lmb_soft_rules *lmb_soft_rules_for(const lmb_soft_surface_desc *desc) {
     case LMB_SOFT_JELLY: return &CAGE;
     case LMB_SOFT_CLOTH:
     case LMB_SOFT_BALLOON: return &SHEET;
+    case LMB_SOFT_POKE: return &lmb_poke_rules;
     default: return NULL;
     }
 }

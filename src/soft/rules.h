@@ -39,6 +39,8 @@ struct lmb_soft_rules {
 
     /* In place of `lmb_body_write_vertices`. The strides are filled in. */
     void (*write_vertices)(lmb_body *body, float blend, const lmb_vertex_streams *out);
+    /* Of the size, for a touch that gives no radius. 0 takes the common one. */
+    float touch_radius;
     /* In place of adding the velocity to the particles there. */
     void (*poke)(lmb_body *body, lmb_touch at, lmb_vec3 velocity);
     /* The body has a new `hold`, on the particles there. */

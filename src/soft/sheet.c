@@ -30,7 +30,7 @@ static bool weld(sheet *s, lmb_error *error) {
                                WELD_TOLERANCE * lmb_bounds_size(surface->bounds), place_of, &places, error))
         return false;
     uint32_t *number_of = place_of + surface->vertex_count, count = 0; /* Per place: one more than its particle. */
-    lmb_vec3 *positions = lmb_arena_allocate(&s->shape->arena, places, sizeof *positions, error);
+    lmb_vec3 *positions = lmb_arena_allocate(&s->shape->arena, (size_t)places + 1, sizeof *positions, error);
     if (!positions) return false;
     for (uint32_t v = 0; v < surface->vertex_count; v++) {
         if (!surface->used[v] || number_of[place_of[v]]) continue;
@@ -146,15 +146,29 @@ static bool embed(const sheet *s, lmb_embedding *embedding, lmb_error *error) {
     return true;
 }
 
+bool lmb_weld_surface(lmb_rest_shape *shape, const lmb_soft_surface *surface, lmb_embedding *embedding,
+                      lmb_arena *scratch, lmb_error *error) {
+    sheet s = {.shape = shape, .particles = &shape->view.particles, .surface = surface, .scratch = scratch};
+    if (!weld(&s, error) || !keep_distinct_triangles(&s, error)) return false;
+    const lmb_particles_desc *p = s.particles;
+    double area = 0, length = 0, least = WELD_TOLERANCE * lmb_bounds_size(surface->bounds);
+    for (const uint32_t *c = p->triangles; c < p->triangles + 3 * (size_t)p->triangle_count; c += 3) {
+        area += lmb_face_area(p->positions, c);
+        for (int i = 0; i < 3; i++)
+            length += lmb_v3_length(lmb_v3_sub(p->positions[c[i]], p->positions[c[(i + 1) % 3]]));
+    }
+    if (!(area > least * least))
+        return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "none of the mesh's triangles has any area");
+    shape->spacing = (float)(length / 3 / p->triangle_count);
+    return embed(&s, embedding, error) && lmb_build_fans(shape, surface, scratch, error);
+}
+
 bool lmb_build_sheet(lmb_rest_shape *shape, const lmb_soft_surface *surface, lmb_embedding *embedding,
                      lmb_arena *scratch, lmb_error *error) {
     sheet s = {.shape = shape, .particles = &shape->view.particles, .surface = surface, .scratch = scratch};
-    if (!weld(&s, error) || !keep_distinct_triangles(&s, error) || !add_edges_and_bends(&s, error) ||
-        !embed(&s, embedding, error) || !lmb_build_fans(shape, surface, scratch, error) ||
+    if (!lmb_weld_surface(shape, surface, embedding, scratch, error) || !add_edges_and_bends(&s, error) ||
         !lmb_shape_finish(shape, &(lmb_shape_details){.edge_weights = s.edge_weights}, scratch, error))
         return false;
-    if (!(shape->area > WELD_TOLERANCE * WELD_TOLERANCE * shape->size * shape->size))
-        return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "none of the mesh's triangles has any area");
     if (shape->view.kind == LMB_SOFT_BALLOON && !shape->gas.first_step)
         return LMB_FAIL(error, LMB_ERROR_ARGUMENT,
                         "the mesh is flat and encloses no volume; make it cloth, not a balloon");

@@ -13,6 +13,11 @@ typedef struct lmb_soft_surface {
     lmb_bounds bounds; /* Of those. */
 } lmb_soft_surface;
 
+/* Gives the shape a particle for each distinct place, with room for one more, and its triangles, spacing, riders and
+ * fans. */
+bool lmb_weld_surface(lmb_rest_shape *shape, const lmb_soft_surface *surface, lmb_embedding *embedding,
+                      lmb_arena *scratch, lmb_error *error);
+
 /* Each is a `build` of soft/rules.h. */
 bool lmb_build_sheet(lmb_rest_shape *shape, const lmb_soft_surface *surface, lmb_embedding *embedding,
                      lmb_arena *scratch, lmb_error *error);

@@ -13,11 +13,6 @@
 /* In sizes a second, so that a pointer which jumps does not fling the body. */
 #define FASTEST_HAND 30.0f
 
-static lmb_vec3 from_origin(const lmb_body *body, const double point[3]) {
-    return lmb_v3((float)(point[0] - body->origin[0]), (float)(point[1] - body->origin[1]),
-                  (float)(point[2] - body->origin[2]));
-}
-
 static float distance_to(const lmb_body *body, uint32_t particle, lmb_vec3 point) {
     return lmb_v3_length(lmb_v3_sub(lmb_xyz(body->positions[particle]), point));
 }
@@ -27,8 +22,9 @@ static bool aim(const lmb_body *body, lmb_vec3 point, float radius, lmb_touch *a
     if (!lmb_check_vec3("point", point, LMB_LARGEST_COORDINATE, error) ||
         !lmb_check_range("radius", radius, 0, LMB_LARGEST_COORDINATE, error))
         return false;
-    *at = (lmb_touch){from_origin(body, (double[]){point.x, point.y, point.z}),
-                      radius ? radius : DEFAULT_RADIUS * body->shape->size};
+    *at = (lmb_touch){lmb_body_from_origin(body, (double[]){point.x, point.y, point.z}),
+                      radius ? radius
+                             : lmb_or_default(body->shape->rules->touch_radius, DEFAULT_RADIUS) * body->shape->size};
     at->radius = lmb_max(at->radius, 1.25f * body->shape->spacing);
     return true;
 }
@@ -106,7 +102,8 @@ void lmb_body_let_go(lmb_world *world, lmb_body_id id) {
 
 void lmb_hold_start(lmb_body *body) {
     lmb_hold *hold = body->hold;
-    lmb_vec3 hand = from_origin(body, hold->hand), way = lmb_v3_sub(from_origin(body, hold->target), hand);
+    lmb_vec3 hand = lmb_body_from_origin(body, hold->hand),
+             way = lmb_v3_sub(lmb_body_from_origin(body, hold->target), hand);
     float furthest = FASTEST_HAND * body->shape->size * body->step_seconds, distance = lmb_v3_length(way);
     hold->travel = distance > furthest ? lmb_v3_scale(way, furthest / distance) : way;
     hold->hand[0] += hold->travel.x, hold->hand[1] += hold->travel.y, hold->hand[2] += hold->travel.z;

@@ -114,6 +114,7 @@ bool lmb_world_add_collider(lmb_world *world, const lmb_collider_desc *desc, lmb
     lmb_solid *slot = lmb_slots_add(&world->solids, &added.index, &added.generation, error);
     if (!slot) return false;
     *slot = solid;
+    world->solids_added++;
     if (id) *id = added;
     return true;
 }

@@ -9,6 +9,7 @@ struct lmb_world {
     lmb_slots bodies;        /* Of `lmb_body *`. */
     lmb_slots solids;
     uint32_t particle_count;
+    uint32_t solids_added; /* Ever. A body at rest looks again when it changes. */
 };
 
 /* NULL for a free slot. */

@@ -73,6 +73,7 @@ bool lmb_body_move_pins(lmb_world *world, lmb_body_id id, lmb_vec3 position, lmb
         !lmb_check_quat("rotation", rotation, error))
         return false;
     rotation = lmb_quat_unit(rotation);
+    body->pins_placed = true;
     body->pins_moving |= !same_place(body, position, rotation);
     body->pin_position = position;
     body->pin_rotation = rotation;

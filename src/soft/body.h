@@ -116,7 +116,8 @@ typedef struct lmb_body {
     lmb_vec3 pin_position;
     lmb_quat pin_rotation;
     bool pins_moving;
-    lmb_hold *hold; /* NULL unless it is held. */
+    bool pins_placed; /* The caller has said where they go. */
+    lmb_hold *hold;   /* NULL unless it is held. */
 
     lmb_edge_state *edges;
     lmb_run_state *runs;

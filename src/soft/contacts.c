@@ -71,8 +71,8 @@ static void find_contacts(lmb_body *body, const lmb_slots *solids, uint32_t prob
 
 void lmb_contacts_start(lmb_body *body, const lmb_slots *solids, lmb_vec3 gravity) {
     float speed = SPEED_ALLOWANCE * body->top_speed + lmb_v3_length(gravity) * body->step_seconds;
-    float reach =
-        speed * body->step_seconds + SPACING_ALLOWANCE * body->shape->spacing + body->material.collision_margin;
+    float reach = speed * body->step_seconds + SPACING_ALLOWANCE * body->shape->spacing +
+                  body->material.collision_margin + body->shape->largest_radius;
     /* Testing particles is cheap, so they are given far more room than probes. */
     find_near_solids(body, solids, body->shape->probe_count ? reach : 2 * reach + body->shape->size / 10);
     body->contact_count = 0;

@@ -86,6 +86,7 @@ static void collide(void *data, uint32_t first, uint32_t end) {
         lmb_wide distance = lmb_w3_dot(point, normal);
         if (!job->solid->is_plane) normal = rounded_box_normal(job->solid, point, &distance);
         lmb_wide depth = lmb_w_sub(lmb_w_set(body->material.collision_margin), distance);
+        if (body->shape->radii) depth = lmb_w_add(depth, lmb_w_load(body->shape->radii + i));
         lmb_mask touching = lmb_mask_and(lmb_w_less(zero, depth), is_free(shift));
         if (!lmb_mask_bits(touching)) continue;
 

@@ -32,7 +32,7 @@ static void forget_motion(lmb_body *body) {
     for (uint32_t i = 0; i < body->shape->view.particles.particle_count; i++) body->grip[i] = 0;
     for (uint32_t p = 0; p < body->shape->probe_count; p++) body->strays[p] = lmb_v3(0, 0, 0);
     body->tangle = (lmb_tangle){0};
-    body->pins_moving = false;
+    body->pins_moving = body->pins_placed = false;
     body->near_count = 0;
     body->wobble_energy = 0;
 }

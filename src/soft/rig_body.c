@@ -8,7 +8,7 @@
 
 /* By default a limb that hangs from its springs sags by this share of the body's size. */
 #define DEFAULT_SAG 0.005f
-#define DEFAULT_DAMPING_RATIO 0.08f
+#define DEFAULT_DAMPING_RATIO 0.03f
 /* Radians of the fastest wobble in a substep: what is aimed for, and the most that is safe. It blows up at 2. */
 #define USUAL_TURN 1.0
 #define MOST_TURN 1.5
@@ -62,7 +62,8 @@ static bool create(lmb_body *body, const lmb_body_desc *desc, lmb_error *error) 
     work->weights = lmb_arena_allocate(&body->arena, count, sizeof *work->weights, error);
     work->arms = lmb_arena_allocate(&body->arena, count, 3 * sizeof *work->arms, error);
     work->turns = lmb_arena_allocate(&body->arena, count / LMB_BONE_PARTICLES, sizeof *work->turns, error);
-    if (!work->weights || !work->arms || !work->turns || !pin_whole_limbs(body, error)) return false;
+    body->state = lmb_arena_allocate(&body->arena, 1, body->state_size = sizeof(lmb_rig_footing), error);
+    if (!body->state || !work->weights || !work->arms || !work->turns || !pin_whole_limbs(body, error)) return false;
     work->places = work->arms + count;
     work->gaps = work->places + count;
     weigh_particles(body, work);
@@ -124,6 +125,11 @@ static void particles_set(lmb_body *body) {
     }
 }
 
+static void teleport(lmb_body *body, lmb_quat turn, bool reset) {
+    lmb_rig_footing *footing = body->state;
+    *footing = reset ? (lmb_rig_footing){0} : (lmb_rig_footing){footing->hold, lmb_quat_rotate(turn, footing->lean)};
+}
+
 const lmb_soft_rules lmb_rig_rules = {.create = create,
                                       .defaults = defaults,
                                       .wobble_frequency = wobble_frequency,
@@ -132,7 +138,9 @@ const lmb_soft_rules lmb_rig_rules = {.create = create,
                                       .damp = damp,
                                       .start = lmb_rig_start,
                                       .substep = lmb_rig_substep,
-                                      .particles_set = particles_set};
+                                      .finish = lmb_rig_finish,
+                                      .particles_set = particles_set,
+                                      .teleport = teleport};
 
 static lmb_mat4 pose_bone(const lmb_body *body, uint32_t bone, float blend) {
     const lmb_rig_shape *rig = body->shape->own;

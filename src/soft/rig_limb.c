@@ -18,7 +18,7 @@ static const lmb_vec3 CORNERS[LMB_BONE_PARTICLES] = {{1, 1, 1}, {1, -1, -1}, {-1
 #define LEAST_GIRTH 0.15
 #define LEAST_RADIUS 0.01
 /* Probes are added until they reach this close to the skin, as a share of its size, in every direction. */
-#define PROBE_TOLERANCE 0.002f
+#define PROBE_TOLERANCE 0.003f
 
 static lmb_vec3 direction(int index) {
     float sign = index % 2 ? 1 : -1;
@@ -66,8 +66,10 @@ static void measure(lmb_limb *limb, const lmb_vec3 *points, int count, float siz
     lmb_mat4_inverse(&axes, &limb->to_unit);
     for (int p = 0; p < LMB_BONE_PARTICLES; p++) limb->arms[p] = lmb_mat4_direction(&axes, CORNERS[p]);
     limb->volume = SOLID_VOLUME * axes.m[0] * axes.m[5] * axes.m[10];
-    for (int p = 0; p < LMB_BONE_PARTICLES; p++)
-        limb->area += lmb_v3_length(lmb_face_vector(limb->arms[p], limb->arms[(p + 1) % 4], limb->arms[(p + 2) % 4]));
+    float area = 0;
+    for (uint32_t p = 0; p < LMB_BONE_PARTICLES; p++)
+        area += lmb_face_area(limb->arms, (uint32_t[]){p, (p + 1) % LMB_BONE_PARTICLES, (p + 2) % LMB_BONE_PARTICLES});
+    limb->length = sqrtf(area);
 }
 
 /* The lowest point comes first, and then whichever the probes so far fall furthest short of. */

@@ -5,11 +5,9 @@
 #include "mesh/array.h"
 
 /* A joint's spring rings this many times as fast as the body, so that limbs bend more than they come apart. */
-#define JOINT_FREQUENCY 3.0f
+#define JOINT_FREQUENCY 5.0f
 /* In a limb's standard deviations. A joint that is further out than this is drawn in. */
 #define FURTHEST_JOINT 4.0f
-/* A limb far lighter than the rest would be a weak link. */
-#define LIGHTEST_SHARE_OF_MEAN 0.3f
 
 typedef struct builder {
     lmb_rig_desc desc;
@@ -130,18 +128,18 @@ static bool fit_limbs(builder *b) {
     return true;
 }
 
-/* Mass goes by area and not by volume, which would leave thin legs too weak for the trunk that they carry. */
+/* Mass goes by length and not by volume, which would leave thin legs too weak for the trunk that they carry. */
 static bool make_particles(builder *b) {
     const lmb_rig_shape *rig = b->rig;
     uint32_t count = LMB_BONE_PARTICLES * rig->limb_count;
     lmb_vec3 *positions = lmb_arena_allocate(&b->shape->arena, count, sizeof *positions, b->error);
-    float *masses = lmb_arena_allocate(&b->scratch, count, sizeof *masses, b->error), area = 0, volume = 0;
+    float *masses = lmb_arena_allocate(&b->scratch, count, sizeof *masses, b->error), volume = 0;
     if (!positions || !masses) return false;
-    for (uint32_t l = 0; l < rig->limb_count; l++) area += rig->limbs[l].area, volume += rig->limbs[l].volume;
+    for (uint32_t l = 0; l < rig->limb_count; l++) volume += rig->limbs[l].volume;
     for (uint32_t i = 0; i < count; i++) {
         const lmb_limb *limb = &rig->limbs[i / LMB_BONE_PARTICLES];
         positions[i] = lmb_v3_add(limb->center, limb->arms[i % LMB_BONE_PARTICLES]);
-        masses[i] = lmb_max(limb->area, LIGHTEST_SHARE_OF_MEAN * area / (float)rig->limb_count);
+        masses[i] = limb->length;
     }
     b->shape->view.particles.positions = positions;
     b->shape->view.particles.particle_count = count;

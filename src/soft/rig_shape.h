@@ -9,14 +9,14 @@
 
 #include "soft/rules.h"
 
-enum { LMB_BONE_PARTICLES = 4, LMB_MOST_BONE_PROBES = 24 };
+enum { LMB_BONE_PARTICLES = 4, LMB_MOST_BONE_PROBES = 48 };
 
 /* A simulated bone. Limb n has the particles from 4n on. */
 typedef struct lmb_limb {
     lmb_vec3 center;
     lmb_vec3 arms[LMB_BONE_PARTICLES]; /* From there to its particles. */
     lmb_mat4 to_unit;                  /* Takes the arms to every other corner of the cube from -1 to 1. */
-    float volume, area;                /* Estimates, of the skin round it. */
+    float volume, length;              /* Estimates. The second is the root of an area. */
     float firmness;                    /* Its springs' stiffness ÷ the material's. */
 } lmb_limb;
 

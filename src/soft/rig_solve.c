@@ -9,6 +9,12 @@
  * after they have moved, it would drain a spin and damp a wobble. */
 #include "soft/rig_solve.h"
 
+#include "soft/fans.h"
+
+/* How much further out than they look its feet seem to reach, as a share of its size, on ground of firm friction. */
+#define BALANCE_REACH 0.1f
+#define FIRM_FRICTION 0.5f
+
 enum { FITS_TO_START = 6, FITS_IN_SUBSTEP = 2 };
 
 /* Particles that have a rigid shape to be fitted to. */
@@ -20,20 +26,20 @@ typedef struct cluster {
     const lmb_vec3 *places;
 } cluster;
 
-static lmb_vec3 mean_of(const cluster *c, const lmb_vec3 *values) {
+static inline lmb_vec3 mean_of(const cluster *c, const lmb_vec3 *values) {
     lmb_vec3 mean = {0, 0, 0};
     for (uint32_t i = 0; i < c->count; i++) mean = lmb_v3_add_scaled(mean, values[i], c->weights[i]);
     return mean;
 }
 
-static void add_spread(lmb_vec3 rows[3], lmb_vec3 arm, float weight) {
+static inline void add_spread(lmb_vec3 rows[3], lmb_vec3 arm, float weight) {
     rows[0] = lmb_v3_add_scaled(rows[0], arm, weight * arm.x);
     rows[1] = lmb_v3_add_scaled(rows[1], arm, weight * arm.y);
     rows[2] = lmb_v3_add_scaled(rows[2], arm, weight * arm.z);
 }
 
 /* The turn that a moment gives to mass of that spread. Scaling by the trace keeps the determinant in range. */
-static lmb_vec3 turn_by(const lmb_vec3 spread[3], lmb_vec3 moment) {
+static inline lmb_vec3 turn_by(const lmb_vec3 spread[3], lmb_vec3 moment) {
     float scale = 1 / (spread[0].x + spread[1].y + spread[2].z);
     lmb_vec3 x = lmb_v3_add_scaled(lmb_v3(1, 0, 0), spread[0], -scale);
     lmb_vec3 y = lmb_v3_add_scaled(lmb_v3(0, 1, 0), spread[1], -scale);
@@ -43,33 +49,37 @@ static lmb_vec3 turn_by(const lmb_vec3 spread[3], lmb_vec3 moment) {
     return lmb_v3_scale(turn, scale / lmb_max(lmb_v3_dot(x, across), 1e-6f));
 }
 
-/* One step of Newton's method. The mean of the two inertias bounds the true curvature, so it never overshoots, however
- * far the cluster is out of shape. Leaves the turned arms in `goals`, and returns the small turn that they lack. */
-static lmb_vec3 find_turn(const cluster *c, lmb_quat turn, lmb_vec3 center, lmb_vec3 pivot, lmb_vec3 *goals) {
-    lmb_mat4 matrix = lmb_mat4_from_transform(&(lmb_transform){.rotation = turn, .scale = {1, 1, 1}});
-    lmb_vec3 spread[3] = {{0, 0, 0}}, moment = {0, 0, 0};
-    for (uint32_t i = 0; i < c->count; i++) {
-        lmb_vec3 goal = goals[i] = lmb_mat4_direction(&matrix, c->arms[i]), lever = lmb_v3_sub(c->levers[i], pivot);
-        lmb_vec3 strayed = lmb_v3_sub(lmb_v3_sub(c->places[i], center), goal);
-        moment = lmb_v3_add_scaled(moment, lmb_v3_cross(lever, strayed), c->weights[i]);
-        add_spread(spread, goal, c->weights[i] / 2);
-        add_spread(spread, lever, c->weights[i] / 2);
-    }
-    return turn_by(spread, moment);
+static inline lmb_frame frame_of(lmb_quat q) {
+    float x = 2 * q.x, y = 2 * q.y, z = 2 * q.z;
+    return (lmb_frame){{1 - y * q.y - z * q.z, x * q.y + z * q.w, x * q.z - y * q.w},
+                       {x * q.y - z * q.w, 1 - x * q.x - z * q.z, y * q.z + x * q.w},
+                       {x * q.z + y * q.w, y * q.z - x * q.w, 1 - x * q.x - y * q.y}};
 }
 
-static lmb_quat turned_further(lmb_quat q, lmb_vec3 by) {
-    lmb_quat p = lmb_quat_mul((lmb_quat){by.x / 2, by.y / 2, by.z / 2, 1}, q);
-    float scale = 1 / sqrtf(p.x * p.x + p.y * p.y + p.z * p.z + p.w * p.w);
-    return (lmb_quat){p.x * scale, p.y * scale, p.z * scale, p.w * scale};
+static inline lmb_quat turned_further(lmb_quat q, lmb_vec3 by) {
+    lmb_vec3 half = lmb_v3_scale(by, 0.5f), own = {q.x, q.y, q.z};
+    lmb_vec3 v = lmb_v3_add(lmb_v3_add_scaled(own, half, q.w), lmb_v3_cross(half, own));
+    float w = q.w - lmb_v3_dot(half, own), scale = 1 / sqrtf(lmb_v3_dot(v, v) + w * w);
+    return (lmb_quat){v.x * scale, v.y * scale, v.z * scale, w * scale};
 }
 
-/* Improves `turn`, and writes the way from each particle to its place in the fitted shape. The last turn and the mean
- * are taken out of those small gaps themselves, or rounding would be a steady push. */
-static void fit(const cluster *c, int passes, lmb_quat *turn, lmb_vec3 *gaps) {
-    lmb_vec3 center = mean_of(c, c->places), pivot = mean_of(c, c->levers), lacking = {0, 0, 0};
+/* Improves `turn` by Newton's method, and writes the way from each particle to its place in the fitted shape. The mean
+ * of the two inertias bounds the true curvature, so it never overshoots, however far the cluster is out of shape. The
+ * last turn and the mean are taken out of the small gaps themselves, or rounding would be a steady push. */
+static inline void fit(const cluster *c, int passes, lmb_quat *turn, lmb_vec3 *gaps) {
+    lmb_vec3 center = mean_of(c, c->places), pivot = mean_of(c, c->levers), spread[3] = {{0, 0, 0}}, lacking = {0};
     for (int pass = 0; pass < passes; pass++) {
-        lacking = find_turn(c, *turn, center, pivot, gaps);
+        lmb_frame frame = frame_of(*turn);
+        lmb_vec3 moment = {0, 0, 0};
+        for (uint32_t i = 0; i < c->count; i++) {
+            lmb_vec3 goal = gaps[i] = lmb_frame_apply(&frame, c->arms[i]), lever = lmb_v3_sub(c->levers[i], pivot);
+            lmb_vec3 strayed = lmb_v3_sub(lmb_v3_sub(c->places[i], center), goal);
+            moment = lmb_v3_add_scaled(moment, lmb_v3_cross(lever, strayed), c->weights[i]);
+            if (pass) continue;
+            add_spread(spread, goal, c->weights[i] / 2);
+            add_spread(spread, lever, c->weights[i] / 2);
+        }
+        lacking = turn_by(spread, moment);
         *turn = turned_further(*turn, lacking);
     }
     for (uint32_t i = 0; i < c->count; i++)
@@ -97,17 +107,17 @@ void lmb_rig_start(const lmb_world *world, lmb_body *body) {
     fit_whole(body, FITS_TO_START);
 }
 
-static void nudge(lmb_vec4 *shift, lmb_vec3 way, float share) {
+static inline void nudge(lmb_vec4 *shift, lmb_vec3 way, float share) {
     if (shift->w > 0) *shift = lmb_with_w(lmb_v3_add_scaled(lmb_xyz(*shift), way, share), shift->w);
 }
 
 /* From the particle's first fellow, which keeps the sum's rounding to the size of a limb. */
-static lmb_vec3 within_limb(const lmb_body *body, size_t particle, lmb_vec3 shift) {
+static inline lmb_vec3 within_limb(const lmb_body *body, size_t particle, lmb_vec3 shift) {
     lmb_vec4 first = body->positions[particle - particle % LMB_BONE_PARTICLES];
     return lmb_v3_add(lmb_v3_sub(lmb_xyz(body->positions[particle]), lmb_xyz(first)), shift);
 }
 
-static lmb_vec3 shift_before(const lmb_body *body, size_t particle) {
+static inline lmb_vec3 shift_before(const lmb_body *body, size_t particle) {
     return lmb_v3_add_scaled(lmb_xyz(body->predicted[particle]), lmb_xyz(body->velocities[particle]),
                              -body->substep_seconds);
 }
@@ -125,6 +135,42 @@ static void pull_tie(lmb_body *body, const lmb_tie *tie) {
             lmb_vec4 *shift = &body->shifts[tie->ends[end].particles[p]];
             nudge(shift, gap, (end ? -gain : gain) * tie->ends[end].weights[p] * shift->w);
         }
+}
+
+/* Legs soft enough to squash cannot balance a body on narrow feet, so whatever bears it also resists its turning, up to
+ * a moment in proportion to the load. Like friction, this only takes energy away and has no favourite direction. */
+static void keep_balance(lmb_body *body) {
+    const lmb_rig_work *work = body->own;
+    lmb_rig_footing *footing = body->state;
+    cluster all = {.count = body->shape->view.particles.particle_count, .weights = body->shape->mass_share};
+    lmb_vec3 center = mean_of(&all, work->places), spread[3] = {{0, 0, 0}}, momentum = {0, 0, 0};
+    for (uint32_t i = 0; i < all.count; i++) {
+        lmb_vec3 arm = lmb_v3_sub(work->places[i], center);
+        momentum = lmb_v3_add_scaled(momentum, lmb_v3_cross(arm, lmb_xyz(body->velocities[i])), all.weights[i]);
+        add_spread(spread, arm, all.weights[i]);
+    }
+    /* The velocities are the last substep's move, and the next one's too. */
+    footing->lean = lmb_v3_add_scaled(footing->lean, momentum, body->substep_seconds);
+    lmb_vec3 moment = lmb_v3_add_scaled(footing->lean, momentum, body->substep_seconds);
+    float needed = lmb_v3_length(moment);
+    if (needed > footing->hold) {
+        moment = lmb_v3_scale(moment, footing->hold / needed);
+        footing->lean = lmb_v3_scale(footing->lean, footing->hold / needed);
+    }
+    lmb_vec3 turn = turn_by(spread, moment);
+    for (uint32_t i = 0; i < all.count; i++)
+        nudge(&body->shifts[i], lmb_v3_cross(turn, lmb_v3_sub(work->places[i], center)), -1);
+}
+
+void lmb_rig_finish(const lmb_world *world, lmb_body *body) {
+    (void)world;
+    float load = 0;
+    for (const lmb_contact *contact = body->contacts; contact < body->contacts + body->contact_count; contact++)
+        load += contact->pushed * contact->mass * lmb_min(contact->friction / FIRM_FRICTION, 1);
+    lmb_rig_footing *footing = body->state;
+    footing->hold = BALANCE_REACH * body->shape->size * load / (body->material.mass * (float)body->substeps);
+    if (body->pin_count || !(footing->hold > 0 && isfinite(footing->hold + lmb_v3_length(footing->lean))))
+        *footing = (lmb_rig_footing){0};
 }
 
 static void make_rigid(lmb_body *body, const lmb_limb *limb, size_t first, lmb_quat *turn) {
@@ -148,6 +194,7 @@ void lmb_rig_substep(const lmb_world *world, lmb_body *body, uint32_t substep, l
     fit_whole(body, FITS_IN_SUBSTEP);
     for (uint32_t i = 0; i < count; i++)
         nudge(&body->shifts[i], work->gaps[i], work->gain * rig->limbs[i / LMB_BONE_PARTICLES].firmness);
+    if (((const lmb_rig_footing *)body->state)->hold > 0) keep_balance(body);
     for (uint32_t t = 0; t < rig->tie_count; t++) pull_tie(body, &rig->ties[t]);
     for (size_t l = 0; l < rig->limb_count; l++)
         make_rigid(body, &rig->limbs[l], LMB_BONE_PARTICLES * l, &work->turns[l]);

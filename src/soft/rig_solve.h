@@ -15,7 +15,15 @@ typedef struct lmb_rig_work {
     bool warned;
 } lmb_rig_work;
 
+/* The body's `state`: how firmly it stands, and how far it has turned from where that holds it, × its inertia ÷ mass.
+ */
+typedef struct lmb_rig_footing {
+    float hold; /* The largest moment ÷ the mass × substep². */
+    lmb_vec3 lean;
+} lmb_rig_footing;
+
 void lmb_rig_start(const lmb_world *world, lmb_body *body);
 void lmb_rig_substep(const lmb_world *world, lmb_body *body, uint32_t substep, lmb_team *team);
+void lmb_rig_finish(const lmb_world *world, lmb_body *body);
 
 #endif

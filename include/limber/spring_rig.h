@@ -17,6 +17,7 @@ typedef struct lmb_spring_settings {
     float air_drag;  /**< Acceleration for each m/s of air that passes the chain's root. 0 means 1.5. */
     float max_angle; /**< Radians that the bone may turn from its animated place on its parent. 0 means any. */
     float radius;    /**< Of the ball at the bone's tail that meets colliders, in its node's space. */
+    float softness;  /**< Divides the stiffness, if the frequency was left to default. 0 means 1. */
 } lmb_spring_settings;
 
 /** VRM's settings. Every value means itself. They act once a step, so they are tuned for steps of 1/60 s. */

@@ -1,7 +1,7 @@
 /* Spring bones: tails, hair and skirts that swing on top of any animation, on the caller's own joint transforms.
  *
- * A pose is `root`, which places the skeleton in the world and may be NULL, and `animated`, each node's transform
- * relative to its parent before any swing. */
+ * A pose is `root`, which places the skeleton in the world, and `animated`, each node's transform relative to its
+ * parent before any swing. The root may be NULL, and its rotation and scale all zeros, for none. */
 #ifndef LIMBER_SPRINGS_H
 #define LIMBER_SPRINGS_H
 

@@ -22,7 +22,8 @@ bool lmb_spring_settings_check(const lmb_spring_settings *settings, lmb_error *e
            lmb_check_range("gravity_scale", settings->gravity_scale, -1000, 1000, error) &&
            lmb_check_range("air_drag", settings->air_drag, 0, 1000, error) &&
            lmb_check_range("max_angle", settings->max_angle, 0, (float)LMB_PI, error) &&
-           lmb_check_range("radius", settings->radius, 0, MOST_LENGTH, error);
+           lmb_check_range("radius", settings->radius, 0, MOST_LENGTH, error) &&
+           (settings->softness == 0 || lmb_check_range("softness", settings->softness, 1e-4f, 1e4, error));
 }
 
 static bool check_vrm(const lmb_vrm_spring *vrm, uint32_t node_count, lmb_error *error) {

@@ -1,5 +1,6 @@
 #include "soft/rules.h"
 
+#include "soft/fluid_shape.h"
 #include "soft/poke.h"
 
 static const lmb_soft_rules CAGE = {.build = lmb_build_cage}, SHEET = {.build = lmb_build_sheet};
@@ -10,6 +11,7 @@ const lmb_soft_rules *lmb_soft_rules_for(const lmb_soft_surface_desc *desc) {
     case LMB_SOFT_CLOTH:
     case LMB_SOFT_BALLOON: return &SHEET;
     case LMB_SOFT_POKE: return &lmb_poke_rules;
+    case LMB_SOFT_FLUID: return &lmb_fluid_rules;
     default: return NULL;
     }
 }

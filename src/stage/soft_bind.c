@@ -8,7 +8,7 @@ enum { UNCLAIMED = 0, LEFT_OUT = -1 };
 
 static const lmb_binding_kind *const KINDS[] = {
     [LMB_SOFT_JELLY] = &lmb_surface_binding,   [LMB_SOFT_CLOTH] = &lmb_surface_binding,
-    [LMB_SOFT_BALLOON] = &lmb_surface_binding, [LMB_SOFT_FLUID] = &lmb_surface_binding,
+    [LMB_SOFT_BALLOON] = &lmb_surface_binding, [LMB_SOFT_FLUID] = &lmb_fluid_binding,
     [LMB_SOFT_POKE] = &lmb_poke_binding,       [LMB_SOFT_RIG] = &lmb_rig_binding,
 };
 

@@ -115,7 +115,7 @@ struct lmb_binding_kind {
 };
 
 /* soft_bind.c lists these by `lmb_soft_kind`. */
-extern const lmb_binding_kind lmb_surface_binding, lmb_poke_binding;
+extern const lmb_binding_kind lmb_surface_binding, lmb_fluid_binding, lmb_poke_binding;
 extern const lmb_binding_kind lmb_rig_binding;
 
 static inline bool lmb_same_rotation(lmb_quat a, lmb_quat b) {

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_NEIGHBORS = 16 };
+enum { MOST_NEIGHBORS = 32 };
 
 typedef struct corner {
     uint32_t leads_to[MOST_NEIGHBORS], count, parent;

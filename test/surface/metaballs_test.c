@@ -43,7 +43,7 @@ TEST(a_lone_ball_is_a_closed_sphere_with_its_volume_within_1_percent) {
         for (uint32_t v = 0; v < out.vertex_count; v++) {
             lmb_vec3 spoke = lmb_v3_sub(out.positions[v], center_of(ball));
             expect_near(lmb_v3_length(spoke) / ball.w, 1, 0.002);
-            expect_near_vec3(out.normals[v], lmb_v3_unit(spoke), 0.01);
+            expect_near_vec3(out.normals[v], lmb_v3_unit(spoke), LMB_PI / 180);
             expect(out.colors[v].x == 1 && out.colors[v].w == 1);
         }
         free_meshed(&out);

@@ -1,0 +1,95 @@
+/* Evenly spread droplets draw a lumpy surface, a little too fat. So points are scattered over the true one, and each
+ * asks the droplets near it to move along its normal until the field there is 1. */
+#include "soft/fluid_shape.h"
+#include "soft/voxels.h"
+
+enum { ROUNDS = 12, MOST_TARGETS_PER_DROPLET = 24 };
+
+/* These are in spacings. */
+#define TARGET_GAP 0.3f
+#define PROBE_DEPTH 0.4f
+#define LONGEST_MOVE 0.15f
+#define FLATTEST_SLOPE 1.0f
+/* Holds back the droplets that have little say in the surface, as a share of one target's weight. */
+#define RELUCTANCE 0.3f
+
+typedef struct target {
+    lmb_vec3 point, normal;
+} target;
+
+typedef struct targets {
+    target *items;
+    uint32_t count, capacity;
+} targets;
+
+static bool is_inside(const lmb_voxels *voxels, lmb_vec3 place) {
+    lmb_point point = lmb_lattice_point(&voxels->lattice, place);
+    for (int a = 0; a < 3; a++)
+        if (point.at[a] < 0 || point.at[a] > voxels->lattice.cells[a]) return false;
+    return voxels->content[lmb_voxel_at(voxels, &point)] & LMB_VOXEL_INSIDE;
+}
+
+/* A sheet has no inside to move into, and a buried face is no part of the outline. */
+static void add_if_on_outline(targets *list, const lmb_voxels *voxels, target at, float depth) {
+    bool behind = is_inside(voxels, lmb_v3_add_scaled(at.point, at.normal, -depth));
+    if (behind == is_inside(voxels, lmb_v3_add_scaled(at.point, at.normal, depth)) || list->count == list->capacity)
+        return;
+    list->items[list->count++] = (target){at.point, lmb_v3_scale(at.normal, behind ? 1 : -1)};
+}
+
+static bool scatter_targets(targets *list, const lmb_filling *filling, const lmb_soft_surface *surface,
+                            const lmb_voxels *voxels, lmb_arena *scratch, lmb_error *error) {
+    double area = 0, each = (double)TARGET_GAP * TARGET_GAP * filling->spacing * filling->spacing;
+    for (size_t t = 0; t < surface->triangle_count; t++)
+        area += lmb_face_area(surface->positions, surface->triangles + 3 * t);
+    *list = (targets){.capacity = MOST_TARGETS_PER_DROPLET * filling->count};
+    if (area > each * list->capacity) each = area / list->capacity;
+    list->items = lmb_arena_allocate(scratch, list->capacity, sizeof *list->items, error);
+    lmb_scatter scatter = {0};
+    for (size_t t = 0; list->items && t < surface->triangle_count; t++) {
+        lmb_vec3 corners[3];
+        for (size_t c = 0; c < 3; c++) corners[c] = surface->positions[surface->triangles[3 * t + c]];
+        lmb_vec3 face = lmb_face_vector(corners[0], corners[1], corners[2]);
+        scatter.owed += lmb_v3_length(face) / 2 / each;
+        for (float weights[3]; lmb_scatter_next(&scatter, weights);)
+            add_if_on_outline(list, voxels, (target){lmb_weighted_point(corners, weights), lmb_v3_unit(face)},
+                              PROBE_DEPTH * filling->spacing);
+    }
+    return list->items != NULL;
+}
+
+/* Adds to each droplet's weighted sum of the moves that it is asked for. The field is that of <limber/surface.h>. */
+static void ask_droplets(const lmb_filling *filling, target at, lmb_vec4 *asked) {
+    uint32_t found[LMB_MOST_NEAR_POINTS], count = lmb_grid_near(&filling->grid, at.point, found);
+    float reach = filling->radius + filling->blend, scale = 1 / (reach * reach - filling->radius * filling->radius);
+    float own[LMB_MOST_NEAR_POINTS], field = 0, slope = 0;
+    for (uint32_t n = 0; n < count; n++) {
+        lmb_vec3 away = lmb_v3_sub(at.point, filling->points[found[n]]);
+        float left = lmb_max(reach * reach - lmb_v3_dot(away, away), 0) * scale;
+        field += own[n] = left * left * left;
+        slope += 6 * scale * left * left * lmb_v3_dot(away, at.normal);
+    }
+    float longest = LONGEST_MOVE * filling->spacing;
+    float move = lmb_clamp((1 - field) / lmb_max(slope, FLATTEST_SLOPE / filling->spacing), -longest, longest);
+    for (uint32_t n = 0; n < count; n++) {
+        lmb_vec4 *sum = &asked[found[n]];
+        *sum = lmb_with_w(lmb_v3_add_scaled(lmb_xyz(*sum), at.normal, move * own[n]), sum->w + own[n]);
+    }
+}
+
+bool lmb_fit_droplets(lmb_filling *filling, const lmb_soft_surface *surface, const lmb_voxels *voxels,
+                      lmb_arena *scratch, lmb_error *error) {
+    targets list;
+    lmb_vec4 *asked = lmb_arena_allocate(scratch, filling->count, sizeof *asked, error);
+    if (!asked || !scatter_targets(&list, filling, surface, voxels, scratch, error)) return false;
+    for (int round = 0; round < ROUNDS; round++) {
+        lmb_grid_fill(&filling->grid, filling->radius + filling->blend, filling->points, filling->count);
+        for (uint32_t t = 0; t < list.count; t++) ask_droplets(filling, list.items[t], asked);
+        for (uint32_t i = 0; i < filling->count; i++) {
+            filling->points[i] =
+                lmb_v3_add_scaled(filling->points[i], lmb_xyz(asked[i]), 1 / (asked[i].w + RELUCTANCE));
+            asked[i] = (lmb_vec4){0, 0, 0, 0};
+        }
+    }
+    return true;
+}

@@ -1,0 +1,61 @@
+/* Springs soft enough to splash would let a blob sag into a puddle. So once colliders press some droplet out of its
+ * place, they take the weight of every droplet alike, with friction to match. They take no more than the weight, which
+ * leaves an impact to the droplets themselves. */
+#include "soft/fluid_body.h"
+#include "soft/world.h"
+
+/* In spacings: how far the blob sinks before all its weight is taken. */
+#define SINKING 0.15f
+
+typedef struct footing {
+    lmb_vec3 normal; /* A weighted sum. */
+    float depth;
+} footing;
+
+typedef struct free_center {
+    lmb_vec3 stretch, velocity;
+} free_center;
+
+/* `lead` is how far ahead to look, in seconds, which damps the sinking. */
+static void press_on(const lmb_body *body, const lmb_solid *solid, free_center center, lmb_vec3 up, float lead,
+                     footing *found) {
+    const lmb_fluid *fluid = body->own;
+    lmb_vec3 middle = lmb_solid_center(solid, body->origin);
+    for (uint32_t i = 0; i < body->shape->view.particles.particle_count; i++) {
+        float gap, radius = body->shape->radii[i] + body->material.collision_margin;
+        lmb_vec3 normal = lmb_solid_normal(solid, lmb_v3_sub(lmb_xyz(body->positions[i]), middle), &gap);
+        gap = lmb_max(gap - radius, 0);
+        float weight = (1 - gap / radius) * lmb_v3_dot(normal, up);
+        if (gap >= radius || weight <= 0) continue;
+        lmb_vec3 displaced = lmb_v3_add_scaled(lmb_v3_sub(fluid->stretches[i], center.stretch), center.velocity, -lead);
+        float depth = weight * lmb_max(lmb_v3_dot(displaced, normal) - gap, 0);
+        found->normal = lmb_v3_add_scaled(found->normal, normal, depth);
+        found->depth = lmb_max(found->depth, depth);
+    }
+}
+
+lmb_vec3 lmb_fluid_lift(const lmb_world *world, const lmb_body *body) {
+    const lmb_fluid *fluid = body->own;
+    lmb_vec3 gravity = world->settings.gravity;
+    float strength = lmb_v3_length(gravity), step = body->step_seconds;
+    if (!body->near_count || strength == 0) return lmb_v3(0, 0, 0);
+    free_center center = {{0, 0, 0}, {0, 0, 0}};
+    for (uint32_t i = 0; i < body->shape->view.particles.particle_count; i++) {
+        center.stretch = lmb_v3_add_scaled(center.stretch, fluid->stretches[i], body->shape->mass_share[i]);
+        center.velocity = lmb_v3_add_scaled(center.velocity, lmb_xyz(body->velocities[i]), body->shape->mass_share[i]);
+    }
+    /* The first substep has added its gravity already. */
+    center.velocity = lmb_v3_add_scaled(center.velocity, gravity, -body->substep_seconds);
+    /* It is worked out once a step, so a firmer footing would shake. */
+    float sinking = lmb_max(SINKING * body->shape->spacing, 2 * strength * step * step);
+    footing found = {{0, 0, 0}, 0};
+    for (uint32_t n = 0; n < body->near_count; n++)
+        press_on(body, lmb_slots_at(&world->solids, body->near_solids[n]), center, lmb_v3_scale(gravity, -1 / strength),
+                 sqrtf(sinking / strength), &found);
+    lmb_vec3 normal = lmb_v3_unit(found.normal);
+    float load = lmb_min(found.depth / sinking, 1) * lmb_max(-lmb_v3_dot(gravity, normal), 0);
+    lmb_vec3 slip = lmb_v3_add_scaled(gravity, center.velocity, 1 / step);
+    slip = lmb_v3_add_scaled(slip, normal, -lmb_v3_dot(slip, normal));
+    float grip = body->roughest * load, length = lmb_v3_length(slip);
+    return lmb_v3_add_scaled(lmb_v3_scale(normal, load), slip, length > grip ? -grip / length : -1);
+}

@@ -72,7 +72,7 @@ typedef struct lmb_gl_fluid_block {
     lmb_mat4 to_ray;
     float tile_size[2];              /* In clip space. */
     float pixel;                     /* Its width: at a distance of 1, if there is an eye. */
-    float nearest;                   /* Where rays start. */
+    float nearest;                   /* The eye's distance from the near plane. */
     float blend, stride, padding[2]; /* A step may go `stride` past what is known to be clear. */
 } lmb_gl_fluid_block;
 

@@ -69,7 +69,7 @@ static bool aim_rays(binning *work, const lmb_mat4 *to_clip, lmb_gl_target targe
     work->eye = parallel ? lmb_v3(0, 0, 0) : lmb_mat4_point(&block->to_ray, lmb_v3(0, 0, 0));
     block->pixel = 2 / (lmb_v3_length(lmb_gl_xyz(y)) * (float)target.height);
     /* The near plane is where z = -w. */
-    block->nearest = parallel ? -1e30f : -height_above(z, work->eye) / 2;
+    block->nearest = -height_above(z, work->eye) / 2;
     return true;
 }
 

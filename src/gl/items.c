@@ -127,6 +127,7 @@ static bool set_vertices(lmb_gl_items *items, lmb_gl_item *item, const lmb_verti
             !set_source(items, item, part, LMB_GL_UV + role, LMB_UV0 + part->material->textures[role].uv_set, error))
             return false;
     if (part->positions) return true;
+    item->waves = part->waves;
     if (!lmb_gl_poses_add(&items->poses, item->mesh, part, &item->pose, error)) return false;
     if (item->pose.skin) item->mirrored = item->pose.mirrored;
     return true;

@@ -1,4 +1,5 @@
-/* A soft body's particles as it is shown: a sheet's edges or the outlines of a jelly's cells, and a dot on each pin. */
+/* A soft body's particles as it is shown: its edges, the outlines of a jelly's cells or of a rig's bones, or else a dot
+ * on each; and a dot on each pin. */
 #include "gl/faces.h"
 #include "gl/overlays.h"
 
@@ -7,7 +8,7 @@ typedef struct cage {
     const lmb_context *context;
     uint64_t *edges; /* NULL until they are listed. */
     uint32_t edge_count;
-    float spacing; /* Their mean length at rest. */
+    float spacing; /* Their mean length at rest or, with none, about the gap between particles. */
 } cage;
 
 typedef struct shown_body {
@@ -17,6 +18,7 @@ typedef struct shown_body {
 } shown_body;
 
 static const lmb_gl_pen edge_pen = {{1, 0.22f, 0.01f, 0.95f}, .hidden_alpha = 0.22f};
+static const lmb_gl_pen particle_pen = {{1, 0.22f, 0.01f, 0.95f}, .hidden_alpha = 0.5f};
 static const lmb_gl_pen pin_pen = {{1, 0.02f, 0.1f, 1}, .rim = 1, .hidden_alpha = 0.8f};
 
 static void release_cage(lmb_gl_entry *entry) {
@@ -31,9 +33,11 @@ lmb_gl_cache lmb_gl_cage_cache(const lmb_context *context) {
 /* A jelly's cells are boxes cut into tetrahedra, whose diagonals would only be clutter. */
 static bool is_along_an_axis(lmb_vec3 a, lmb_vec3 b) { return (a.x != b.x) + (a.y != b.y) + (a.z != b.z) == 1; }
 
-static bool list_edges(cage *listed, const lmb_particles_desc *rest, lmb_error *error) {
+static bool list_edges(cage *listed, const lmb_rest_shape_view *shape, lmb_error *error) {
+    const lmb_particles_desc *rest = &shape->particles;
+    size_t bones = shape->kind == LMB_SOFT_RIG ? rest->particle_count / 4 : 0; /* Each is four particles in a row. */
     uint64_t *edges =
-        lmb_allocate(listed->context, rest->edge_count + 6 * (size_t)rest->tetrahedron_count, sizeof *edges, error);
+        lmb_allocate(listed->context, rest->edge_count + 6 * (rest->tetrahedron_count + bones), sizeof *edges, error);
     if (!edges) return false;
     uint32_t count = 0;
     for (const uint32_t *ends = rest->edges; count < rest->edge_count; ends += 2)
@@ -45,6 +49,9 @@ static bool list_edges(cage *listed, const lmb_particles_desc *rest, lmb_error *
                 if (is_along_an_axis(rest->positions[corners[a]], rest->positions[corners[b]]))
                     edges[count++] = lmb_gl_edge(corners[a], corners[b]);
     }
+    for (size_t a = 0; a < 4 * bones; a++)
+        for (size_t b = a - a % 4; b < a; b++) edges[count++] = lmb_gl_edge(a, b);
+    if (!count) listed->spacing = lmb_bounds_size(shape->bounds) / sqrtf((float)rest->particle_count);
     listed->edges = edges;
     listed->edge_count = lmb_gl_edges_keep_distinct(edges, count);
     for (uint32_t edge = 0; edge < listed->edge_count; edge++) {
@@ -62,7 +69,7 @@ static const cage *cage_of(lmb_gl_cache *cache, const lmb_rest_shape *shape, lmb
         found->context = cache->context;
         lmb_rest_shape_ref(shape);
     }
-    return found->edges || list_edges(found, &lmb_rest_shape_data(shape)->particles, error) ? found : NULL;
+    return found->edges || list_edges(found, lmb_rest_shape_data(shape), error) ? found : NULL;
 }
 
 static lmb_vec3 place_of(const shown_body *body, uint32_t particle) {
@@ -77,10 +84,22 @@ static void stroke_body(lmb_gl_strokes *strokes, const shown_body *body, const c
     for (const uint64_t *edge = listed->edges; edge < listed->edges + listed->edge_count; edge++)
         lmb_gl_stroke_line(strokes, &edge_pen, place_of(body, (uint32_t)(*edge >> 32)), place_of(body, (uint32_t)*edge),
                            lmb_clamp(0.03f * gap, 0.1f, 0.75f));
-    for (uint32_t particle = 0; particle < body->view.particle_count; particle++)
+    for (uint32_t particle = 0; particle < body->view.particle_count; particle++) {
+        lmb_vec3 place = place_of(body, particle);
         if (body->view.positions[particle].w == 0)
-            lmb_gl_stroke_line(strokes, &pin_pen, place_of(body, particle), place_of(body, particle),
-                               lmb_clamp(0.25f * gap, 2, 4));
+            lmb_gl_stroke_line(strokes, &pin_pen, place, place, lmb_clamp(0.25f * gap, 2, 4));
+        else if (!listed->edge_count)
+            lmb_gl_stroke_line(strokes, &particle_pen, place, place, lmb_clamp(0.12f * gap, 0.75f, 3));
+    }
+}
+
+/* A rig's and a poke body's parts keep their mesh's own space. Any other's vertices share that of its particles. */
+static lmb_mat4 particles_to_world(const lmb_body_view *view, const lmb_vertices *part) {
+    lmb_soft_kind kind = lmb_rest_shape_data(view->shape)->kind;
+    if (kind != LMB_SOFT_RIG && kind != LMB_SOFT_POKE) return part->transform;
+    lmb_transform at_origin = lmb_transform_identity();
+    at_origin.position = view->origin;
+    return lmb_mat4_from_transform(&at_origin);
 }
 
 /* Several parts may share one body. */
@@ -103,8 +122,8 @@ bool lmb_gl_stroke_cages(lmb_gl_overlays *overlays, const lmb_stage *stage) {
             if (!view.shape || !is_first_to_show_its_body(stage, actor, part)) continue;
             const cage *listed = cage_of(&overlays->cages, view.shape, frame->error);
             if (!listed) return false;
-            lmb_mat4 to_studio =
-                lmb_gl_studio_matrix(frame->studio, &lmb_actor_vertices(stage, actor, part)->transform);
+            lmb_mat4 to_world = particles_to_world(&view, lmb_actor_vertices(stage, actor, part));
+            lmb_mat4 to_studio = lmb_gl_studio_matrix(frame->studio, &to_world);
             stroke_body(&overlays->strokes, &(shown_body){view, to_studio, lmb_stage_blend(stage)}, listed);
         }
     }

@@ -45,11 +45,30 @@ static uint64_t hash_morphing(const lmb_context *context) {
     return hash;
 }
 
+static uint64_t hash_waves(const lmb_context *context) {
+    static vertex water[VERTICES];
+    for (uint32_t v = 0; v < VERTICES; v++)
+        water[v] = (vertex){.position = {(float)(v % 131) / 13, 0, (float)v / 1700}, .normal.y = 1, .tangent.x = 1};
+    lmb_error error;
+    lmb_wave_pose pose;
+    lmb_waves sea = lmb_waves_sea(10);
+    lmb_wave_job job = {context, VERTICES, streams_of(water, 3), streams_of(water, 3)};
+    expect_ok(lmb_waves_add_ripple(&sea, &(lmb_ripple){0, 5, 5, 0.1f, 1, 0}, &error) &&
+                  lmb_waves_pose(&sea, 3, &pose, &error) && lmb_waves_apply(&pose, &job, &error),
+              &error);
+    lmb_vec3 last = water[VERTICES - 1].position;
+    expect(last.y != 0);
+    expect_near(lmb_waves_height(&pose, last.x, last.z, NULL), last.y, 1e-5);
+    return hash_bytes(0, water, sizeof water);
+}
+
+TEST(waves_give_the_same_bits_everywhere) { expect_same_bits_everywhere(hash_waves); }
 TEST(skinning_gives_the_same_bits_everywhere) { expect_same_bits_everywhere(hash_skinning); }
 TEST(morphing_gives_the_same_bits_everywhere) { expect_same_bits_everywhere(hash_morphing); }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(waves_give_the_same_bits_everywhere),
         cmocka_unit_test(skinning_gives_the_same_bits_everywhere),
         cmocka_unit_test(morphing_gives_the_same_bits_everywhere),
     };

@@ -29,19 +29,37 @@ lmb_stage *new_stage(void) {
     return stage;
 }
 
-lmb_actor_id put_mesh(lmb_stage *stage, const lmb_mesh *mesh, lmb_material material, lmb_transform transform) {
+static lmb_actor_id put_model(lmb_stage *stage, const lmb_mesh *mesh, lmb_material material, lmb_transform transform,
+                              lmb_actor_desc actor) {
     lmb_model_node node = lmb_model_node_default();
     node.mesh = 0;
     node.transform = transform;
     lmb_model_mesh drawn = {.primitives = &(lmb_model_primitive){mesh, 0}, .primitive_count = 1};
     lmb_model_desc desc = {.nodes = &node, .meshes = &drawn, .materials = &(lmb_model_material){"", material}};
     desc.node_count = desc.mesh_count = desc.material_count = 1;
-    lmb_model *model = lmb_model_create(&desc, &error);
-    expect_ok(model, &error);
+    actor.model = lmb_model_create(&desc, &error);
+    expect_ok(actor.model, &error);
     lmb_actor_id id;
-    expect_ok(lmb_stage_add(stage, &(lmb_actor_desc){.model = model}, &id, &error), &error);
-    lmb_model_unref(model);
+    expect_ok(lmb_stage_add(stage, &actor, &id, &error), &error);
+    lmb_model_unref(actor.model);
     return id;
+}
+
+lmb_actor_id put_mesh(lmb_stage *stage, const lmb_mesh *mesh, lmb_material material, lmb_transform transform) {
+    return put_model(stage, mesh, material, transform, (lmb_actor_desc){0});
+}
+
+lmb_actor_id put_shape(lmb_stage *stage, lmb_shape_desc shape, lmb_material material, lmb_actor_desc actor) {
+    lmb_mesh *mesh = lmb_mesh_create_shape(&shape, &error);
+    expect_ok(mesh, &error);
+    lmb_actor_id id = put_model(stage, mesh, material, lmb_transform_identity(), actor);
+    lmb_mesh_unref(mesh);
+    return id;
+}
+
+lmb_actor_id put_droplets(lmb_stage *stage, lmb_droplets_desc droplets, lmb_material material, bool raymarch) {
+    lmb_actor_desc actor = {.soft = {.kind = LMB_SOFT_FLUID, .droplets = &droplets, .raymarch = raymarch}};
+    return put_shape(stage, (lmb_shape_desc){.kind = LMB_SHAPE_BOX}, material, actor);
 }
 
 static lmb_actor_id put_own(lmb_stage *stage, lmb_mesh *mesh, lmb_material material) {

@@ -22,6 +22,9 @@ lmb_stage *new_stage(void);
 /* These add an actor of one node. The first leaves the caller's reference alone; the second frees the soup. */
 lmb_actor_id put_mesh(lmb_stage *stage, const lmb_mesh *mesh, lmb_material material, lmb_transform transform);
 lmb_actor_id put_soup(lmb_stage *stage, soup *shape, lmb_material material);
+/* The actor's model is the shape. */
+lmb_actor_id put_shape(lmb_stage *stage, lmb_shape_desc shape, lmb_material material, lmb_actor_desc actor);
+lmb_actor_id put_droplets(lmb_stage *stage, lmb_droplets_desc droplets, lmb_material material, bool raymarch);
 /* A square of side 2 that faces +z. */
 lmb_actor_id put_card(lmb_stage *stage, float z, lmb_material material);
 lmb_actor_id put_ball(lmb_stage *stage, lmb_vec3 center, float radius, lmb_material material);

@@ -30,7 +30,8 @@ Ray pixel_ray() {
     vec3 ahead = mat3(fluid.to_ray) * vec3(v_place, 1);
     return Ray(vec3(0), normalize(ahead), fluid.nearest * length(ahead));
 #else
-    return Ray((fluid.to_ray * vec4(v_place, 0, 1)).xyz, fluid.to_ray[2].xyz, fluid.nearest);
+    vec4 origin = fluid.to_ray * vec4(v_place, 0, 1), direction = fluid.to_ray[2];
+    return Ray(origin.xyz, direction.xyz, (-1.0 - (pass.to_clip * origin).z) / (pass.to_clip * direction).z);
 #endif
 }
 

@@ -171,6 +171,22 @@ bool lmb_mixer_update(lmb_mixer *mixer, double seconds, lmb_error *error) {
     return true;
 }
 
+void lmb_mixer_preview(lmb_mixer *mixer, double seconds) {
+    seconds = lmb_within(seconds * mixer->time_scale, LMB_MOST_TIME);
+    double now = lmb_within(mixer->time + seconds, LMB_MOST_TIME);
+    if (mixer->root) lmb_root_begin(mixer->root);
+    for (uint32_t place = 0; place < mixer->playing_count; place++) {
+        lmb_action *action = lmb_mixer_playing(mixer, place);
+        lmb_playback ahead = action->playback;
+        lmb_stride stride = lmb_playback_advance(&ahead, lmb_clip_data(action->clip)->duration, now, seconds);
+        /* Every advance works these two out afresh. */
+        action->playback.pose_time = ahead.pose_time;
+        action->playback.weight = ahead.weight;
+        if (mixer->root) lmb_root_follow(mixer, action, &stride);
+    }
+    lmb_mixer_pose(mixer);
+}
+
 double lmb_mixer_time(const lmb_mixer *mixer) { return mixer->time; }
 
 bool lmb_mixer_set_time_scale(lmb_mixer *mixer, double scale, lmb_error *error) {

@@ -58,6 +58,9 @@ lmb_action *lmb_mixer_action(const lmb_mixer *mixer, lmb_action_id id, lmb_error
 lmb_action_id lmb_mixer_find(const lmb_mixer *mixer, const lmb_clip *clip);
 void lmb_mixer_start(lmb_mixer *mixer, lmb_action *action);
 void lmb_mixer_stop(lmb_mixer *mixer, lmb_action *action);
+/* Gives the pose and the root motion that an update of that length would, with time standing still and no events. The
+ * next thing done to the mixer must be another preview or an update, which leaves no trace of this. */
+void lmb_mixer_preview(lmb_mixer *mixer, double seconds);
 
 /* blend.c */
 

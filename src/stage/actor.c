@@ -1,7 +1,7 @@
 /* Adding and removing actors. */
 #include "anim/model.h"
 #include "base/check.h"
-#include "stage/stage.h"
+#include "stage/swing.h"
 
 lmb_actor *lmb_stage_actor(const lmb_stage *stage, lmb_actor_id id, lmb_error *error) {
     lmb_actor *actor = lmb_slots_find(&stage->actors, id.index, id.generation);
@@ -85,6 +85,7 @@ static bool build(lmb_stage *stage, lmb_actor *actor, const lmb_actor_desc *desc
         !(lmb_actor_take_waves(stage, actor, desc->waves, error) && lmb_actor_prepare(stage, actor, error)))
         return false;
     place_root(stage, actor, actor->placement, scale);
+    if (!lmb_actor_make_swing(stage, actor, &desc->springs, error)) return false;
     lmb_actor_read_bodies(stage, actor);
     lmb_actor_deform(stage, actor);
     return true;
@@ -115,6 +116,7 @@ void lmb_stage_remove(lmb_stage *stage, lmb_actor_id id) {
     lmb_actor *actor = lmb_slots_find(&stage->actors, id.index, id.generation);
     if (!actor) return;
     lmb_mixer_destroy(actor->mixer);
+    lmb_actor_free_swing(stage, actor);
     lmb_actor_free_soft(stage, actor);
     lmb_actor_free_parts(stage, actor);
     lmb_graph_remove(stage->graph, actor->root);

@@ -1,7 +1,7 @@
 /* Actors' mixers: choosing clips, moving them on, and carrying roots along. */
 #include "anim/mixer.h"
 #include "base/parallel.h"
-#include "stage/stage.h"
+#include "stage/swing.h"
 
 enum { ACTORS_PER_TASK = 4 };
 
@@ -34,10 +34,8 @@ bool lmb_actor_make_mixer(lmb_stage *stage, lmb_actor *actor, const char *clip, 
     return actor->mixer && fade_to(actor, clip, 0, error) && lmb_mixer_update(actor->mixer, 0, error);
 }
 
-static void carry_root(lmb_graph *graph, const lmb_actor *actor) {
-    lmb_transform *root = lmb_node_edit_transform(graph, actor->root);
-    if (!root) return;
-    lmb_root_motion motion = lmb_mixer_root_motion(actor->mixer);
+void lmb_carry_root(const lmb_mixer *mixer, lmb_transform *root) {
+    lmb_root_motion motion = lmb_mixer_root_motion(mixer);
     lmb_mat4 to_parent = lmb_mat4_from_transform(root);
     lmb_vec3 moved = lmb_mat4_point(&to_parent, motion.move);
     if (isfinite(moved.x + moved.y + moved.z)) root->position = moved;
@@ -50,20 +48,40 @@ static void carry_root(lmb_graph *graph, const lmb_actor *actor) {
 typedef struct frame {
     lmb_stage *stage;
     double seconds;
+    bool hanging;
 } frame;
+
+/* Such an actor's springs need to know where its parent has gone, so it is played after the others. */
+static bool swings_from_a_parent(const lmb_stage *stage, const lmb_actor *actor) {
+    return actor && actor->swing && lmb_node_parent(stage->graph, actor->root).generation;
+}
+
+static void play_actor(lmb_stage *stage, const lmb_actor *actor, double seconds) {
+    if (actor->swing) lmb_swing_step(stage, actor, seconds);
+    lmb_mixer_update(actor->mixer, seconds, NULL); /* It refuses only what the stage has. */
+    lmb_transform *root = actor->carried ? lmb_node_edit_transform(stage->graph, actor->root) : NULL;
+    if (root) lmb_carry_root(actor->mixer, root);
+    if (actor->swing) lmb_swing_show(stage, actor);
+}
 
 static void play_actors(void *data, uint32_t first, uint32_t end) {
     const frame *now = data;
     for (uint32_t index = first; index < end; index++) {
         lmb_actor *actor = lmb_slots_at(&now->stage->actors, index);
-        if (!actor) continue;
-        lmb_mixer_update(actor->mixer, now->seconds, NULL); /* It refuses only what the stage has. */
-        if (actor->carried) carry_root(now->stage->graph, actor);
+        if (actor && swings_from_a_parent(now->stage, actor) == now->hanging)
+            play_actor(now->stage, actor, now->seconds);
     }
 }
 
 void lmb_stage_play(lmb_stage *stage, double seconds) {
-    lmb_parallel_for(stage->context, stage->actors.count, ACTORS_PER_TASK, play_actors, &(frame){stage, seconds});
+    uint32_t count = stage->actors.count;
+    lmb_parallel_for(stage->context, count, ACTORS_PER_TASK, play_actors, &(frame){stage, seconds, false});
+    for (uint32_t index = 0; stage->swing_count && index < count; index++) {
+        if (!swings_from_a_parent(stage, lmb_slots_at(&stage->actors, index))) continue;
+        lmb_graph_update(stage->graph);
+        lmb_parallel_for(stage->context, count, ACTORS_PER_TASK, play_actors, &(frame){stage, seconds, true});
+        break;
+    }
 }
 
 bool lmb_actor_action(lmb_stage *stage, lmb_actor_id id, const char *clip, lmb_action_id *action, lmb_error *error) {

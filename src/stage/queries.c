@@ -1,5 +1,5 @@
 /* What users may ask of an actor. */
-#include "stage/stage.h"
+#include "stage/swing.h"
 
 /* A stale id gets an actor with nothing in it. */
 static const lmb_actor *actor_of(const lmb_stage *stage, lmb_actor_id id) {
@@ -28,6 +28,11 @@ const char *lmb_actor_name(const lmb_stage *stage, lmb_actor_id id) { return act
 const lmb_model *lmb_actor_model(const lmb_stage *stage, lmb_actor_id id) { return actor_of(stage, id)->model; }
 
 lmb_mixer *lmb_actor_mixer(const lmb_stage *stage, lmb_actor_id id) { return actor_of(stage, id)->mixer; }
+
+lmb_springs *lmb_actor_springs(const lmb_stage *stage, lmb_actor_id id) {
+    const lmb_swing *swing = actor_of(stage, id)->swing;
+    return swing ? swing->springs : NULL;
+}
 
 static lmb_action_view action_of(const lmb_actor *actor) {
     return actor->mixer ? lmb_action_data(actor->mixer, actor->action) : (lmb_action_view){0};

@@ -1,17 +1,15 @@
 /* Bodies that carry their parts' own vertices, with pins that follow the actor's root. */
 #include "stage/stage.h"
 
-static bool same_rotation(lmb_quat a, lmb_quat b) { return a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w; }
-
 static bool same_placement(lmb_placement a, lmb_placement b) {
     return a.position.x == b.position.x && a.position.y == b.position.y && a.position.z == b.position.z &&
-           same_rotation(a.rotation, b.rotation);
+           lmb_same_rotation(a.rotation, b.rotation);
 }
 
 static lmb_placement between(lmb_placement from, lmb_placement to, float fraction) {
     if (fraction == 1) return to;
     from.position = lmb_v3_add_scaled(from.position, lmb_v3_sub(to.position, from.position), fraction);
-    if (!same_rotation(from.rotation, to.rotation))
+    if (!lmb_same_rotation(from.rotation, to.rotation))
         from.rotation = lmb_quat_slerp(from.rotation, to.rotation, fraction);
     return from;
 }
@@ -40,7 +38,7 @@ lmb_mat4 lmb_binding_to_world(const lmb_stage *stage, const lmb_actor *actor, co
     lmb_placement shown = lmb_binding_shown_at(stage, binding), root = actor->placement;
     if (binding->pinned && !same_placement(shown, root)) {
         lmb_quat q = shown.rotation;
-        if (!same_rotation(q, root.rotation))
+        if (!lmb_same_rotation(q, root.rotation))
             transform.rotation = lmb_quat_mul(root.rotation, (lmb_quat){-q.x, -q.y, -q.z, q.w});
         transform.position =
             lmb_v3_add(root.position, lmb_quat_rotate(transform.rotation, lmb_v3_sub(origin, shown.position)));

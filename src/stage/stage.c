@@ -2,6 +2,7 @@
 #include "stage/stage.h"
 
 #include "base/check.h"
+#include "stage/swing.h"
 
 #include <float.h>
 
@@ -54,10 +55,11 @@ bool lmb_stage_update(lmb_stage *stage, double seconds, lmb_error *error) {
         lmb_actor *actor = lmb_slots_at(&stage->actors, index);
         if (actor && !lmb_actor_prepare(stage, actor, error)) return lmb_blame_actor(error, actor->name);
     }
+    lmb_clock_advance(&stage->clock, seconds);
     lmb_stage_play(stage, seconds);
     lmb_graph_update(stage->graph);
-    lmb_clock_advance(&stage->clock, seconds);
     lmb_stage_simulate(stage);
     lmb_stage_deform(stage);
+    lmb_stage_take_back_swings(stage);
     return true;
 }

@@ -131,6 +131,46 @@ lmb_model *new_rig(int divisions) {
     return model;
 }
 
+static lmb_clip *new_base_clip(const char *name, lmb_channel channel) {
+    enum { KEYS = 61 };
+    float times[KEYS], values[4 * KEYS];
+    for (size_t k = 0; k < KEYS; k++) {
+        float time = times[k] = (float)k / (KEYS - 1), wave = sinf(4 * (float)LMB_PI * time);
+        if (channel == LMB_CHANNEL_ROTATION)
+            ((lmb_quat *)values)[k] = lmb_quat_from_axis_angle(lmb_v3(0, 1, 0), 0.4f * wave);
+        else
+            ((lmb_vec3 *)values)[k] = lmb_v3(time - 0.07f * wave, 0, 0);
+    }
+    lmb_track track = {TAIL_BASE, channel, LMB_LINEAR, KEYS, times, values, 0, 0};
+    return lmb_clip_create(&(lmb_clip_desc){.name = name, .tracks = &track, .track_count = 1}, &error);
+}
+
+lmb_model *new_tail(bool own) {
+    static const char *const names[] = {"base", "bone0", "bone1", "bone2", "bone3", "bone4", "tip"};
+    lmb_model_node nodes[TAIL_NODES];
+    lmb_spring_joint joints[TAIL_NODES];
+    for (uint32_t n = 0; n < TAIL_NODES; n++) {
+        nodes[n] = lmb_model_node_default();
+        nodes[n].name = names[n];
+        if (n != TAIL_BASE) nodes[n].parent = n - 1;
+        if (n > TAIL_BONE) nodes[n].transform.position.z = 0.1f;
+        joints[n] = (lmb_spring_joint){.node = n, .tail.z = 0.1f};
+    }
+    nodes[TAIL_TIP].mesh = 0;
+    lmb_shape_desc cube = {.kind = LMB_SHAPE_BOX, .size = {0.02f, 0.02f, 0.02f}};
+    lmb_model_primitive tip = {lmb_mesh_create_shape(&cube, &error), LMB_NONE};
+    const lmb_clip *clips[] = {new_base_clip("wag", LMB_CHANNEL_ROTATION), new_base_clip("dash", LMB_CHANNEL_POSITION)};
+    lmb_model_desc desc = {.name = "tail", .nodes = nodes, .node_count = TAIL_NODES, .clips = clips, .clip_count = 2};
+    desc.meshes = &(lmb_model_mesh){NULL, &tip, 1};
+    desc.mesh_count = 1;
+    if (own) desc.springs = (lmb_spring_rig){.joints = joints + TAIL_BONE, .joint_count = 5};
+    lmb_model *model = lmb_model_create(&desc, &error);
+    expect_ok(model, &error);
+    lmb_mesh_unref(tip.mesh);
+    for (int i = 0; i < 2; i++) lmb_clip_unref(clips[i]);
+    return model;
+}
+
 lmb_model *model_of_meshes(lmb_mesh *const *meshes, const lmb_model_node *nodes, uint32_t count) {
     enum { MOST = 8 };
     lmb_model_primitive primitives[MOST];

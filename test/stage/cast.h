@@ -15,6 +15,12 @@ enum { RIG_BODY, RIG_FIN, RIG_PROP, RIG_PARTS };
 /* Where a vertex of that box is at that time, worked out in doubles with none of the library's maths. */
 lmb_vec3 rig_reference(int part, lmb_vec3 rest, double time);
 
+/* "base" holds the chain "bone0" to "bone4", which runs 0.5 m along +z and ends in "tip", a small cube. The clip "wag"
+ * turns the base to and fro about y twice a second, and "dash" moves it along x in surges, 1 m each second. If `own` is
+ * set, the model brings a spring rig for the chain. */
+lmb_model *new_tail(bool own);
+enum { TAIL_BASE, TAIL_BONE, TAIL_TIP = TAIL_BONE + 5, TAIL_NODES };
+
 /* One node with the soup as its mesh. Frees the soup's content unless `keep`. */
 lmb_model *model_of_soup(soup *shape, bool keep);
 /* A root node for each mesh. `nodes` may be NULL; only its names, transforms and `hidden` are read. */

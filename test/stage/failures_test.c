@@ -33,6 +33,15 @@ TEST(a_bad_field_is_refused_by_its_name_and_the_actors) {
           .more_soft = &(lmb_soft_desc){.kind = LMB_SOFT_CLOTH, NAMES("prop"), .material.mass = -1},
           .more_soft_count = 1},
          "actor \"rig\": part \"prop\""},
+        {{rig, .soft = {.kind = LMB_SOFT_POKE, .pokes = &(lmb_poke_desc){.time = -1}, .poke_count = 1}},
+         "poke 0: lmb_poke_desc.time"},
+        {{rig, .soft = {.kind = LMB_SOFT_POKE, .pokes = &(lmb_poke_desc){.direction.y = -1}, .poke_count = 1}},
+         "poke 0: its ray misses"},
+        {{rig, .waves = &(lmb_waves){.wave_count = 1}}, "wavelength"},
+        {{rig, .springs.chain_count = 1}, "chains is NULL"},
+        {{rig, .springs = {.chains = &(lmb_bone_chain){"knee", {.frequency = NAN}}, .chain_count = 1}}, "frequency"},
+        {{rig, .springs = {.links = &(lmb_bone_link){.bones = {"knee", "tail"}}, .link_count = 1}},
+         "\"knee\" is in no chain"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
         expect_refused(NULL, cases[i].desc, LMB_ERROR_ARGUMENT, cases[i].text);
@@ -47,6 +56,9 @@ TEST(an_unknown_name_lists_the_candidates) {
                    "no part is named \"knee\"; the model has \"body\", \"fin\", \"prop\"");
     expect_refused(NULL, (lmb_actor_desc){rig, .soft = {.kind = LMB_SOFT_CLOTH, NAMES("node_0")}}, LMB_ERROR_NOT_FOUND,
                    "\"fin\"");
+    expect_refused(NULL,
+                   (lmb_actor_desc){rig, .springs = {.chains = &(lmb_bone_chain){.bone = "Tail"}, .chain_count = 1}},
+                   LMB_ERROR_NOT_FOUND, "spring: no node is named \"Tail\"; the model has \"armature\", \"hip\"");
     lmb_model_unref(rig);
 }
 
@@ -101,7 +113,18 @@ static bool add_mixed_actors(lmb_stage *stage, const lmb_model *rig, lmb_error *
     lmb_actor_desc desc = {rig, .soft = {.kind = LMB_SOFT_JELLY, NAMES("fin"), .cell_size = 0.3f}, &cloth, 1};
     bool added = true;
     for (int i = 0; added && i < 2; i++) added = lmb_stage_add(stage, &desc, NULL, failure);
-    return added;
+    lmb_waves sea = lmb_waves_sea(100);
+    lmb_poke_desc again = {.period = 0.1};
+    lmb_actor_springs_desc springs = {(lmb_bone_chain[]){{.bone = "knee"}, {.bone = "tail"}},
+                                      &(lmb_bone_collider){"hip", {.radius = 5}},
+                                      &(lmb_bone_link){.bones = {"knee", "tail"}},
+                                      2,
+                                      1,
+                                      1,
+                                      false};
+    desc = (lmb_actor_desc){rig, .soft = {.kind = LMB_SOFT_POKE, NAMES("body"), .pokes = &again, .poke_count = 1},
+                            .waves = &sea, .springs = springs};
+    return added && lmb_stage_add(stage, &desc, NULL, failure);
 }
 
 TEST(a_steady_frame_allocates_nothing) {

@@ -32,6 +32,36 @@ static uint64_t play_giant(const lmb_context *context) {
     return play(stage, 1);
 }
 
+static uint64_t play_tails_pokes_and_water(const lmb_context *context) {
+    lmb_stage *stage = new_stage_with_floor(context, -0.02f);
+    lmb_waves sea = lmb_waves_sea(100);
+    lmb_actor_id last = {0};
+    for (int i = 0; i < 40; i++) {
+        lmb_actor_id id =
+            add_actor(stage, (lmb_actor_desc){large, .clip = i % 2 ? "dash" : "wag", .position.x = (float)i});
+        if (i % 4 == 1) expect_ok(lmb_actor_set_root_motion(stage, id, "base", LMB_ROOT_TRAVEL, &error), &error);
+        if (i % 4 == 2)
+            expect_ok(lmb_node_set_parent(lmb_stage_graph(stage), lmb_actor_root(stage, id),
+                                          actor_node(stage, last, "tip"), &error),
+                      &error);
+        last = id;
+    }
+    for (int i = 0; i < 4; i++) {
+        lmb_soft_desc poked = {.kind = LMB_SOFT_POKE, .pokes = &(lmb_poke_desc){.time = 0.02 * i}, .poke_count = 1};
+        add_actor(stage, (lmb_actor_desc){small, .soft = poked});
+        add_actor(stage, (lmb_actor_desc){small, .waves = &sea});
+    }
+    return play(stage, 12);
+}
+
+TEST(springs_pokes_and_water_are_the_same_bits_everywhere) {
+    small = new_rig(2);
+    large = new_tail(true);
+    expect_same_bits_everywhere(play_tails_pokes_and_water);
+    lmb_model_unref(small);
+    lmb_model_unref(large);
+}
+
 TEST(a_crowd_is_the_same_bits_for_any_threads_and_instruction_set) {
     small = new_rig(2);
     expect_same_bits_everywhere(play_crowd);
@@ -47,6 +77,7 @@ TEST(a_part_large_enough_to_be_split_is_the_same_bits_everywhere) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_crowd_is_the_same_bits_for_any_threads_and_instruction_set),
+        cmocka_unit_test(springs_pokes_and_water_are_the_same_bits_everywhere),
         cmocka_unit_test(a_part_large_enough_to_be_split_is_the_same_bits_everywhere),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,77 @@
+/* Where an actor's root is, and making it jump. */
+#include "base/check.h"
+#include "stage/swing.h"
+
+lmb_transform lmb_actor_root_in_world(const lmb_graph *graph, const lmb_actor *actor) {
+    lmb_transform root = lmb_node_transform(graph, actor->root);
+    lmb_node_id parent = lmb_node_parent(graph, actor->root);
+    if (!parent.generation) return root;
+    lmb_mat4 above = lmb_node_world(graph, parent), local = lmb_mat4_from_transform(&root);
+    lmb_mat4 world = lmb_mat4_mul(&above, &local);
+    return lmb_transform_from_mat4(&world);
+}
+
+/* If the root is gone, the pins stay where they are. */
+void lmb_actor_locate(const lmb_graph *graph, lmb_actor *actor) {
+    if (!lmb_node_exists(graph, actor->root)) return;
+    lmb_transform root = lmb_actor_root_in_world(graph, actor);
+    actor->placement = (lmb_placement){root.position, root.rotation};
+}
+
+/* Carries a placement along as the root goes from one to another. */
+static lmb_placement carried(lmb_placement placement, lmb_placement from, lmb_placement to) {
+    lmb_quat q = from.rotation, turn = lmb_quat_mul(to.rotation, (lmb_quat){-q.x, -q.y, -q.z, q.w});
+    return (lmb_placement){
+        lmb_v3_add(to.position, lmb_quat_rotate(turn, lmb_v3_sub(placement.position, from.position))),
+        lmb_quat_keep_unit(lmb_quat_mul(turn, placement.rotation))};
+}
+
+/* A free body does not follow the root, so its `pins_after` is still where it was put. */
+static void teleport_body(lmb_stage *stage, const lmb_actor *actor, lmb_soft_binding *soft, lmb_placement from,
+                          bool reset) {
+    lmb_placement to = actor->placement, after = reset ? to : carried(soft->pins_after, from, to);
+    lmb_error error;
+    if (lmb_body_teleport(stage->world, soft->body, after.position, after.rotation, reset, &error)) {
+        soft->pins_before = reset ? to : carried(soft->pins_before, from, to);
+        soft->pins_after = after;
+    } else if (soft->alive) {
+        lmb_warn(stage->context, "actor \"%s\": its body stays behind: %s", actor->name, error.message);
+    }
+}
+
+static void carry_transform(lmb_transform *transform, lmb_placement from, lmb_placement to) {
+    lmb_placement placement = carried((lmb_placement){transform->position, transform->rotation}, from, to);
+    transform->position = placement.position;
+    transform->rotation = placement.rotation;
+}
+
+/* The root's past goes with it, so that the steps see it carry on at the same speed. */
+static void teleport_swing(lmb_swing *swing, lmb_placement to, bool reset) {
+    lmb_root_trail *trail = &swing->trail;
+    lmb_placement from = {trail->last.position, trail->last.rotation};
+    carry_transform(&trail->recent, from, to);
+    carry_transform(&trail->older, from, to);
+    carry_transform(&swing->stepped, from, to);
+    trail->last.position = to.position;
+    trail->last.rotation = to.rotation;
+    swing->restarts |= reset;
+    lmb_springs_teleport(swing->springs, &swing->stepped, NULL);
+}
+
+bool lmb_actor_teleport(lmb_stage *stage, lmb_actor_id id, lmb_vec3 position, lmb_quat rotation, bool reset,
+                        lmb_error *error) {
+    lmb_actor *actor = lmb_stage_actor(stage, id, error);
+    if (!actor) return false;
+    lmb_transform *root = lmb_node_edit_transform(stage->graph, actor->root);
+    if (!root) lmb_error_set(error, LMB_ERROR_ARGUMENT, "its root was removed");
+    if (!root || !lmb_check_vec3("position", position, 1e9, error) || !lmb_check_quat("rotation", rotation, error))
+        return lmb_blame_actor(error, actor->name);
+    lmb_placement from = actor->placement;
+    root->position = position;
+    root->rotation = lmb_quat_keep_unit(rotation);
+    lmb_graph_update_subtree(stage->graph, actor->root);
+    lmb_actor_locate(stage->graph, actor);
+    if (actor->swing) teleport_swing(actor->swing, actor->placement, reset);
+    for (uint32_t s = 0; s < actor->soft_count; s++) teleport_body(stage, actor, &actor->soft[s], from, reset);
+    return true;
+}

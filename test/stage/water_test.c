@@ -36,7 +36,7 @@ TEST(water_follows_its_waves_on_the_cpu_and_for_a_shader) {
                                                             .deform_in_shader = in_shader, .waves = &SINE});
         run(stage, 7, 0.1);
         const lmb_vertices *part = lmb_actor_vertices(stage, id, 0);
-        expect(part->waves && part->deformed && !part->positions == in_shader);
+        expect(part->waves && part->deformed && (part->positions == NULL) == in_shader);
         lmb_vec3 *positions = malloc(part->count * sizeof *positions), normal;
         expect_ok(lmb_actor_read_vertices(stage, id, 0, &(lmb_vertex_streams){.positions = (float *)positions}, &error),
                   &error);

@@ -24,9 +24,11 @@ LMB_API const char *lmb_soft_kind_name(lmb_soft_kind kind);
 /** What holds a jelly's shape. With springs, each distinct position is a point mass, tied to a core as well. */
 typedef enum lmb_jelly_structure {
     LMB_JELLY_CAGE,
-    LMB_JELLY_PAIRS, /**< A spring between every two points. For small meshes only. */
+    LMB_JELLY_PAIRS, /**< A spring between every two points. For up to `LMB_MOST_PAIRED_POINTS`. */
     LMB_JELLY_EDGES  /**< A spring along each edge. */
 } lmb_jelly_structure;
+
+enum { LMB_MOST_PAIRED_POINTS = 256 };
 
 /** Particles and the constraints between them, at rest. Reference-counted, read-only and shared by its bodies. */
 typedef struct lmb_rest_shape lmb_rest_shape;
@@ -82,6 +84,10 @@ typedef struct lmb_rest_shape_view {
     const lmb_embedding *embedding; /**< One per vertex. */
     uint32_t vertex_count;
     lmb_bounds bounds; /**< Of the vertices. */
+    float core_radius; /**< A jelly of springs has a core as its last particle, and a spring to it from each other. */
+    /** A planar jelly's sides, two particles each, in order round each loop with the material on their left. */
+    const uint32_t *outline;
+    uint32_t outline_count;
 } lmb_rest_shape_view;
 
 LMB_API const lmb_rest_shape_view *lmb_rest_shape_data(const lmb_rest_shape *shape);

@@ -42,6 +42,8 @@ static bool check_desc(const lmb_soft_surface_desc *desc, lmb_error *error) {
     if ((unsigned)desc->structure > LMB_JELLY_EDGES)
         return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "structure is %d; expected an lmb_jelly_structure",
                         (int)desc->structure);
+    if (desc->planar && (desc->kind != LMB_SOFT_JELLY || desc->structure == LMB_JELLY_CAGE))
+        return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "planar is only for jelly whose structure is pairs or edges");
     if (!lmb_soft_rules_for(desc))
         return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "a %s cannot be made from a surface alone",
                         lmb_soft_kind_name(desc->kind));

@@ -15,7 +15,9 @@ lmb_rest_shape *make_shape(const rig_desc *desc, lmb_error *error) {
                                                                 .tangents.data = s->tangents,
                                                                 .triangles = s->triangles,
                                                                 .triangle_count = s->triangle_count,
-                                                                .cell_size = desc->cell_size},
+                                                                .cell_size = desc->cell_size,
+                                                                .structure = desc->structure,
+                                                                .planar = desc->planar},
                                        error);
 }
 

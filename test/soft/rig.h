@@ -13,6 +13,8 @@ typedef struct rig_desc {
     const soup *surface; /* With `kind`; or else `particles`. */
     lmb_soft_kind kind;
     float cell_size;
+    lmb_jelly_structure structure;
+    bool planar;
     lmb_particles_desc particles;
     lmb_body_desc body;
     bool floor; /* At y = 0. */

@@ -31,10 +31,8 @@ static void print_placement(const json_t *summary) {
     } else {
         printf("  %-14s empty\n", "bounds");
     }
-    if (json_object_get(summary, "floor")) {
-        printf("  %-14s y = %g\n", "floor", number_at(summary, "floor"));
-        printf("  %-14s %g m per unit\n", "scale", number_at(summary, "scale"));
-    }
+    if (json_object_get(summary, "floor")) printf("  %-14s y = %g\n", "floor", number_at(summary, "floor"));
+    if (json_object_get(summary, "scale")) printf("  %-14s %g m per unit\n", "scale", number_at(summary, "scale"));
 }
 
 static void print_bodies(const json_t *bodies) {

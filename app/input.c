@@ -33,6 +33,13 @@ static bool name_file(const input *in, lmb_error *error) {
     return false;
 }
 
+/* A fluid moves the same either way, and this way it is meshed only when its faces are asked for. */
+static void put_off_meshing(lmb_scene_file *scene) {
+    for (uint32_t i = 0; i < scene->object_count; i++)
+        for (uint32_t s = 0; s <= scene->objects[i].more_soft_count; s++)
+            soft_of(&scene->objects[i], s)->raymarch = true;
+}
+
 bool open_input(input *in, const options *given, bool for_drawing, lmb_error *error) {
     *in = (input){.given = given, .units_per_metre = 1};
     lmb_context_desc desc = {.thread_count = given->threads,
@@ -44,13 +51,16 @@ bool open_input(input *in, const options *given, bool for_drawing, lmb_error *er
     if (!in->context || !load(in, for_drawing, error)) return false;
     in->warning_file = given->input;
     if (!apply_overrides(in, error)) return name_file(in, error);
+    if (!for_drawing) put_off_meshing(&in->scene);
     return restage_input(in, error);
 }
 
 bool restage_input(input *in, lmb_error *error) {
     in->simulated = false;
-    for (uint32_t i = 0; i < in->scene.object_count; i++)
-        in->simulated |= in->scene.objects[i].model && in->scene.objects[i].soft.kind != LMB_SOFT_NONE;
+    for (uint32_t i = 0; i < in->scene.object_count; i++) {
+        const lmb_actor_desc *object = &in->scene.objects[i];
+        in->simulated |= object->model && (object->soft.kind != LMB_SOFT_NONE || object->waves || has_springs(object));
+    }
     if (in->model && !place_lone_model(in, error)) return false;
     return restart_input(in, error);
 }

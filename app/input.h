@@ -15,7 +15,7 @@ typedef struct input {
     lmb_model *model;
     lmb_scene_file scene; /* The file's, or one made round the lone model, with the options applied. */
     lmb_stage *stage;
-    bool simulated;
+    bool simulated;                 /* Something has bodies, springs or waves, and so cannot be posed at any time. */
     const lmb_collider_desc *floor; /* The one put under a lone model, or NULL. */
     double units_per_metre;         /* From the stage's coordinates to those that the user is shown. */
     const char *warning_file;       /* Set while warnings come from code that does not know the file. */
@@ -40,11 +40,17 @@ static inline lmb_soft_desc *soft_of(lmb_actor_desc *object, uint32_t index) {
     return index ? (lmb_soft_desc *)&object->more_soft[index - 1] : &object->soft;
 }
 
+static inline bool has_springs(const lmb_actor_desc *object) {
+    return object->model && (object->springs.chain_count ||
+                             (!object->springs.ignore_model && lmb_model_data(object->model)->springs.joint_count));
+}
+
 /* The steps of `open_input`. */
 
 /* Edits the scene as the options ask. */
 bool apply_overrides(input *in, lmb_error *error);
-/* Scales a lone model that is to be simulated, and puts it above a floor. Any other is left in its own units. */
+/* Scales a lone model that is to be simulated, puts it above a floor if it falls, and pokes it if it would not move.
+ * Any other is left in its own units. */
 bool place_lone_model(input *in, lmb_error *error);
 
 #endif

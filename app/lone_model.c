@@ -2,7 +2,7 @@
 #include "input.h"
 #include "measure.h"
 
-/* In the model's own units, as posed at time 0. */
+/* Leaves a stage in the model's own units, as posed at time 0. */
 static bool measure_unsimulated(input *in, lmb_bounds *bounds, lmb_error *error) {
     lmb_actor_desc *object = in->scene.objects, wanted = *object;
     object->soft = (lmb_soft_desc){0};
@@ -13,8 +13,44 @@ static bool measure_unsimulated(input *in, lmb_bounds *bounds, lmb_error *error)
     return made;
 }
 
+static bool falls_by_kind(lmb_soft_kind kind) { return kind != LMB_SOFT_NONE && kind != LMB_SOFT_POKE; }
+
+static uint32_t count_falling(lmb_actor_desc *object) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i <= object->more_soft_count; i++) count += falls_by_kind(soft_of(object, i)->kind);
+    return count;
+}
+
+/* Each is aimed from where the default camera looks, a little off the middle. It is given by a point and no ray, so it
+ * touches the nearest vertex even where the camera sees no surface. */
+static bool add_pokes(input *in, lmb_soft_desc *soft, lmb_bounds bounds, lmb_error *error) {
+    static const struct {
+        double time;
+        lmb_vec3 aim; /* From the middle, in halves of the bounds. */
+    } script[] = {{0.2, {0, -0.1f, -0.1f}}, {1.1, {0, 0.45f, 0.45f}}, {2, {-0.3f, -0.2f, 0.35f}}};
+    enum { COUNT = sizeof script / sizeof *script };
+    const lmb_vec3 to_camera = {0.615f, 0.292f, 0.733f};
+    lmb_poke_desc *pokes = lmb_arena_allocate(&in->arena, COUNT, sizeof *pokes, error);
+    if (!pokes) return false;
+    lmb_vec3 half = lmb_v3_scale(lmb_v3_sub(bounds.max, bounds.min), 0.5f);
+    for (int i = 0; i < COUNT; i++) {
+        lmb_vec3 aim = script[i].aim;
+        aim = lmb_v3_add(lmb_bounds_center(bounds), lmb_v3(aim.x * half.x, aim.y * half.y, aim.z * half.z));
+        lmb_ray sight = {lmb_v3_add_scaled(aim, to_camera, 2 * lmb_bounds_size(bounds)), lmb_v3_scale(to_camera, -1),
+                         0};
+        lmb_stage_hit hit;
+        bool seen = lmb_stage_ray_cast(in->stage, &sight, &hit, NULL) && hit.surface.found;
+        pokes[i].time = script[i].time;
+        pokes[i].point = seen ? hit.surface.point : lmb_v3_add_scaled(aim, to_camera, lmb_bounds_size(bounds) / 4);
+    }
+    soft->pokes = pokes;
+    soft->poke_count = COUNT;
+    return true;
+}
+
 static bool is_wholly_soft(input *in, bool *wholly, lmb_error *error) {
-    *wholly = true;
+    *wholly = count_falling(in->scene.objects) > in->scene.objects->more_soft_count;
+    if (!*wholly) return true;
     for (uint32_t i = 0; i <= in->scene.objects->more_soft_count; i++)
         if (!soft_of(in->scene.objects, i)->part_count) return true;
     if (!restart_input(in, error)) return false;
@@ -37,6 +73,9 @@ static bool place(input *in, lmb_collider_desc *floor, lmb_error *error) {
     lmb_bounds bounds;
     bool falls;
     if (!measure_unsimulated(in, &bounds, error)) return false;
+    for (uint32_t i = 0; i <= object->more_soft_count && !lmb_bounds_is_empty(bounds); i++)
+        if (soft_of(object, i)->kind == LMB_SOFT_POKE && !add_pokes(in, soft_of(object, i), bounds, error))
+            return false;
     object->scale = metres_per_unit(in, bounds);
     in->units_per_metre = 1.0 / object->scale;
     if (!is_wholly_soft(in, &falls, error)) return false;
@@ -51,6 +90,7 @@ static bool place(input *in, lmb_collider_desc *floor, lmb_error *error) {
 static void unplace(input *in) {
     in->scene.objects->scale = 0;
     in->scene.objects->position.y = 0;
+    for (uint32_t i = 0; i <= in->scene.objects->more_soft_count; i++) soft_of(in->scene.objects, i)->poke_count = 0;
     in->scene.collider_count = 0;
     in->floor = NULL;
     in->units_per_metre = 1;
@@ -63,6 +103,7 @@ bool place_lone_model(input *in, lmb_error *error) {
     in->muted = true;
     bool placed = floor && place(in, floor, error);
     in->muted = false;
+    if (!count_falling(in->scene.objects)) return placed;
     in->floor = in->scene.colliders = floor;
     in->scene.collider_count = floor ? 1 : 0;
     return placed;

@@ -36,7 +36,7 @@ static const command commands[] = {
     {0},
 };
 
-static const char INPUT_HELP[] = "INPUT is a model (.gltf, .glb, .md2, .obj, .pod) or a scene file (.json).";
+static const char INPUT_HELP[] = "INPUT is a model (.gltf, .glb, .vrm, .md2, .obj, .pod) or a scene file (.json).";
 
 static void print_overview(FILE *to) {
     fprintf(to, "limber plays, simulates and draws deforming meshes.\n\nusage:\n");

@@ -11,7 +11,7 @@ bool next_actor(const lmb_stage *stage, lmb_actor_id *actor) {
 static lmb_bounds measure_faces(const lmb_vertices *part, const lmb_vec3 *positions) {
     lmb_bounds bounds = lmb_bounds_empty();
     uint32_t corners[3], count;
-    for (uint32_t face = 0; (count = lmb_mesh_face_vertices(part->mesh, face, corners)); face++)
+    for (uint32_t face = 0; (count = lmb_vertices_face(part, face, corners)); face++)
         for (uint32_t c = 0; c < count; c++)
             bounds = lmb_bounds_with_point(bounds, lmb_mat4_point(&part->transform, positions[corners[c]]));
     return bounds;
@@ -21,7 +21,8 @@ static lmb_bounds measure_faces(const lmb_vertices *part, const lmb_vec3 *positi
 static lmb_bounds measure_part(const lmb_stage *stage, lmb_actor_id actor, int index) {
     const lmb_vertices *part = lmb_actor_vertices(stage, actor, index);
     if (!part->visible) return lmb_bounds_empty();
-    if (part->positions) return measure_faces(part, part->positions);
+    if (part->droplet_count && !part->count) return lmb_bounds_transform(part->bounds, &part->transform);
+    if (part->positions || part->remeshed) return measure_faces(part, part->positions);
     lmb_vec3 *positions = lmb_allocate(NULL, part->count, sizeof *positions, NULL);
     bool read = positions &&
                 lmb_actor_read_vertices(stage, actor, index, &(lmb_vertex_streams){.positions = &positions->x}, NULL);

@@ -37,17 +37,18 @@ static bool set_size(options *to, const char *text, lmb_error *error) {
 static const char *kind_name(int kind) { return lmb_soft_kind_name((lmb_soft_kind)kind); }
 
 static bool add_soft(options *to, const char *text, lmb_error *error) {
-    static const char *const unsupported[] = {"poke", "fluid", "rig", "flesh", NULL};
     int kind;
     if (!parse_choice(text, kind_name, LMB_SOFT_NONE + 1, &kind, error)) {
-        for (const char *const *name = unsupported; *name; name++)
-            if (strcmp(text, *name) == 0) lmb_error_prefix(error, "this kind is not supported");
+        if (strcmp(text, "flesh") == 0) lmb_error_prefix(error, "this kind is not supported");
         return false;
     }
-    /* The lists of parts lie end to end in one array. */
+    /* The lists of parts lie end to end in one array, and those of bones in another. */
     soft_option *soft = &to->softs[to->soft_count++];
     soft->kind = (lmb_soft_kind)kind;
-    if (soft != to->softs) soft->parts.names = soft[-1].parts.names + soft[-1].parts.count;
+    to->latest_amount = &soft->amount;
+    if (soft == to->softs) return true;
+    soft->parts.names = soft[-1].parts.names + soft[-1].parts.count;
+    soft->bones.names = soft[-1].bones.names + soft[-1].bones.count;
     return true;
 }
 
@@ -59,7 +60,7 @@ static bool parse_float(const char *text, double least, double most, float *valu
 }
 
 static bool set_amount(options *to, const char *text, lmb_error *error) {
-    return parse_float(text, 0.001, 100, to->soft_count ? &to->softs[to->soft_count - 1].amount : &to->amount, error);
+    return parse_float(text, 0.001, 100, to->latest_amount ? to->latest_amount : &to->amount, error);
 }
 
 static bool add_name(name_list *list, const char *text, lmb_error *error) {
@@ -70,6 +71,44 @@ static bool add_name(name_list *list, const char *text, lmb_error *error) {
 static bool add_part(options *to, const char *text, lmb_error *error) {
     if (!to->soft_count) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "it must come after a --soft");
     return add_name(&to->softs[to->soft_count - 1].parts, text, error);
+}
+
+static soft_option *last_soft(options *to, lmb_soft_kind kind, lmb_error *error) {
+    if (to->soft_count && to->softs[to->soft_count - 1].kind == kind) return &to->softs[to->soft_count - 1];
+    lmb_error_set(error, LMB_ERROR_ARGUMENT, "it must come after --soft %s", lmb_soft_kind_name(kind));
+    return NULL;
+}
+
+static bool add_bone(options *to, const char *text, lmb_error *error) {
+    soft_option *soft = last_soft(to, LMB_SOFT_RIG, error);
+    return soft && add_name(&soft->bones, text, error);
+}
+
+const char *structure_name(int structure) {
+    static const char *const names[] = {"cage", "pairs", "edges", NULL};
+    return names[structure];
+}
+
+static bool set_structure(options *to, const char *text, lmb_error *error) {
+    soft_option *soft = last_soft(to, LMB_SOFT_JELLY, error);
+    int structure;
+    if (!soft || !parse_choice(text, structure_name, 0, &structure, error)) return false;
+    soft->structure = (lmb_jelly_structure)structure;
+    return true;
+}
+
+static bool set_raymarch(options *to, const char *text, lmb_error *error) {
+    (void)text;
+    soft_option *soft = last_soft(to, LMB_SOFT_FLUID, error);
+    if (soft) soft->raymarch = true;
+    return soft != NULL;
+}
+
+static bool add_spring(options *to, const char *text, lmb_error *error) {
+    spring_option *spring = &to->springs[to->spring_count++];
+    spring->bone = text;
+    to->latest_amount = &spring->amount;
+    return *text || LMB_FAIL(error, LMB_ERROR_ARGUMENT, "expected the name of a bone");
 }
 
 static bool add_hide(options *to, const char *text, lmb_error *error) { return add_name(&to->hide, text, error); }
@@ -184,7 +223,6 @@ static bool set_limit(options *to, const char *text, lmb_error *error) {
     return true;
 }
 
-/* With neither `set` nor `offset`, an option is known but not supported. */
 typedef struct option {
     const char *name, *value_name; /* A flag has no value. */
     unsigned commands;
@@ -213,9 +251,17 @@ static const option known_options[] = {
     {"--skin", "FILE", EVERY_COMMAND, "an MD2's skin (the one found beside it)", .set = set_skin},
     {"--split", "HOW", EVERY_COMMAND, "cut an MD2's frames into clips: quake2, or NAME=FIRST-LAST; repeatable",
      .set = add_split},
-    {"--soft", "KIND", EVERY_COMMAND, "simulate as jelly, cloth or balloon; repeatable", .set = add_soft},
+    {"--soft", "KIND", EVERY_COMMAND, "simulate as jelly, cloth, balloon, poke, fluid or rig; repeatable",
+     .set = add_soft},
     {"--part", "NAME", EVERY_COMMAND, "limit the --soft before it to this mesh node; repeatable", .set = add_part},
-    {"--amount", "X", EVERY_COMMAND, "above 1 is softer, below 1 firmer (1)", .set = set_amount},
+    {"--structure", "HOW", EVERY_COMMAND, "hold the jelly before it by a cage, or springs: pairs or edges (cage)",
+     .set = set_structure},
+    {"--raymarch", NULL, EVERY_COMMAND, "draw the fluid before it from its droplets, with no mesh",
+     .set = set_raymarch},
+    {"--bone", "NAME", EVERY_COMMAND, "limit the rig before it to this joint; repeatable", .set = add_bone},
+    {"--spring", "BONE", EVERY_COMMAND, "make the chain from this bone swing; repeatable", .set = add_spring},
+    {"--amount", "X", EVERY_COMMAND, "for the --soft or --spring before it: above 1 is softer, below 1 firmer (1)",
+     .set = set_amount},
     {"--hide", "NAME", EVERY_COMMAND, "leave this mesh node out; repeatable", .set = add_hide},
     {"--wind", "X,Y,Z", EVERY_COMMAND, "the air's velocity in m/s", .set = set_wind},
     {"--travel", "SPEED", EVERY_COMMAND, "motion along +z in m/s that is felt but not shown", .set = set_travel},
@@ -228,8 +274,6 @@ static const option known_options[] = {
     {"--limit", "NAME=N", EVERY_COMMAND, "change a limit, such as seconds (600), frames (3600) or size (4096)",
      .set = set_limit},
     {"--help", NULL, EVERY_COMMAND, "print this", .offset = offsetof(options, help)},
-    {.name = "--bone"},
-    {.name = "--spring"},
     {0},
 };
 
@@ -249,8 +293,6 @@ static const option *find_option(command_id command, const char *word, lmb_error
     }
     if (!found)
         lmb_error_set(error, LMB_ERROR_ARGUMENT, "unknown option %s", word);
-    else if (!found->commands)
-        lmb_error_set(error, LMB_ERROR_UNSUPPORTED, "%s is not supported", found->name);
     else
         lmb_error_set(error, LMB_ERROR_ARGUMENT, "%s does not apply to this command", found->name);
     return NULL;
@@ -263,8 +305,11 @@ static bool take_option(command_id command, char ***words, options *to, lmb_erro
     const char *equals = strchr(**words, '=');
     void *member = (char *)to + taken->offset;
     if (!taken->value_name) {
-        *(bool *)member = true;
-        return !equals || LMB_FAIL(error, LMB_ERROR_ARGUMENT, "%s takes no value", taken->name);
+        if (equals) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "%s takes no value", taken->name);
+        if (!taken->set) *(bool *)member = true;
+        if (!taken->set || taken->set(to, NULL, error)) return true;
+        lmb_error_prefix(error, "%s", taken->name);
+        return false;
     }
     const char *text = equals ? equals + 1 : *++*words;
     if (!text || (!equals && strncmp(text, "--", 2) == 0))
@@ -307,11 +352,13 @@ bool parse_options(command_id command, char **words, int word_count, lmb_arena *
     parsed->limits = (tool_limits){600, 3600, 4096, lmb_context_limits(NULL)};
     size_t most = (size_t)word_count + 1;
     parsed->softs = lmb_arena_allocate(arena, most, sizeof *parsed->softs, error);
-    const char **names = lmb_arena_allocate(arena, 2 * most, sizeof *names, error);
+    const char **names = lmb_arena_allocate(arena, 3 * most, sizeof *names, error);
     parsed->md2.ranges = lmb_arena_allocate(arena, most, sizeof *parsed->md2.ranges, error);
-    if (!parsed->softs || !names || !parsed->md2.ranges) return false;
+    parsed->springs = lmb_arena_allocate(arena, most, sizeof *parsed->springs, error);
+    if (!parsed->softs || !parsed->springs || !names || !parsed->md2.ranges) return false;
     parsed->hide.names = names;
     parsed->softs[0].parts.names = names + most;
+    parsed->softs[0].bones.names = names + 2 * most;
     if (!take_words(command, words, parsed, error)) return false;
     return parsed->help || (check_complete(command, parsed, error) &&
                             check_limit(parsed->threads, "threads", "threads", parsed->limits.library.threads, error));

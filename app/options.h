@@ -22,8 +22,15 @@ typedef struct name_list {
 typedef struct soft_option {
     lmb_soft_kind kind;
     float amount; /* 0 if not given. */
-    name_list parts;
+    name_list parts, bones;
+    lmb_jelly_structure structure;
+    bool raymarch;
 } soft_option;
+
+typedef struct spring_option {
+    const char *bone;
+    float amount; /* 0 if not given. */
+} spring_option;
 
 /* What keeps a slip of the finger from running for hours. */
 typedef struct tool_limits {
@@ -36,10 +43,13 @@ typedef struct options {
     const char *input, *output, *clip, *asset_root;
     soft_option *softs;
     uint32_t soft_count;
+    spring_option *springs;
+    uint32_t spring_count;
     name_list hide;
     lmb_md2_desc md2;
-    lmb_arena *arena; /* What the lists are in. */
-    float amount;     /* Given before any --soft. */
+    lmb_arena *arena;     /* What the lists are in. */
+    float amount;         /* Given before any --soft or --spring. */
+    float *latest_amount; /* While parsing: that of the last --soft or --spring. */
     float scale, travel, orbit;
     lmb_vec3 wind;
     bool has_wind, json, gpu, help;
@@ -56,6 +66,8 @@ bool parse_options(command_id command, char **words, int word_count, lmb_arena *
 void print_options(command_id command);
 /* The name of the overlay `1 << index`; NULL past the last one. */
 const char *overlay_name(int index);
+/* The same for an `lmb_jelly_structure`. */
+const char *structure_name(int structure);
 /* `what` is in `unit`s, and `name` is the limit's for --limit. */
 bool check_limit(double what, const char *unit, const char *name, uint32_t limit, lmb_error *error);
 

@@ -35,13 +35,30 @@ static bool check_name(const lmb_scene_file *scene, const char *option, const ch
                     name, *candidates ? candidates : "none");
 }
 
+/* If no object has the bone, the error lists each one's candidates. */
+static bool check_bone(const lmb_scene_file *scene, const char *option, const char *name, lmb_error *error) {
+    lmb_error_set(error, LMB_ERROR_NOT_FOUND, "%s %s fits no object", option, name);
+    for (uint32_t i = 0; i < scene->object_count; i++) {
+        uint32_t index;
+        lmb_error missing;
+        if (lmb_model_find_node(scene->objects[i].model, name, &index, &missing)) return true;
+        lmb_error_set(error, missing.code, "%s; objects[%u]: %s", error->message, i, missing.message);
+    }
+    return false;
+}
+
 static bool check_names(const input *in, lmb_error *error) {
     const options *given = in->given;
     for (uint32_t i = 0; i < given->hide.count; i++)
         if (!check_name(&in->scene, "--hide", given->hide.names[i], error)) return false;
-    for (const soft_option *soft = given->softs; soft < given->softs + given->soft_count; soft++)
+    for (const soft_option *soft = given->softs; soft < given->softs + given->soft_count; soft++) {
         for (uint32_t i = 0; i < soft->parts.count; i++)
             if (!check_name(&in->scene, "--part", soft->parts.names[i], error)) return false;
+        for (uint32_t i = 0; i < soft->bones.count; i++)
+            if (!check_bone(&in->scene, "--bone", soft->bones.names[i], error)) return false;
+    }
+    for (uint32_t i = 0; i < given->spring_count; i++)
+        if (!check_bone(&in->scene, "--spring", given->springs[i].bone, error)) return false;
     return true;
 }
 
@@ -69,6 +86,27 @@ static void soften(lmb_soft_material *material, float amount) {
     float *stated[] = {&material->young_modulus, &material->bend_stiffness, &material->pressure};
     for (size_t i = 0; i < sizeof stated / sizeof *stated; i++)
         if (*stated[i] > LMB_ZERO) *stated[i] /= amount;
+    material->frequency /= sqrtf(amount);
+}
+
+static bool add_bones(input *in, const soft_option *option, lmb_soft_desc *soft, lmb_error *error) {
+    lmb_soft_bone *bones = lmb_arena_allocate(&in->arena, option->bones.count, sizeof *bones, error);
+    for (uint32_t i = 0; bones && i < option->bones.count; i++) bones[soft->bone_count++].name = option->bones.names[i];
+    soft->bones = bones;
+    return bones != NULL;
+}
+
+static bool has_bone(const lmb_actor_desc *object, const char *name) {
+    uint32_t index;
+    return lmb_model_find_node(object->model, name, &index, NULL);
+}
+
+/* In a scene, a rig is for the objects that have a skin and all its bones. */
+static bool suits(const input *in, const lmb_actor_desc *object, const soft_option *option) {
+    if (!in->file || option->kind != LMB_SOFT_RIG || option->parts.count) return true;
+    for (uint32_t i = 0; i < option->bones.count; i++)
+        if (!has_bone(object, option->bones.names[i])) return false;
+    return lmb_model_data(object->model)->skin_count > 0;
 }
 
 /* Writes a desc for each --soft that concerns the object. */
@@ -77,7 +115,12 @@ static bool softs_from_options(input *in, const lmb_actor_desc *object, lmb_soft
     const options *given = in->given;
     for (const soft_option *option = given->softs; option < given->softs + given->soft_count; option++) {
         float amount = option->amount > 0 ? option->amount : given->amount;
-        lmb_soft_desc soft = {.kind = option->kind, .material.softness = amount};
+        lmb_soft_desc soft = {.kind = option->kind,
+                              .material.softness = amount,
+                              .structure = option->structure,
+                              .raymarch = option->raymarch};
+        if (!suits(in, object, option)) continue;
+        if (!add_bones(in, option, &soft, error)) return false;
         if (option->parts.count && !names_whole_object(in, object, option->parts)) {
             if (!add_parts(in, object, option->parts, &soft.parts, &soft.part_count, error)) return false;
             if (!soft.part_count) continue;
@@ -105,6 +148,30 @@ static bool override_softs(input *in, lmb_actor_desc *object, lmb_error *error) 
     return true;
 }
 
+/* The chains are copied, so that the viewer may edit them. A --spring comes after the file's own, and so replaces one
+ * on the same bone. */
+static bool override_springs(input *in, lmb_actor_desc *object, lmb_error *error) {
+    const options *given = in->given;
+    uint32_t count = object->springs.chain_count;
+    lmb_bone_chain *chains = lmb_arena_allocate(&in->arena, (size_t)count + given->spring_count, sizeof *chains, error);
+    if (!chains) return false;
+    for (uint32_t i = 0; i < count; i++) {
+        chains[i] = object->springs.chains[i];
+        lmb_spring_settings *settings = &chains[i].settings;
+        if (given->amount == 0) continue;
+        settings->softness = (settings->softness > 0 ? settings->softness : 1) * given->amount;
+        settings->frequency /= sqrtf(given->amount);
+    }
+    for (const spring_option *option = given->springs; option < given->springs + given->spring_count; option++) {
+        float amount = option->amount > 0 ? option->amount : given->amount;
+        if (!in->file || has_bone(object, option->bone))
+            chains[count++] = (lmb_bone_chain){option->bone, {.softness = amount}};
+    }
+    object->springs.chains = chains;
+    object->springs.chain_count = count;
+    return true;
+}
+
 /* If no object has the clip, the error lists each one's candidates. */
 static bool override_clips(input *in, const char *clip, lmb_error *error) {
     bool used = false;
@@ -123,6 +190,27 @@ static bool override_clips(input *in, const char *clip, lmb_error *error) {
     return used;
 }
 
+static void warn_of_idle_options(const input *in) {
+    const options *given = in->given;
+    bool any_soft = false, any_chain = false, any_spring = false, any_rig = false;
+    for (const lmb_actor_desc *object = in->scene.objects; object < in->scene.objects + in->scene.object_count;
+         object++) {
+        any_soft |= object->soft.kind != LMB_SOFT_NONE;
+        any_chain |= object->springs.chain_count > 0;
+        any_spring |= has_springs(object);
+        any_rig |= object->model && lmb_model_data(object->model)->skin_count > 0;
+    }
+    if (!any_soft && !any_spring && (given->amount > 0 || given->has_wind || given->travel != 0))
+        lmb_warn(in->context,
+                 "nothing is soft, so --amount, --wind and --travel have no effect; --soft or --spring makes it so");
+    else if (!any_soft && !any_chain && given->amount > 0)
+        lmb_warn(in->context, "--amount has no effect on the springs that a model brings");
+    for (uint32_t i = 0; in->file && !any_rig && i < given->soft_count; i++)
+        if (given->softs[i].kind == LMB_SOFT_RIG) lmb_warn(in->context, "no object has a skin for --soft rig to move");
+    if (any_soft && given->gpu)
+        lmb_warn(in->context, "--gpu covers morphing, skinning and waves; soft bodies stay on the CPU");
+}
+
 bool apply_overrides(input *in, lmb_error *error) {
     const options *given = in->given;
     lmb_vec3 *wind = &in->scene.stage.world.wind;
@@ -130,19 +218,14 @@ bool apply_overrides(input *in, lmb_error *error) {
     wind->z -= given->travel;
     if (in->file && !check_names(in, error)) return false;
     if (given->clip && !override_clips(in, given->clip, error)) return false;
-    bool any_soft = false;
     for (uint32_t i = 0; i < in->scene.object_count; i++) {
         lmb_actor_desc *object = &in->scene.objects[i];
         if (in->file && given->scale > 0) object->scale = given->scale;
         object->deform_in_shader = given->gpu;
-        if (!override_softs(in, object, error)) return false;
+        if (!override_softs(in, object, error) || !override_springs(in, object, error)) return false;
         if (!add_parts(in, object, given->hide, &object->hide, &object->hide_count, error)) return false;
         if (names_whole_object(in, object, given->hide)) object->model = NULL;
-        any_soft |= object->soft.kind != LMB_SOFT_NONE;
     }
-    if (!any_soft && (given->amount > 0 || given->has_wind || given->travel != 0))
-        lmb_warn(in->context, "nothing is soft, so --amount, --wind and --travel have no effect; --soft makes it so");
-    if (any_soft && given->gpu)
-        lmb_warn(in->context, "--gpu covers morphing and skinning; soft bodies stay on the CPU");
+    warn_of_idle_options(in);
     return true;
 }

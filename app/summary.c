@@ -52,10 +52,11 @@ static void count_geometry(builder *b, json_t *to, lmb_actor_id actor) {
     for (int i = 0; i < lmb_actor_part_count(b->in->stage, actor); i++) {
         const lmb_vertices *part = lmb_actor_vertices(b->in->stage, actor, i);
         if (!part->visible) continue;
-        lmb_topology topology = lmb_mesh_topology(part->mesh);
+        b->failed |= !lmb_actor_remesh(b->in->stage, actor, i, NULL);
+        lmb_topology topology = part->remeshed ? LMB_TRIANGLES : lmb_mesh_topology(part->mesh);
         *(topology == LMB_POINTS  ? &points
           : topology >= LMB_LINES ? &lines
-                                  : &triangles) += lmb_mesh_face_count(part->mesh);
+                                  : &triangles) += lmb_vertices_face_count(part);
         parts++;
         vertices += part->count;
         targets += lmb_mesh_morphs(part->mesh)->target_count;
@@ -150,6 +151,7 @@ static void describe_actor(builder *b, json_t *to, lmb_actor_id actor) {
     add_count(b, to, "images", model->image_count);
     add_count(b, to, "skins", model->skin_count);
     add_count(b, to, "joints", joints);
+    add_count(b, to, "spring_joints", model->springs.joint_count);
     add_count(b, to, "cameras", model->camera_count);
     add_count(b, to, "lights", model->light_count);
     set(b, to, "bounds", box(b, measure_actor(stage, actor)));
@@ -182,10 +184,8 @@ json_t *summarize(const input *in) {
         describe_scene(&b, summary);
     else
         describe_actor(&b, summary, lmb_stage_next_actor(in->stage, (lmb_actor_id){0}));
-    if (in->floor) {
-        set(&b, summary, "floor", length(&b, in->floor->position.y));
-        set(&b, summary, "scale", json_real(1 / in->units_per_metre));
-    }
+    if (in->floor) set(&b, summary, "floor", length(&b, in->floor->position.y));
+    if (in->model && in->simulated) set(&b, summary, "scale", json_real(1 / in->units_per_metre));
     if (!b.failed) return summary;
     json_decref(summary);
     return NULL;

@@ -22,7 +22,7 @@ static file_stamps stamp_files(const document *open) {
     if (!file) return (file_stamps){.models = stamp_model(0, open->path, &open->given.md2)};
     file_stamps stamps = {.scene = stamp_file(0, open->path)};
     for (uint32_t i = 0; i < file->object_count; i++)
-        stamps.models = stamp_model(stamps.models, file->model_paths[i], &file->md2[i]);
+        if (file->model_paths[i]) stamps.models = stamp_model(stamps.models, file->model_paths[i], &file->md2[i]);
     return stamps;
 }
 
@@ -87,7 +87,8 @@ bool open_document(viewer *v, const options *given, lmb_error *error) {
 /* Leaves the options that say where and within what limits it runs. */
 static options without_scene_options(const options *given) {
     return (options){.input = given->input,
-                     .softs = given->softs, /* With a count of 0. */
+                     .softs = given->softs, /* These two have a count of 0. */
+                     .springs = given->springs,
                      .asset_root = given->asset_root,
                      .gpu = given->gpu,
                      .threads = given->threads,

@@ -40,7 +40,8 @@ static bool write_scene(const document *open, const char *path, lmb_arena *arena
     saved.objects = lmb_arena_allocate(arena, shown->object_count, sizeof *saved.objects, error);
     saved.model_paths = lmb_arena_allocate(arena, shown->object_count, sizeof *saved.model_paths, error);
     saved.md2 = lmb_arena_allocate(arena, shown->object_count, sizeof *saved.md2, error);
-    if (!saved.objects || !saved.model_paths || !saved.md2) return false;
+    saved.shapes = lmb_arena_allocate(arena, shown->object_count, sizeof *saved.shapes, error);
+    if (!saved.objects || !saved.shapes || !saved.model_paths || !saved.md2) return false;
     saved.object_count = 0;
     for (uint32_t i = 0; i < shown->object_count; i++) {
         lmb_actor_desc object = shown->objects[i];
@@ -49,6 +50,7 @@ static bool write_scene(const document *open, const char *path, lmb_arena *arena
         if (open->given.scale > 0) object.scale = open->given.scale; /* A lone model has it only when simulated. */
         saved.model_paths[saved.object_count] = open->in.file ? shown->model_paths[i] : open->path;
         saved.md2[saved.object_count] = open->in.file ? shown->md2[i] : open->given.md2;
+        if (open->in.file) saved.shapes[saved.object_count] = shown->shapes[i];
         saved.objects[saved.object_count++] = object;
     }
     return lmb_scene_file_save(&saved, path, error);

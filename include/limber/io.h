@@ -38,6 +38,17 @@ LMB_API lmb_model *lmb_model_load(const char *path, const lmb_load_desc *desc, l
 /** Loads a PNG, JPEG, WebP, BMP, TGA or PCX. `desc` may be NULL. Drop the result with `lmb_image_unref`. */
 LMB_API lmb_image *lmb_image_load(const char *path, const lmb_load_desc *desc, lmb_error *error);
 
+/** One of the built-in shapes, in one colour. */
+typedef struct lmb_shape_model_desc {
+    lmb_shape_desc shape;
+    lmb_quat rotation; /**< Turns it within the model, as to stand a grid up in the xy plane. */
+    lmb_vec3 color;    /**< Linear RGB. All zeros means light grey. */
+    float roughness;   /**< 0 means 0.5. */
+} lmb_shape_model_desc;
+
+/** A model that needs no file. It and its one node are named after the kind, as "sphere". `desc` may be NULL. */
+LMB_API lmb_model *lmb_model_create_shape(const lmb_shape_model_desc *desc, lmb_error *error);
+
 /** A scene file as descs, which own their models. Edit them freely before making a stage. */
 typedef struct lmb_scene_file {
     lmb_stage_desc stage;
@@ -48,6 +59,8 @@ typedef struct lmb_scene_file {
     const char *path;         /**< For messages. May be NULL. */
     const char **model_paths; /**< One per object, as `lmb_model_load` takes it. Only saving needs them. */
     lmb_md2_desc *md2;        /**< One per object, or NULL: how its model was loaded. Only saving needs them. */
+    /** One per object, or NULL: what an object is whose path is NULL. Only saving needs them. */
+    lmb_shape_model_desc *shapes;
 } lmb_scene_file;
 
 /** Reads a scene file, as docs/scene-files.md describes it, and loads its models, each once. `desc` may be NULL. */
@@ -69,8 +82,8 @@ typedef struct lmb_obj_desc {
     bool group_by_actor; /**< One `o` per actor, not one per mesh node. */
 } lmb_obj_desc;
 
-/** Writes the stage's visible geometry in world space. `desc` may be NULL. */
-LMB_API bool lmb_stage_write_obj(const lmb_stage *stage, const char *path, const lmb_obj_desc *desc, lmb_error *error);
+/** Writes the stage's visible geometry in world space, meshing any raymarched fluid. `desc` may be NULL. */
+LMB_API bool lmb_stage_write_obj(lmb_stage *stage, const char *path, const lmb_obj_desc *desc, lmb_error *error);
 
 /** Writes the subtree, or for "no node" the whole graph in a `Group`, as JSON for three.js's `ObjectLoader`: names,
  *  local transforms, what is hidden, meshes at rest, and materials without their textures. A gyroscope is written as a

@@ -8,7 +8,7 @@
 
 typedef struct obj_writer {
     lmb_output output;
-    const lmb_stage *stage;
+    lmb_stage *stage;
     lmb_obj_desc desc;
     uint64_t vertex_count; /* Written so far. */
 } obj_writer;
@@ -51,7 +51,7 @@ static void write_node_name(lmb_output *output, const lmb_model *model, uint32_t
 static bool write_positions(obj_writer *writer, const lmb_vertices *part, const lmb_vec3 *positions, uint64_t *numbers,
                             lmb_error *error) {
     uint32_t corners[3];
-    for (uint32_t face = 0, count; (count = lmb_mesh_face_vertices(part->mesh, face, corners)); face++)
+    for (uint32_t face = 0, count; (count = lmb_vertices_face(part, face, corners)); face++)
         while (count) numbers[corners[--count]] = 1;
     const float *m = part->transform.m;
     for (uint32_t v = 0; v < part->count; v++) {
@@ -70,6 +70,7 @@ static bool write_positions(obj_writer *writer, const lmb_vertices *part, const 
 
 static bool write_vertices(obj_writer *writer, lmb_actor_id actor, int index, uint64_t *numbers, lmb_error *error) {
     const lmb_vertices *part = lmb_actor_vertices(writer->stage, actor, index);
+    if (part->remeshed) return write_positions(writer, part, part->positions, numbers, error);
     if (!lmb_mesh_check_readable(part->mesh, LMB_CONTENT_INDICES, error)) return false;
     if (part->positions) return write_positions(writer, part, part->positions, numbers, error);
     lmb_vec3 *positions = lmb_allocate(writer->desc.context, part->count, sizeof *positions, error);
@@ -83,7 +84,7 @@ static bool write_vertices(obj_writer *writer, lmb_actor_id actor, int index, ui
 static void write_faces(lmb_output *output, const lmb_vertices *part, const uint64_t *numbers) {
     uint32_t c[3];
     int second = part->mirrored ? 2 : 1;
-    for (uint32_t face = 0, count; (count = lmb_mesh_face_vertices(part->mesh, face, c)); face++) {
+    for (uint32_t face = 0, count; (count = lmb_vertices_face(part, face, c)); face++) {
         if (count == 1) lmb_output_print(output, "p %" PRIu64 "\n", numbers[c[0]]);
         if (count == 2) lmb_output_print(output, "l %" PRIu64 " %" PRIu64 "\n", numbers[c[0]], numbers[c[1]]);
         if (count == 3)
@@ -101,7 +102,7 @@ static bool write_geometry(obj_writer *writer, obj_group group, uint64_t *number
             const lmb_vertices *part = lmb_actor_vertices(writer->stage, group.actor, i);
             if (!part->visible) continue;
             if (pass == VERTICES && !write_vertices(writer, group.actor, i, own, error)) return false;
-            if (pass == (lmb_mesh_topology(part->mesh) < LMB_LINES ? TRIANGLES : OTHER_FACES))
+            if (pass == (part->remeshed || lmb_mesh_topology(part->mesh) < LMB_LINES ? TRIANGLES : OTHER_FACES))
                 write_faces(&writer->output, part, own);
             own += part->count;
         }
@@ -114,7 +115,9 @@ static bool write_group(obj_writer *writer, obj_group group, lmb_error *error) {
     size_t vertex_count = 0;
     for (int i = group.first; i < group.end; i++) {
         const lmb_vertices *part = lmb_actor_vertices(writer->stage, group.actor, i);
-        if (part->visible) shown = part, vertex_count += part->count;
+        if (!part->visible) continue;
+        if (!lmb_actor_remesh(writer->stage, group.actor, i, error)) return false;
+        shown = part, vertex_count += part->count;
     }
     if (writer->desc.group_by_actor)
         write_name(&writer->output, lmb_actor_name(writer->stage, group.actor));
@@ -149,7 +152,7 @@ static bool write_actors(obj_writer *writer, lmb_error *error) {
     return written;
 }
 
-bool lmb_stage_write_obj(const lmb_stage *stage, const char *path, const lmb_obj_desc *desc, lmb_error *error) {
+bool lmb_stage_write_obj(lmb_stage *stage, const char *path, const lmb_obj_desc *desc, lmb_error *error) {
     if (!stage || !path) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "lmb_stage_write_obj needs a stage and a path");
     obj_writer writer = {.stage = stage, .desc = desc ? *desc : (lmb_obj_desc){0}};
     if (writer.desc.scale == 0) writer.desc.scale = 1;

@@ -113,6 +113,20 @@ bool lmb_read_whole_number(lmb_field_reader *reader, json_t *value, uint32_t lea
     return lmb_value_expected(reader, value, expected);
 }
 
+bool lmb_read_nothing(lmb_field_reader *reader, json_t *value, void *target) {
+    (void)reader, (void)value, (void)target;
+    return true;
+}
+
+bool lmb_read_count(lmb_field_reader *reader, json_t *value, void *target) {
+    return lmb_read_whole_number(reader, value, 1, UINT32_MAX, target);
+}
+
+bool lmb_read_seconds(lmb_field_reader *reader, json_t *value, void *target) {
+    *(double *)target = json_number_value(value);
+    return (json_is_number(value) && *(double *)target >= 0) || lmb_value_expected(reader, value, "0 seconds or more");
+}
+
 bool lmb_read_text(lmb_field_reader *reader, json_t *value, void *target) {
     if (!json_string_length(value)) return lmb_value_expected(reader, value, "a string that is not empty");
     const char **text = target;
@@ -120,7 +134,7 @@ bool lmb_read_text(lmb_field_reader *reader, json_t *value, void *target) {
     return *text != NULL;
 }
 
-static bool read_float(lmb_field_reader *reader, json_t *value, void *target) {
+bool lmb_read_number(lmb_field_reader *reader, json_t *value, void *target) {
     if (!json_is_number(value)) return lmb_value_expected(reader, value, "a number");
     double number = json_number_value(value);
     /* The largest float is written a little above itself. */
@@ -135,12 +149,12 @@ bool lmb_read_flag(lmb_field_reader *reader, json_t *value, void *target) {
 }
 
 bool lmb_read_positive(lmb_field_reader *reader, json_t *value, void *target) {
-    return read_float(reader, value, target) &&
+    return lmb_read_number(reader, value, target) &&
            (*(float *)target > LMB_ZERO || lmb_value_expected(reader, value, "a number above 0"));
 }
 
 bool lmb_read_non_negative(lmb_field_reader *reader, json_t *value, void *target) {
-    return read_float(reader, value, target) &&
+    return lmb_read_number(reader, value, target) &&
            (*(float *)target >= 0 || lmb_value_expected(reader, value, "0 or more"));
 }
 
@@ -148,6 +162,17 @@ bool lmb_read_true_zero(lmb_field_reader *reader, json_t *value, void *target) {
     if (!lmb_read_non_negative(reader, value, target)) return false;
     *(float *)target = lmb_max(*(float *)target, LMB_ZERO);
     return true;
+}
+
+bool lmb_read_signed_true_zero(lmb_field_reader *reader, json_t *value, void *target) {
+    if (!lmb_read_number(reader, value, target)) return false;
+    if (*(float *)target == 0) *(float *)target = LMB_ZERO;
+    return true;
+}
+
+bool lmb_read_share(lmb_field_reader *reader, json_t *value, void *target) {
+    return lmb_read_number(reader, value, target) && ((*(float *)target >= 0 && *(float *)target <= 1) ||
+                                                      lmb_value_expected(reader, value, "a number from 0 to 1"));
 }
 
 static bool read_floats(lmb_field_reader *reader, json_t *list, size_t count, lmb_read_value *read, void *target) {
@@ -166,7 +191,7 @@ static bool check_has_length(lmb_field_reader *reader, float squared) {
 }
 
 bool lmb_read_vector(lmb_field_reader *reader, json_t *value, void *target) {
-    return read_floats(reader, value, 3, read_float, target);
+    return read_floats(reader, value, 3, lmb_read_number, target);
 }
 
 bool lmb_read_direction(lmb_field_reader *reader, json_t *value, void *target) {
@@ -178,9 +203,13 @@ bool lmb_read_extents(lmb_field_reader *reader, json_t *value, void *target) {
     return read_floats(reader, value, 3, lmb_read_positive, target);
 }
 
+bool lmb_read_shares(lmb_field_reader *reader, json_t *value, void *target) {
+    return read_floats(reader, value, 3, lmb_read_share, target);
+}
+
 bool lmb_read_rotation(lmb_field_reader *reader, json_t *value, void *target) {
     lmb_quat *q = target;
-    if (!read_floats(reader, value, 4, read_float, q)) return false;
+    if (!read_floats(reader, value, 4, lmb_read_number, q)) return false;
     float squared = q->x * q->x + q->y * q->y + q->z * q->z + q->w * q->w;
     if (!check_has_length(reader, squared)) return false;
     if (fabsf(squared - 1) > 1e-6f) *q = lmb_quat_unit(*q); /* A saved one keeps its bits. */

@@ -25,6 +25,32 @@ typedef struct lmb_field {
     bool required;
 } lmb_field;
 
+/* A field whose key is its member's name. */
+#define MEMBER(type, member) .size = sizeof((type *)0)->member, .offset = offsetof(type, member)
+#define FIELD(type, member, reader, writer) .key = #member, .read = (reader), .write = (writer), MEMBER(type, member)
+
+/* Defines `read_NAME` and `write_NAME` for a struct with that table. */
+#define RECORD(name, fields)                                                                                           \
+    static bool read_##name(lmb_field_reader *reader, json_t *value, void *target) {                                   \
+        return lmb_read_fields(reader, value, fields, target);                                                         \
+    }                                                                                                                  \
+    static bool write_##name(lmb_field_reader *reader, const void *source, json_t **value) {                           \
+        return lmb_write_fields(reader, fields, source, value);                                                        \
+    }
+
+/* Defines a reader and a writer for the list that a `type` holds as a pointer and a count. */
+#define LIST_FUNCTIONS(read_declarator, write_declarator, type, items, count, read_item, write_item)                   \
+    read_declarator(lmb_field_reader *reader, json_t *value, void *target) {                                           \
+        return (((type *)target)->items = lmb_read_list(reader, value, read_item, sizeof *((type *)0)->items,          \
+                                                        &((type *)target)->count)) != NULL;                            \
+    }                                                                                                                  \
+    write_declarator(lmb_field_reader *reader, const void *source, json_t **value) {                                   \
+        const type *owner = source;                                                                                    \
+        return lmb_write_list(reader, owner->items, owner->count, sizeof *owner->items, write_item, value);            \
+    }
+#define LIST(name, ...) LIST_FUNCTIONS(static bool read_##name, static bool write_##name, __VA_ARGS__)
+#define SHARED_LIST(name, ...) LIST_FUNCTIONS(bool lmb_read_##name, bool lmb_write_##name, __VA_ARGS__)
+
 /* Each says what is wrong with the value at the reader's place, and returns false. */
 bool lmb_value_fail(lmb_field_reader *reader, lmb_error_code code, const char *format, ...) LMB_PRINTF(3);
 bool lmb_value_expected(lmb_field_reader *reader, const json_t *value, const char *expected);
@@ -44,15 +70,22 @@ void *lmb_read_list(lmb_field_reader *reader, json_t *list, lmb_read_value *read
 bool lmb_read_choice(lmb_field_reader *reader, json_t *value, const char *const *names, int *choice);
 bool lmb_read_whole_number(lmb_field_reader *reader, json_t *value, uint32_t least, uint32_t most, uint32_t *number);
 
-lmb_read_value lmb_read_text;         /* const char *, not empty */
-lmb_read_value lmb_read_flag;         /* bool */
-lmb_read_value lmb_read_positive;     /* float > 0 */
-lmb_read_value lmb_read_non_negative; /* float >= 0 */
-lmb_read_value lmb_read_true_zero;    /* float >= 0, where 0 becomes LMB_ZERO so as not to mean the default */
-lmb_read_value lmb_read_vector;       /* lmb_vec3 */
-lmb_read_value lmb_read_direction;    /* lmb_vec3, not zero */
-lmb_read_value lmb_read_extents;      /* lmb_vec3, each > 0 */
-lmb_read_value lmb_read_rotation;     /* lmb_quat, not zero */
+lmb_read_value lmb_read_nothing;          /* For a key that is read apart from its table. */
+lmb_read_value lmb_read_count;            /* uint32_t > 0 */
+lmb_read_value lmb_read_seconds;          /* double >= 0 */
+lmb_read_value lmb_read_number;           /* float */
+lmb_read_value lmb_read_signed_true_zero; /* float, where 0 becomes LMB_ZERO */
+lmb_read_value lmb_read_share;            /* float from 0 to 1 */
+lmb_read_value lmb_read_shares;           /* lmb_vec3, each from 0 to 1 */
+lmb_read_value lmb_read_text;             /* const char *, not empty */
+lmb_read_value lmb_read_flag;             /* bool */
+lmb_read_value lmb_read_positive;         /* float > 0 */
+lmb_read_value lmb_read_non_negative;     /* float >= 0 */
+lmb_read_value lmb_read_true_zero;        /* float >= 0, where 0 becomes LMB_ZERO so as not to mean the default */
+lmb_read_value lmb_read_vector;           /* lmb_vec3 */
+lmb_read_value lmb_read_direction;        /* lmb_vec3, not zero */
+lmb_read_value lmb_read_extents;          /* lmb_vec3, each > 0 */
+lmb_read_value lmb_read_rotation;         /* lmb_quat, not zero */
 
 /* In the table's order, leaving out zeros, empty lists and whatever a writer left NULL. */
 bool lmb_write_fields(lmb_field_reader *reader, const lmb_field *fields, const void *source, json_t **object);
@@ -61,10 +94,14 @@ bool lmb_write_list(lmb_field_reader *reader, const void *items, uint32_t count,
 /* Takes a value that jansson has just made, or fails if it could not. */
 bool lmb_write_made(lmb_field_reader *reader, json_t *made, json_t **value);
 
+/* The name at `choice` in `names`, which ends with NULL. */
+bool lmb_write_choice(lmb_field_reader *reader, const char *const *names, int choice, json_t **value);
+
 lmb_write_value lmb_write_text;         /* const char * */
 lmb_write_value lmb_write_flag;         /* bool */
 lmb_write_value lmb_write_whole_number; /* uint32_t */
 lmb_write_value lmb_write_number;       /* float, where LMB_ZERO becomes 0. It needs the "C" locale, as do the next. */
+lmb_write_value lmb_write_seconds;      /* double */
 lmb_write_value lmb_write_vector;       /* lmb_vec3 */
 lmb_write_value lmb_write_rotation;     /* lmb_quat */
 

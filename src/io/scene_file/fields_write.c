@@ -64,6 +64,12 @@ bool lmb_write_text(lmb_field_reader *reader, const void *source, json_t **value
            lmb_value_fail(reader, LMB_ERROR_ARGUMENT, "is \"%s\", which is not UTF-8", text);
 }
 
+bool lmb_write_choice(lmb_field_reader *reader, const char *const *names, int choice, json_t **value) {
+    for (int i = 0; names[i]; i++)
+        if (i == choice) return lmb_write_text(reader, &names[i], value);
+    return lmb_value_fail(reader, LMB_ERROR_ARGUMENT, "is unknown");
+}
+
 bool lmb_write_flag(lmb_field_reader *reader, const void *source, json_t **value) {
     return lmb_write_made(reader, json_boolean(*(const bool *)source), value);
 }
@@ -72,7 +78,7 @@ bool lmb_write_whole_number(lmb_field_reader *reader, const void *source, json_t
     return lmb_write_made(reader, json_integer(*(const uint32_t *)source), value);
 }
 
-/* The decimal of fewest digits that reads back as the same float. It prints as itself at a float's full precision. */
+/* The decimal of fewest digits that reads back as the same float. It prints as itself at 15 digits. */
 static double shortest_decimal(float number) {
     double decimal = number;
     for (int digits = 1; digits <= FLT_DECIMAL_DIG; digits++) {
@@ -94,6 +100,12 @@ static bool write_float(lmb_field_reader *reader, const void *source, json_t **v
 
 bool lmb_write_number(lmb_field_reader *reader, const void *source, json_t **value) {
     return write_float(reader, *(const float *)source == LMB_ZERO ? &(const float){0} : source, value);
+}
+
+bool lmb_write_seconds(lmb_field_reader *reader, const void *source, json_t **value) {
+    double seconds = *(const double *)source;
+    if (!isfinite(seconds)) return lmb_value_fail(reader, LMB_ERROR_ARGUMENT, "is %g; expected a finite time", seconds);
+    return lmb_write_made(reader, json_real(seconds), value);
 }
 
 bool lmb_write_vector(lmb_field_reader *reader, const void *source, json_t **value) {

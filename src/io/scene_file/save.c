@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { COLUMNS = 100, INDENT = 2, FLAT = JSON_ENCODE_ANY | JSON_REAL_PRECISION(FLT_DECIMAL_DIG) };
+enum { COLUMNS = 100, INDENT = 2, FLAT = JSON_ENCODE_ANY | JSON_REAL_PRECISION(DBL_DIG) };
 
 /* The real path of the folder that holds a file, ending in a slash. The file need not exist. */
 static char *real_folder(lmb_arena *arena, const char *path, lmb_error *error) {
@@ -54,24 +54,48 @@ static bool name_file(lmb_field_reader *reader, const char *scene, const char *p
     return named;
 }
 
+static bool describe_shape(lmb_field_reader *reader, const lmb_shape_model_desc *shape, json_t *object) {
+    json_t *value = NULL;
+    bool written = lmb_write_shape(reader, shape, &value) && json_object_set(object, "shape", value) == 0;
+    json_decref(value);
+    return written;
+}
+
+/* Fills in the object's model or its shape. */
+static bool describe_source(lmb_field_reader *reader, const lmb_scene_file *file, uint32_t index, const char *path,
+                            json_t *object) {
+    const char *model = file->model_paths ? file->model_paths[index] : NULL;
+    const char *skin = file->md2 ? file->md2[index].skin : NULL;
+    bool is_shape = !model && file->shapes;
+    json_object_del(object, is_shape ? "model" : "shape");
+    snprintf(reader->place, sizeof reader->place, "objects[%u].%s", index, is_shape ? "shape" : "model");
+    if (is_shape) return describe_shape(reader, &file->shapes[index], object);
+    if (!model || !*model)
+        return lmb_value_fail(reader, LMB_ERROR_ARGUMENT, "has no path in lmb_scene_file.model_paths");
+    if (!name_file(reader, path, model, object, "model")) return false;
+    snprintf(reader->place, sizeof reader->place, "objects[%u].skin", index);
+    return !skin || !*skin || name_file(reader, path, skin, object, "skin");
+}
+
 static bool describe(const lmb_scene_file *file, const char *path, lmb_arena *arena, json_t **root, lmb_error *error) {
     if (!lmb_scene_to_json(file, arena, root, error)) return false;
-    for (uint32_t index = 0; index < file->object_count; index++) {
-        lmb_field_reader reader = {.arena = arena, .error = error};
-        snprintf(reader.place, sizeof reader.place, "objects[%u].model", index);
-        json_t *object = json_array_get(json_object_get(*root, "objects"), index);
-        const char *model = file->model_paths ? file->model_paths[index] : NULL;
-        const char *skin = file->md2 ? file->md2[index].skin : NULL;
-        if (!model || !*model)
-            return lmb_value_fail(&reader, LMB_ERROR_ARGUMENT, "has no path in lmb_scene_file.model_paths");
-        if (!name_file(&reader, path, model, object, "model")) return false;
-        snprintf(reader.place, sizeof reader.place, "objects[%u].skin", index);
-        if (skin && *skin && !name_file(&reader, path, skin, object, "skin")) return false;
-    }
+    lmb_field_reader reader = {.arena = arena, .error = error};
+    for (uint32_t index = 0; index < file->object_count; index++)
+        if (!describe_source(&reader, file, index, path, json_array_get(json_object_get(*root, "objects"), index)))
+            return false;
     /* The reader knows each value's range. */
     if (lmb_scene_from_json(*root, arena, &(lmb_scene_file){0}, error)) return true;
     if (error && error->code == LMB_ERROR_FORMAT) error->code = LMB_ERROR_ARGUMENT;
     return false;
+}
+
+/* A bone's name is a key, and may need escaping. */
+static bool print_key(lmb_output *output, const char *key) {
+    json_t *text = json_string(key);
+    bool printed = text && lmb_json_print(output, text, FLAT);
+    json_decref(text);
+    lmb_output_print(output, ": ");
+    return printed;
 }
 
 /* jansson's own indenting would give every number of a vector a line. Here what fits on one line stays on it, but for
@@ -84,13 +108,12 @@ static bool print_value(lmb_output *output, json_t *value, int depth, size_t col
         return lmb_json_print(output, value, FLAT);
     void *entry = json_object_iter(value);
     for (size_t index = 0; index < count; index++, entry = json_object_iter_next(value, entry)) {
-        char start[COLUMNS];
-        int length = snprintf(start, sizeof start, is_object ? "%*s\"%s\": " : "%*s%s", INDENT * (depth + 1), "",
-                              is_object ? json_object_iter_key(entry) : "");
-        lmb_output_print(output, "%c\n%s", index ? ',' : is_object ? '{' : '[', start);
-        if (!print_value(output, is_object ? json_object_iter_value(entry) : json_array_get(value, index), depth + 1,
-                         (size_t)length))
-            return false;
+        int indent = INDENT * (depth + 1);
+        const char *key = is_object ? json_object_iter_key(entry) : NULL;
+        json_t *item = key ? json_object_iter_value(entry) : json_array_get(value, index);
+        lmb_output_print(output, "%c\n%*s", index ? ',' : is_object ? '{' : '[', indent, "");
+        if (key && !print_key(output, key)) return false;
+        if (!print_value(output, item, depth + 1, (size_t)indent + (key ? strlen(key) + 4 : 0))) return false;
     }
     lmb_output_print(output, "\n%*s%c", INDENT * depth, "", is_object ? '}' : ']');
     return true;

@@ -64,6 +64,12 @@ static lmb_model *shared_model(owned_scene *scene, const char *path, const json_
 static bool load_model(owned_scene *scene, uint32_t index, const json_t *object, json_t *loaded, lmb_load_desc desc,
                        lmb_error *error) {
     lmb_scene_file *file = &scene->file;
+    if (json_object_get(object, "shape")) {
+        file->shapes[index].shape.context = desc.context;
+        file->objects[index].model = scene->models[scene->model_count++] =
+            lmb_model_create_shape(&file->shapes[index], error);
+        return file->objects[index].model != NULL;
+    }
     const char *path = path_in_scene(scene, json_string_value(json_object_get(object, "model")), error);
     if (!path || !settle_md2(scene, path, &desc.md2, &file->md2[index], error)) return false;
     desc.md2 = file->md2[index];
@@ -74,7 +80,7 @@ static bool load_model(owned_scene *scene, uint32_t index, const json_t *object,
 
 static bool check_md2_is_used(const lmb_scene_file *file, const lmb_md2_desc *given, lmb_error *error) {
     for (uint32_t i = 0; i < file->object_count; i++)
-        if (lmb_path_has_extension(file->model_paths[i], ".md2")) return true;
+        if (file->model_paths[i] && lmb_path_has_extension(file->model_paths[i], ".md2")) return true;
     return lmb_md2_check_desc("", given, error);
 }
 
@@ -92,8 +98,10 @@ static bool load_models(owned_scene *scene, const json_t *objects, const lmb_loa
     bool complete = scene->models && paths;
     for (uint32_t i = 0; complete && i < scene->file.object_count; i++) {
         lmb_actor_desc *object = &scene->file.objects[i];
-        complete = load_model(scene, i, json_array_get(objects, i), loaded, *desc, error) && check_clip(object, error);
-        if (!complete) lmb_error_prefix(error, "objects[%u].%s", i, object->model ? "clip" : "model");
+        const json_t *keys = json_array_get(objects, i);
+        const char *source = json_object_get(keys, "shape") ? "shape" : "model";
+        complete = load_model(scene, i, keys, loaded, *desc, error) && check_clip(object, error);
+        if (!complete) lmb_error_prefix(error, "objects[%u].%s", i, object->model ? "clip" : source);
     }
     json_decref(loaded);
     return complete && check_md2_is_used(&scene->file, &desc->md2, error);

@@ -4,12 +4,20 @@
 
 #include <limber/io.h>
 
-#include "io/json.h"
+#include "io/scene_file/fields.h"
 
 /* Checks the whole tree and fills in all of `file` but its objects' models. */
 bool lmb_scene_from_json(json_t *root, lmb_arena *arena, lmb_scene_file *file, lmb_error *error);
-/* The reverse, with null for each model, in the "C" locale. It checks only what it must to write. Free `*root` even if
- * it fails. */
+/* The reverse, with null for each model and shape, in the "C" locale. It checks only what it must to write. Free
+ * `*root` even if it fails. */
 bool lmb_scene_to_json(const lmb_scene_file *file, lmb_arena *arena, json_t **root, lmb_error *error);
+
+/* Keys of an object. Each takes its `lmb_actor_desc`. */
+lmb_read_value lmb_read_softs, lmb_read_chains, lmb_read_bone_colliders, lmb_read_links, lmb_read_water;
+lmb_write_value lmb_write_softs, lmb_write_chains, lmb_write_bone_colliders, lmb_write_links, lmb_write_water;
+
+/* lmb_shape_model_desc */
+lmb_read_value lmb_read_shape;
+lmb_write_value lmb_write_shape;
 
 #endif

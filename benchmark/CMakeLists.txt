@@ -3,6 +3,12 @@ limber_settings(limber-bench)
 target_link_libraries(limber-bench PRIVATE limber::limber)
 target_compile_definitions(limber-bench PRIVATE _POSIX_C_SOURCE=200809L)
 
+if(TARGET limber-gl)
+  target_sources(limber-bench PRIVATE raymarch.c)
+  target_compile_definitions(limber-bench PRIVATE BENCH_GL)
+  target_link_libraries(limber-bench PRIVATE limber::gl)
+endif()
+
 # The yardstick's flags are part of its definition, whatever the build type.
 if(NOT MSVC)
   set_source_files_properties(skin_plain.c PROPERTIES COMPILE_OPTIONS "-O2;-fno-tree-vectorize;-ffp-contract=off")

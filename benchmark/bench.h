@@ -32,6 +32,8 @@ typedef struct bench_case {
     const char *scene;
     const bench_engine *engine;
     const void *settings;
+    int steps;        /* Fewer than `BENCH_STEPS`, for a slow scene. 0 means that many. */
+    bool is_overhead; /* Its time is taken off that of the scene's other cases. It comes last. */
 } bench_case;
 
 /* A scene's cases are next to each other, limber's first. */

@@ -1,4 +1,5 @@
 #include "bench.h"
+#include "raymarch.h"
 #include "skin.h"
 #include "soft.h"
 
@@ -17,6 +18,14 @@ const bench_case bench_cases[] = {
     {.scene = "skin-random", .engine = &skin_limber, .settings = &skin_random},
     {.scene = "skin-random", .engine = &skin_plain, .settings = &skin_random},
     {.scene = "skin-random", .engine = &skin_memcpy, .settings = &skin_random},
+#ifdef BENCH_GL
+    {"raymarch", &raymarch_few, &(const raymarch_scene){8, false}, .steps = 40},
+    {"raymarch", &raymarch_many, &(const raymarch_scene){256, false}, .steps = 40},
+    {"raymarch", &raymarch_none, &(const raymarch_scene){0, false}, .steps = 40, .is_overhead = true},
+    {"raymarch-spray", &raymarch_few, &(const raymarch_scene){8, true}, .steps = 40},
+    {"raymarch-spray", &raymarch_many, &(const raymarch_scene){256, true}, .steps = 40},
+    {"raymarch-spray", &raymarch_none, &(const raymarch_scene){0, true}, .steps = 40, .is_overhead = true},
+#endif
 };
 
 const size_t bench_case_count = sizeof bench_cases / sizeof *bench_cases;

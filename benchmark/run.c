@@ -16,7 +16,7 @@ typedef struct runner {
     const bench_engine *engine;
     void *state;
     double seconds[BENCH_STEPS], total_seconds;
-    int steps;
+    int steps, wanted_steps;
 } runner;
 
 #ifdef _WIN32
@@ -42,7 +42,7 @@ static void set_watchdog(unsigned seconds) {
 static bool is_peer(const runner *run) { return run->engine->simd != NULL; }
 
 static bool is_done(const runner *run) {
-    return run->steps == BENCH_STEPS || (is_peer(run) && run->total_seconds > PEER_SECONDS);
+    return run->steps == run->wanted_steps || (is_peer(run) && run->total_seconds > PEER_SECONDS);
 }
 
 static bool take_step(runner *run, lmb_error *error) {
@@ -81,7 +81,7 @@ static bench_result summarise(runner *run, const char *scene, const lmb_context 
         .steps = run->steps,
         .ms = 1000 * (run->seconds[(run->steps - 1) / 2] + run->seconds[run->steps / 2]) / 2,
     };
-    if (engine->error) result.error = run->steps == BENCH_STEPS ? engine->error(run->state) : NAN;
+    if (engine->error) result.error = run->steps == run->wanted_steps ? engine->error(run->state) : NAN;
     return result;
 }
 
@@ -90,6 +90,7 @@ static const bench_case *run_in_turns(const bench_case *cases, runner *runs, siz
                                       lmb_error *error) {
     for (size_t i = 0; i < count; i++) {
         runs[i].engine = cases[i].engine;
+        runs[i].wanted_steps = cases[i].steps ? cases[i].steps : BENCH_STEPS;
         runs[i].state = cases[i].engine->create(cases[i].settings, context, error);
         if (!runs[i].state) return &cases[i];
     }
@@ -107,11 +108,13 @@ bool bench_run_scene(const bench_case *cases, size_t count, const lmb_context *c
     if (failed) lmb_error_prefix(error, "%s, %s", failed->scene, failed->engine->name);
     for (size_t i = 0; i < count && runs[i].state; i++) {
         if (!failed) results[i] = summarise(&runs[i], cases[i].scene, context);
-        if (!failed && runs[i].steps < BENCH_STEPS)
+        if (!failed && runs[i].steps < runs[i].wanted_steps)
             fprintf(stderr, "warning: %s, %s: stopped at the limit of %d s, after %d of %d steps\n", cases[i].scene,
-                    runs[i].engine->name, PEER_SECONDS, runs[i].steps, BENCH_STEPS);
+                    runs[i].engine->name, PEER_SECONDS, runs[i].steps, runs[i].wanted_steps);
         runs[i].engine->destroy(runs[i].state);
     }
+    for (size_t i = 0; !failed && cases[count - 1].is_overhead && i + 1 < count; i++)
+        results[i].ms -= results[count - 1].ms;
     lmb_free(NULL, runs);
     return !failed;
 }

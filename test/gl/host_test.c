@@ -188,6 +188,32 @@ static void check_buffer_calls(profile kind) {
 
 TEST(buffers_and_shader_skinning_leave_the_hosts_state_alone_too) { check_buffer_calls(EMBEDDED); }
 
+static void check_liquids(profile kind) {
+    host opened = open_host(kind, EGL_GL_COLORSPACE_LINEAR);
+    lmb_stage *stage = new_stage();
+    lmb_vec4 balls[] = {{-0.4f, 0.4f, 0, 0.3f}, {0.4f, 0.4f, 0, 0.3f}};
+    lmb_waves sea = lmb_waves_sea(2);
+    put_droplets(stage, (lmb_droplets_desc){.balls = balls, .count = 2}, unlit(1, 1, 1), true);
+    put_droplets(stage, (lmb_droplets_desc){.balls = &(lmb_vec4){0, -0.5f, 0, 0.2f}, .count = 1}, unlit(1, 1, 1),
+                 false);
+    put_shape(stage, (lmb_shape_desc){.columns = 8, .rows = 8}, unlit(0, 0, 1),
+              (lmb_actor_desc){.waves = &sea, .deform_in_shader = true});
+    opened.view.ground = false;
+    lmb_renderer *renderer = new_renderer(0, 0);
+    take_with(renderer, stage, opened.view, &wanted);
+    expect_near_vec3(color_at(&wanted, lmb_v3(0.4f, 0.4f, 0)), lmb_v3(255, 255, 255), 0);
+    upset_state();
+    record_state(&before);
+    take_with(renderer, stage, opened.view, &seen);
+    assert_int_equal(count_differences(&wanted, &seen, 0), 0);
+    expect_state(&before);
+    lmb_renderer_destroy(renderer);
+    lmb_stage_destroy(stage);
+    close_host(&opened);
+}
+
+TEST(droplets_and_waves_leave_the_hosts_state_alone_too) { check_liquids(CORE); }
+
 /* First, and in a process of its own, because Mesa reads these only once. Other drivers ignore them. */
 TEST(the_same_holds_in_the_oldest_contexts) {
     pid_t child = fork();
@@ -202,6 +228,7 @@ TEST(the_same_holds_in_the_oldest_contexts) {
         check_upset_state(CORE);
         check_upset_state(EMBEDDED);
         check_buffer_calls(CORE);
+        check_liquids(EMBEDDED);
         _exit(0);
     }
     int status = -1;
@@ -244,6 +271,7 @@ int main(void) {
         cmocka_unit_test(drawing_gives_the_captured_colours_in_any_framebuffer),
         cmocka_unit_test(whatever_state_the_host_left_the_picture_and_the_state_are_the_same),
         cmocka_unit_test(buffers_and_shader_skinning_leave_the_hosts_state_alone_too),
+        cmocka_unit_test(droplets_and_waves_leave_the_hosts_state_alone_too),
         cmocka_unit_test(a_failure_part_way_through_a_frame_gives_the_state_back),
         cmocka_unit_test(drawing_needs_somewhere_to_draw),
     };

@@ -8,20 +8,36 @@ static bool can_deform(const lmb_model_node *node, const lmb_mesh *mesh) {
     return lmb_mesh_morphs(mesh)->target_count || (node->skin != LMB_NONE && lmb_mesh_has_bones(mesh));
 }
 
+static double deformed_bytes(const lmb_mesh *mesh) {
+    return lmb_mesh_vertex_count(mesh) * (2.0 * sizeof(lmb_vec3) + sizeof(lmb_vec4));
+}
+
 /* A small file can put a large mesh on many nodes, and each that deforms needs vertices of its own. */
+static bool check_bytes(const lmb_stage *stage, double bytes, lmb_error *error) {
+    double most = (double)lmb_context_limits(stage->context).decoded_bytes;
+    return bytes <= most ||
+           LMB_FAIL(error, LMB_ERROR_LIMIT,
+                    "its deformed vertices take up to %.0f bytes; the limit (decoded_bytes) is %.0f", bytes, most);
+}
+
+bool lmb_actor_check_all_may_deform(const lmb_stage *stage, const lmb_actor *actor, lmb_error *error) {
+    double bytes = 0;
+    for (uint32_t p = 0; !actor->in_shader && p < actor->part_count; p++)
+        bytes += deformed_bytes(actor->parts[p].vertices.mesh);
+    return check_bytes(stage, bytes, error);
+}
+
 static bool count_parts(const lmb_stage *stage, const lmb_actor *actor, const bool *left_out, size_t *count,
                         lmb_error *error) {
     const lmb_model_desc *model = lmb_model_data(actor->model);
-    double bytes = 0, most = (double)lmb_context_limits(stage->context).decoded_bytes;
+    double bytes = 0;
     for (uint32_t n = 0; n < model->node_count; n++) {
         const lmb_model_mesh *mesh = left_out[n] ? NULL : lmb_model_node_mesh(model, n);
         for (uint32_t p = 0; mesh && p < mesh->primitive_count; p++, ++*count)
             if (!actor->in_shader && can_deform(&model->nodes[n], mesh->primitives[p].mesh))
-                bytes += lmb_mesh_vertex_count(mesh->primitives[p].mesh) * (2.0 * sizeof(lmb_vec3) + sizeof(lmb_vec4));
+                bytes += deformed_bytes(mesh->primitives[p].mesh);
     }
-    return bytes <= most ||
-           LMB_FAIL(error, LMB_ERROR_LIMIT,
-                    "its deformed vertices take up to %.0f bytes; the limit (decoded_bytes) is %.0f", bytes, most);
+    return check_bytes(stage, bytes, error);
 }
 
 static bool add_part(lmb_stage *stage, lmb_actor *actor, uint32_t model_node, lmb_node_id node, lmb_error *error) {

@@ -69,7 +69,6 @@ bool lmb_actor_teleport(lmb_stage *stage, lmb_actor_id id, lmb_vec3 position, lm
     lmb_placement from = actor->placement;
     root->position = position;
     root->rotation = lmb_quat_keep_unit(rotation);
-    lmb_graph_update_subtree(stage->graph, actor->root);
     lmb_actor_locate(stage->graph, actor);
     if (actor->swing) teleport_swing(actor->swing, actor->placement, reset);
     for (uint32_t s = 0; s < actor->soft_count; s++) teleport_body(stage, actor, &actor->soft[s], from, reset);

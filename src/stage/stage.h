@@ -159,6 +159,8 @@ void lmb_actor_locate(const lmb_graph *graph, lmb_actor *actor);
 /* Lists the parts of the model's nodes that are not `left_out`. */
 bool lmb_actor_make_parts(lmb_stage *stage, lmb_actor *actor, const bool *left_out, lmb_error *error);
 void lmb_actor_free_parts(lmb_stage *stage, lmb_actor *actor);
+/* Whether vertices of their own for all its parts, which water needs, are within the limit. */
+bool lmb_actor_check_all_may_deform(const lmb_stage *stage, const lmb_actor *actor, lmb_error *error);
 /* Catches up with the user's edits to meshes and skins: the only step of an update that can allocate or fail. */
 bool lmb_actor_prepare(lmb_stage *stage, lmb_actor *actor, lmb_error *error);
 /* Gives a posed part vertices on the CPU, even if it was left to a shader, to make a soft body of. */

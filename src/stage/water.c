@@ -7,7 +7,7 @@ bool lmb_actor_take_waves(const lmb_stage *stage, lmb_actor *actor, const lmb_wa
     if (!lmb_waves_pose(&water.waves, stage->clock.time, &water.pose, error)) return false;
     if (actor->water)
         actor->water->waves = water.waves;
-    else if (waves)
+    else if (waves && lmb_actor_check_all_may_deform(stage, actor, error))
         actor->water = lmb_arena_copy(&actor->arena, &water, 1, sizeof water, error);
     return actor->water || !waves;
 }

@@ -102,7 +102,12 @@ TEST(an_actor_whose_vertices_pass_the_limit_is_refused) {
     expect_refused(watched.context, (lmb_actor_desc){.model = rig}, LMB_ERROR_LIMIT, "decoded_bytes");
     expect_refused(watched.context, (lmb_actor_desc){cube, .soft.kind = LMB_SOFT_CLOTH}, LMB_ERROR_LIMIT,
                    "decoded_bytes");
+    lmb_mesh *mesh = (lmb_mesh *)lmb_model_data(cube)->meshes[0].primitives[0].mesh;
+    lmb_model *pond = model_of_meshes((lmb_mesh *[]){mesh, mesh}, NULL, 2);
+    expect_refused(watched.context, (lmb_actor_desc){pond, .waves = &(lmb_waves){.sharpness = 0}}, LMB_ERROR_LIMIT,
+                   "decoded_bytes");
     watch_finish(&watched);
+    lmb_model_unref(pond);
     lmb_model_unref(rig);
     lmb_model_unref(cube);
 }

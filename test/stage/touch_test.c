@@ -48,14 +48,15 @@ TEST(scripted_pokes_move_every_kind_of_body_alike_at_any_frame_rate) {
     lmb_model_unref(rig);
 }
 
-/* A balloon without air to slow it keeps the speed that each poke gives it. */
+/* A jelly without air to slow it keeps the speed that each poke gives it. */
 TEST(a_poke_lands_at_the_step_it_falls_in_and_repeats_on_the_same_material) {
     lmb_model *ball = new_ball();
     lmb_stage *stage = new_weightless_stage();
     run(stage, 7, 1.0 / 60);
     lmb_poke_desc poke = {
         .time = 0.1, .period = 0.5, .point = {-2, 0, 0}, .direction = {1, 0, 0}, .strength = 1, .radius = 1e5f};
-    lmb_soft_desc soft = {.kind = LMB_SOFT_BALLOON,
+    lmb_soft_desc soft = {.kind = LMB_SOFT_JELLY,
+                          .cell_size = 0.7f,
                           .material = {.drag = LMB_ZERO, .air_drag = LMB_ZERO},
                           .pokes = &poke,
                           .poke_count = 1};

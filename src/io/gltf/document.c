@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Lights, and a VRM's humanoid, toon shading and springs, add to a model that is whole without them. They stay in
+/* Lights, and a VRM's humanoid and toon shading, add to a model that is whole without them. They stay in
  * `source_json`. */
 static const char *const known_extensions[] = {
     "EXT_texture_webp",
@@ -114,8 +114,8 @@ static bool read_lists(lmb_gltf *gltf) {
     gltf->loader->model.material_count = lmb_field_length(&materials);
     lmb_model_material *list = lmb_loader_allocate(gltf->loader, gltf->loader->model.material_count, sizeof *list);
     return list && lmb_gltf_read_views(gltf) && lmb_gltf_read_accessors(gltf) && lmb_gltf_spend_on_arrays(gltf) &&
-           lmb_gltf_read_meshes(gltf) && lmb_gltf_read_nodes(gltf) && lmb_gltf_read_animations(gltf) &&
-           lmb_gltf_read_materials(gltf, list);
+           lmb_gltf_read_meshes(gltf) && lmb_gltf_read_nodes(gltf) && lmb_gltf_read_springs(gltf) &&
+           lmb_gltf_read_animations(gltf) && lmb_gltf_read_materials(gltf, list);
 }
 
 bool lmb_gltf_read(lmb_loader *loader, lmb_bytes file) {

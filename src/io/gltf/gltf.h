@@ -67,6 +67,7 @@ void lmb_gltf_target_accessors(const lmb_gltf *gltf, const lmb_field *target, co
 /* Each fills in its lists of the model, and needs those above it. */
 bool lmb_gltf_read_meshes(lmb_gltf *gltf);
 bool lmb_gltf_read_nodes(lmb_gltf *gltf); /* With the skins and the default scene. */
+bool lmb_gltf_read_springs(lmb_gltf *gltf);
 bool lmb_gltf_read_animations(lmb_gltf *gltf);
 bool lmb_gltf_read_materials(lmb_gltf *gltf, lmb_model_material *materials); /* With the images. */
 

@@ -40,6 +40,11 @@ static inline lmb_soft_desc *soft_of(lmb_actor_desc *object, uint32_t index) {
     return index ? (lmb_soft_desc *)&object->more_soft[index - 1] : &object->soft;
 }
 
+/* It owns the chains too. */
+static inline lmb_bone_chain *chain_of(lmb_actor_desc *object, uint32_t index) {
+    return (lmb_bone_chain *)&object->springs.chains[index];
+}
+
 static inline bool has_springs(const lmb_actor_desc *object) {
     return object->model && (object->springs.chain_count ||
                              (!object->springs.ignore_model && lmb_model_data(object->model)->springs.joint_count));

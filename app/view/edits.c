@@ -75,13 +75,10 @@ void choose_next_clip(viewer *v, int direction) {
     v->reveal_clip = true;
 }
 
-/* One kind's numbers would not suit another, so only the softness stays. */
-void choose_kind(viewer *v, lmb_soft_kind kind) {
+static void replace_soft(viewer *v, lmb_soft_desc wanted) {
     lmb_actor_desc *object = selected_object(v), object_before = *object;
     lmb_soft_desc *soft = selected_soft(v), before = *soft;
-    if (kind == soft->kind) return;
-    soft->kind = kind;
-    soft->material = (lmb_soft_material){.softness = before.material.softness};
+    *soft = wanted;
     if (rebuild(v)) {
         v->player.playing = true;
         note_edit(v);
@@ -89,6 +86,30 @@ void choose_kind(viewer *v, lmb_soft_kind kind) {
         *object = object_before;
         *soft = before;
     }
+}
+
+/* One kind's numbers would not suit another, so of the material only the softness stays. */
+static lmb_soft_desc as_kind(lmb_soft_desc soft, lmb_soft_kind kind, lmb_jelly_structure structure) {
+    if (kind == soft.kind && structure == soft.structure) return soft;
+    soft.kind = kind;
+    soft.structure = structure;
+    soft.material = (lmb_soft_material){.softness = soft.material.softness};
+    soft.planar &= structure != LMB_JELLY_CAGE;
+    soft.raymarch = false;
+    soft.droplet_count = soft.bone_count = 0;
+    return soft;
+}
+
+void choose_kind(viewer *v, lmb_soft_kind kind, lmb_jelly_structure structure) {
+    const lmb_soft_desc *soft = selected_soft(v);
+    if (kind != soft->kind || structure != soft->structure) replace_soft(v, as_kind(*soft, kind, structure));
+}
+
+void choose_raymarch(viewer *v, bool raymarch) {
+    lmb_soft_desc soft = *selected_soft(v);
+    if (raymarch == soft.raymarch) return;
+    soft.raymarch = raymarch;
+    replace_soft(v, soft);
 }
 
 void choose_material(viewer *v, lmb_soft_material material) {
@@ -99,6 +120,31 @@ void choose_material(viewer *v, lmb_soft_material material) {
     }
     selected_soft(v)->material = material;
     note_edit(v);
+}
+
+/* A later chain may lie within this one, and must keep its own settings. */
+void choose_spring(viewer *v, lmb_spring_settings settings) {
+    lmb_actor_desc *object = selected_object(v);
+    lmb_error error;
+    for (uint32_t i = v->chain; i < object->springs.chain_count; i++) {
+        lmb_bone_chain *chain = chain_of(object, i);
+        if (lmb_actor_set_spring(v->open->in.stage, selected_actor(v), chain->bone,
+                                 i == v->chain ? &settings : &chain->settings, &error))
+            continue;
+        notify_failure(v, &error);
+        return;
+    }
+    chain_of(object, v->chain)->settings = settings;
+    note_edit(v);
+}
+
+void switch_model_springs(viewer *v) {
+    lmb_actor_desc *object = selected_object(v), before = *object;
+    object->springs.ignore_model = !object->springs.ignore_model;
+    if (rebuild(v))
+        note_edit(v);
+    else
+        *object = before;
 }
 
 static bool carry_clip(input *to, lmb_actor_desc *object, const char *clip, lmb_error *error) {
@@ -114,9 +160,14 @@ bool carry_edits(input *to, const input *from, lmb_error *error) {
         if (!object->model || object->more_soft_count != old->more_soft_count) continue;
         if (!carry_clip(to, object, old->clip, error)) return false;
         for (uint32_t s = 0; s <= object->more_soft_count; s++) {
-            soft_of(object, s)->kind = soft_of(old, s)->kind;
-            soft_of(object, s)->material = soft_of(old, s)->material;
+            lmb_soft_desc *soft = soft_of(object, s), *tuned = soft_of(old, s);
+            *soft = as_kind(*soft, tuned->kind, tuned->structure);
+            soft->raymarch = tuned->raymarch;
+            soft->material = tuned->material;
         }
+        object->springs.ignore_model = old->springs.ignore_model;
+        for (uint32_t c = 0; c < object->springs.chain_count && c < old->springs.chain_count; c++)
+            chain_of(object, c)->settings = old->springs.chains[c].settings;
     }
     return restage_input(to, error);
 }

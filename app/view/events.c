@@ -2,8 +2,8 @@
 #include "viewer.h"
 
 static const char *const HELP[][2] = {
-    {"Drag", "orbit, or pull a soft body"},
-    {"Click", "select, and poke a soft body"},
+    {"Drag", "orbit, pull a soft body or stir water"},
+    {"Click", "select, and poke a soft body or water"},
     {"Ctrl+drag", "orbit, even over a body"},
     {"Right drag", "pan; also Shift+drag"},
     {"Wheel", "zoom"},

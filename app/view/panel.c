@@ -7,6 +7,7 @@ enum {
     SAVE_HEIGHT = TIMELINE_HEIGHT,
     HEADING_HEIGHT = LINE_HEIGHT + 3 * GAP,
     COST_ROWS = 3,
+    KINDS_A_ROW = 4,
     /* Of the overlays and the cost. */
     LOWER_HEIGHT = 2 * HEADING_HEIGHT + 2 * (ROW_HEIGHT + GAP) + COST_ROWS * LINE_HEIGHT + GAP
 };
@@ -14,13 +15,8 @@ enum {
 static void run_object_chooser(viewer *v, rect *column) {
     rect row = take_row(column, ROW_HEIGHT);
     const char *name = selected_object(v) ? lmb_actor_name(v->open->in.stage, selected_actor(v)) : "No objects";
-    if (v->open->in.scene.object_count > 1) {
-        if (button(&v->ui, cell(row, 0, 9), PLAIN, "<")) select_next(v, -1);
-        if (button(&v->ui, cell(row, 8, 9), PLAIN, ">")) select_next(v, 1);
-        draw_text(&v->ui.canvas, inset(row, cell(row, 0, 9).width + GAP, 0), CENTERED, ACCENT_COLOR, name);
-    } else {
-        draw_text(&v->ui.canvas, row, LEFT, ACCENT_COLOR, name);
-    }
+    int turn = chooser(&v->ui, row, name, v->open->in.scene.object_count > 1);
+    if (turn) select_next(v, turn);
 }
 
 static void run_kinds(viewer *v, rect *column) {
@@ -31,14 +27,28 @@ static void run_kinds(viewer *v, rect *column) {
     heading(&v->ui, column, title);
     /* Turning such a body off would forget its parts and pins. */
     bool needs_kind = soft->part_count || soft->pin_count || selected_object(v)->more_soft_count;
-    rect row = take_row(column, ROW_HEIGHT);
-    int count = 0;
-    while (lmb_soft_kind_name((lmb_soft_kind)count)) count++;
-    for (int i = 0; i < count; i++) {
+    bool has_skin = lmb_model_data(selected_object(v)->model)->skin_count > 0;
+    rect row = {0};
+    for (int i = 0; lmb_soft_kind_name((lmb_soft_kind)i); i++) {
         lmb_soft_kind kind = (lmb_soft_kind)i;
-        button_look look = kind == soft->kind ? CHOSEN : kind == LMB_SOFT_NONE && needs_kind ? DISABLED : PLAIN;
-        if (button(&v->ui, cell(row, i, count), look, lmb_soft_kind_name(kind))) choose_kind(v, kind);
+        bool barred = kind == LMB_SOFT_NONE ? needs_kind : kind == LMB_SOFT_RIG && !has_skin;
+        button_look look = kind == soft->kind ? CHOSEN : barred ? DISABLED : PLAIN;
+        if (i % KINDS_A_ROW == 0) row = take_row(column, ROW_HEIGHT);
+        if (button(&v->ui, cell(row, i % KINDS_A_ROW, KINDS_A_ROW), look, lmb_soft_kind_name(kind)) && look != CHOSEN)
+            choose_kind(v, kind, LMB_JELLY_CAGE);
     }
+}
+
+static void run_variants(viewer *v, rect *column) {
+    const lmb_soft_desc *soft = selected_soft(v);
+    if (soft->kind != LMB_SOFT_JELLY && soft->kind != LMB_SOFT_FLUID) return;
+    rect row = take_row(column, ROW_HEIGHT);
+    for (int i = 0; soft->kind == LMB_SOFT_JELLY && structure_name(i); i++)
+        if (button(&v->ui, cell(row, i, 3), (int)soft->structure == i ? CHOSEN : PLAIN, structure_name(i)))
+            choose_kind(v, LMB_SOFT_JELLY, (lmb_jelly_structure)i);
+    for (int i = 0; soft->kind == LMB_SOFT_FLUID && i < 2; i++)
+        if (button(&v->ui, cell(row, i, 2), soft->raymarch == i ? CHOSEN : PLAIN, i ? "raymarched" : "meshed"))
+            choose_raymarch(v, i);
 }
 
 static void run_overlays(viewer *v, rect *column) {
@@ -124,7 +134,9 @@ void run_panel(viewer *v) {
     run_object_chooser(v, &column);
     if (selected_object(v)) {
         run_kinds(v, &column);
+        run_variants(v, &column);
         run_material_sliders(v, &column);
+        run_spring_sliders(v, &column);
         run_clip_list(v, &column, column.height - LOWER_HEIGHT);
     }
     if (column.height > LOWER_HEIGHT) take_row(&column, column.height - LOWER_HEIGHT - GAP);

@@ -38,14 +38,15 @@ typedef struct player {
     lmb_bounds home;   /* The whole of a clip's motion, or where a simulation starts. */
 } player;
 
-typedef enum gesture { IDLE, PRESSING, ORBITING, PANNING, PULLING } gesture;
+typedef enum gesture { IDLE, PRESSING, ORBITING, PANNING, PULLING, STIRRING } gesture;
 
 /* The pointer, while a button is down over the picture. */
 typedef struct hand {
     gesture gesture;
     float x, y; /* Where it was last heeded. */
     lmb_stage_hit hit;
-    lmb_body_id body; /* The one it holds. */
+    lmb_body_id body;  /* The one it holds. */
+    uint32_t particle; /* The one nearest to the hold. */
 } hand;
 
 typedef enum notice_kind { NEWS, WARNING, FAILURE } notice_kind;
@@ -72,6 +73,7 @@ typedef struct viewer {
     hand hand;
     uint32_t object; /* The selection: an index into the scene's objects, and a part of that one. */
     int part;
+    uint32_t chain; /* Of its springs, the one whose sliders show. */
     uint32_t overlays;
     frame_cost cost;
     notice notices[MOST_NOTICES];
@@ -143,9 +145,12 @@ void select_next(viewer *v, int direction);
 int playing_clip(const viewer *v);
 void choose_clip(viewer *v, int clip);
 void choose_next_clip(viewer *v, int direction);
-void choose_kind(viewer *v, lmb_soft_kind kind);
+void choose_kind(viewer *v, lmb_soft_kind kind, lmb_jelly_structure structure);
+void choose_raymarch(viewer *v, bool raymarch);
 void choose_material(viewer *v, lmb_soft_material material);
-/* Gives the objects of a fresh load the clips, kinds and materials that they had before it. */
+void choose_spring(viewer *v, lmb_spring_settings settings);
+void switch_model_springs(viewer *v);
+/* Gives the objects of a fresh load the clips, kinds, materials and springs that they had before it. */
 bool carry_edits(input *to, const input *from, lmb_error *error);
 
 /* hand.c */
@@ -166,10 +171,11 @@ void clear_failures(viewer *v);
 void expire_notices(viewer *v);
 void run_notices(viewer *v);
 
-/* panel.c, material_sliders.c, clip_list.c and timeline.c draw and answer the event in hand, as widgets do. */
+/* panel.c, the two files of sliders, clip_list.c and timeline.c draw and answer the event in hand, as widgets do. */
 
 void run_panel(viewer *v);
 void run_material_sliders(viewer *v, rect *column);
+void run_spring_sliders(viewer *v, rect *column);
 void run_clip_list(viewer *v, rect *column, float most_height);
 void run_timeline(viewer *v);
 

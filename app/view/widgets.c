@@ -51,6 +51,16 @@ bool button(widgets *ui, rect area, button_look look, const char *text) {
     return look != DISABLED && take_event(ui, PRESSED, area);
 }
 
+int chooser(widgets *ui, rect area, const char *name, bool has_others) {
+    if (!has_others) {
+        draw_text(&ui->canvas, area, LEFT, ACCENT_COLOR, name);
+        return 0;
+    }
+    bool back = button(ui, cell(area, 0, 9), PLAIN, "<"), on = button(ui, cell(area, 8, 9), PLAIN, ">");
+    draw_text(&ui->canvas, inset(area, cell(area, 0, 9).width + GAP, 0), CENTERED, ACCENT_COLOR, name);
+    return on - back;
+}
+
 bool slider(widgets *ui, const void *name, rect area, float *fraction) {
     bool moved = is_dragged(ui, name, area), lit = ui->held == name || is_hovered(ui, area);
     *fraction = lmb_clamp(moved ? (ui->x - area.x) / area.width : *fraction, 0, 1);

@@ -46,6 +46,8 @@ void heading(widgets *ui, rect *column, const char *text);
 /* A name on the left and a value on the right. */
 void labelled(widgets *ui, rect area, const char *name, color value_ink, const char *value);
 bool button(widgets *ui, rect area, button_look look, const char *text);
+/* A name, between arrows if there are others. Returns -1 or 1 if an arrow was pressed, or else 0. */
+int chooser(widgets *ui, rect area, const char *name, bool has_others);
 /* Draws a bar filled to `*fraction`, and returns whether the user moved it. */
 bool slider(widgets *ui, const void *name, rect area, float *fraction);
 /* Moves `*offset` with the wheel and a bar at the area's right, if the content is taller than the area. */

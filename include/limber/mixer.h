@@ -88,7 +88,7 @@ LMB_API lmb_action_view lmb_action_data(const lmb_mixer *mixer, lmb_action_id id
 /** A fade or a warp goes on, and multiplies the new weight or time scale. */
 LMB_API bool lmb_action_set(lmb_mixer *mixer, lmb_action_id id, const lmb_action_settings *settings, lmb_error *error);
 
-/** Starts it from wherever its time is. */
+/** Starts it from wherever its time is, or keeps it on if `lmb_mixer_fade_to` is fading it out. */
 LMB_API bool lmb_action_play(lmb_mixer *mixer, lmb_action_id id, lmb_error *error);
 /** Stops and resets it. Channels that no other action plays go back to what they were. */
 LMB_API void lmb_action_stop(lmb_mixer *mixer, lmb_action_id id);
@@ -110,7 +110,7 @@ LMB_API bool lmb_action_cross_fade(lmb_mixer *mixer, lmb_action_id from, lmb_act
                                    lmb_error *error);
 /** Plays the action and fades it in, while the others on its model fade out and stop. Each starts from the share that
  * it has now, so it may interrupt another fade. Additive and masked actions carry on. The action starts afresh unless
- * it is running already. 0 seconds is a cut, and "none" fades to rest. */
+ * it is running already, or paused with no other to take over from. 0 seconds is a cut, and "none" fades to rest. */
 LMB_API bool lmb_mixer_fade_to(lmb_mixer *mixer, lmb_action_id id, double seconds, lmb_error *error);
 LMB_API void lmb_action_stop_fading(lmb_mixer *mixer, lmb_action_id id);
 LMB_API void lmb_action_stop_warping(lmb_mixer *mixer, lmb_action_id id);
@@ -123,8 +123,9 @@ typedef struct lmb_event {
     int32_t count; /**< The loops passed, or 1 for a finish; negative if it was playing backwards. */
 } lmb_event;
 
-/** What happened in the last update, at most one per action. Valid until the next update or `lmb_mixer_add`. */
-LMB_API const lmb_event *lmb_mixer_events(const lmb_mixer *mixer, uint32_t *count);
+/** What happened in the last update, at most one event per action; false past the last. You may add, play and remove
+ *  actions while going through them. */
+LMB_API bool lmb_mixer_event(const lmb_mixer *mixer, uint32_t index, lmb_event *event);
 
 /** A clip of the differences between `clip` and the pose of `reference` at that time, for an additive action. A NULL
  *  `reference` means `clip`. A channel that `reference` lacks is measured from `clip` at that time. */

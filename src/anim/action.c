@@ -42,8 +42,10 @@ bool lmb_action_set(lmb_mixer *mixer, lmb_action_id id, const lmb_action_setting
 
 bool lmb_action_play(lmb_mixer *mixer, lmb_action_id id, lmb_error *error) {
     lmb_action *action = lmb_mixer_action(mixer, id, error);
-    if (action) lmb_mixer_start(mixer, action);
-    return action != NULL;
+    if (!action) return false;
+    if (action->leaving) lmb_action_stop_fading(mixer, id);
+    lmb_mixer_start(mixer, action);
+    return true;
 }
 
 void lmb_action_stop(lmb_mixer *mixer, lmb_action_id id) {
@@ -108,13 +110,14 @@ bool lmb_action_cross_fade(lmb_mixer *mixer, lmb_action_id from, lmb_action_id t
 }
 
 static bool gives_way(const lmb_action *action, const lmb_action *to) {
-    return action != to && !lmb_action_is_layer(action) && (!to || action->first_node == to->first_node);
+    if (action == to || lmb_action_is_layer(action)) return false;
+    return !to || (!lmb_action_is_layer(to) && action->first_node == to->first_node);
 }
 
-/* So that asking for the same action every frame does not put off the end of its fade. */
+/* So that asking for the same action every frame neither puts off the end of its fade nor leaves its held frame. */
 static bool is_on_the_way(const lmb_mixer *mixer, const lmb_action *to) {
-    if (to && (to->place == LMB_NONE || !to->playback.settings.enabled || to->playback.settings.paused ||
-               (to->playback.fading && to->playback.fade.to != 1)))
+    if (to &&
+        (to->place == LMB_NONE || !to->playback.settings.enabled || (to->playback.fading && to->playback.fade.to != 1)))
         return false;
     for (uint32_t place = 0; place < mixer->playing_count; place++) {
         const lmb_action *action = lmb_mixer_playing(mixer, place);
@@ -123,14 +126,21 @@ static bool is_on_the_way(const lmb_mixer *mixer, const lmb_action *to) {
     return true;
 }
 
+static void restart(const lmb_mixer *mixer, lmb_action *action) {
+    lmb_action_settings *settings = &action->playback.settings;
+    lmb_playback_reset(&action->playback);
+    if (settings->loop == LMB_LOOP_ONCE && settings->time_scale * mixer->time_scale < 0)
+        settings->time = lmb_clip_data(action->clip)->duration;
+}
+
 static void bring_in(lmb_mixer *mixer, lmb_action *action, double seconds) {
     lmb_playback *playback = &action->playback;
     double share = action->place == LMB_NONE ? 0 : lmb_playback_share(playback, mixer->time);
-    if (action->place == LMB_NONE || !playback->settings.enabled || playback->settings.paused)
-        lmb_playback_reset(playback);
+    if (action->place == LMB_NONE || !playback->settings.enabled || playback->settings.paused) restart(mixer, action);
     lmb_mixer_start(mixer, action);
     fade(mixer, action, share, 1, seconds);
     playback->fading = seconds > 0;
+    playback->fades_either_way = true;
 }
 
 bool lmb_mixer_fade_to(lmb_mixer *mixer, lmb_action_id id, double seconds, lmb_error *error) {
@@ -141,7 +151,7 @@ bool lmb_mixer_fade_to(lmb_mixer *mixer, lmb_action_id id, double seconds, lmb_e
         lmb_action *action = lmb_mixer_playing(mixer, place);
         if (!gives_way(action, to)) continue;
         fade(mixer, action, lmb_playback_share(&action->playback, mixer->time), 0, seconds);
-        action->leaving = true;
+        action->leaving = action->playback.fades_either_way = true;
         if (seconds == 0) lmb_mixer_stop(mixer, action);
     }
     if (to) bring_in(mixer, to, seconds);

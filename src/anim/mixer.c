@@ -197,7 +197,7 @@ bool lmb_mixer_set_time_scale(lmb_mixer *mixer, double scale, lmb_error *error) 
 
 double lmb_mixer_time_scale(const lmb_mixer *mixer) { return mixer->time_scale; }
 
-const lmb_event *lmb_mixer_events(const lmb_mixer *mixer, uint32_t *count) {
-    *count = mixer->event_count;
-    return mixer->events;
+bool lmb_mixer_event(const lmb_mixer *mixer, uint32_t index, lmb_event *event) {
+    *event = index < mixer->event_count ? mixer->events[index] : (lmb_event){0};
+    return index < mixer->event_count;
 }

@@ -35,6 +35,7 @@ void lmb_playback_reset(lmb_playback *playback) {
 void lmb_playback_fade(lmb_playback *playback, double now, double from, double to, double seconds) {
     playback->fade = ramp_from(now, from, to, seconds);
     playback->fading = true;
+    playback->fades_either_way = false;
 }
 
 void lmb_playback_warp(lmb_playback *playback, double now, double from, double to, double seconds) {
@@ -150,11 +151,20 @@ static void play_looping(lmb_playback *playback, double duration, double step, l
     playback->pose_time = pose_time(playback, round, duration);
 }
 
+/* Returns the step as the fade sees it. Moving its ends back by twice a backward step turns that into a forward one. */
+static double step_fade(lmb_playback *playback, double seconds) {
+    if (!playback->fading || !playback->fades_either_way || seconds >= 0) return seconds;
+    playback->fade.start = (float)lmb_within(playback->fade.start + 2 * seconds, FLT_MAX);
+    playback->fade.end = (float)lmb_within(playback->fade.end + 2 * seconds, FLT_MAX);
+    return -seconds;
+}
+
 lmb_stride lmb_playback_advance(lmb_playback *playback, double duration, double now, double seconds) {
     const lmb_action_settings *settings = &playback->settings;
     lmb_stride stride = {.from = settings->time};
     if (settings->enabled) {
-        stride.mean_weight = settings->weight * (playback->fading ? ramp_mean(&playback->fade, now, seconds) : 1);
+        double faded = step_fade(playback, seconds);
+        stride.mean_weight = settings->weight * (playback->fading ? ramp_mean(&playback->fade, now, faded) : 1);
         double step = pass_delay(playback, now, seconds);
         step *= playback->time_scale = advance_time_scale(playback, now);
         if (step == 0)

@@ -22,6 +22,7 @@ typedef struct lmb_playback {
     double pose_time, weight,
         time_scale; /* As of the last update. `pose_time` is mirrored on a ping-pong's way back. */
     bool delayed, fading, warping;
+    bool fades_either_way; /* Its fade goes on while the mixer runs backwards, where three.js's would rewind. */
 } lmb_playback;
 
 /* What one update did. */

@@ -63,9 +63,9 @@ TEST(an_actors_clip_is_an_action_that_can_be_steered_and_raises_events) {
     view.settings.hold_last_frame = true;
     expect_ok(lmb_action_set(mixer, bend, &view.settings, &error), &error);
     run(stage, 1, 3);
-    uint32_t count;
-    const lmb_event *event = lmb_mixer_events(mixer, &count);
-    expect(count == 1 && event->kind == LMB_EVENT_FINISH && event->action.index == bend.index);
+    lmb_event event;
+    expect(!lmb_mixer_event(mixer, 1, &event) && lmb_mixer_event(mixer, 0, &event));
+    expect(event.kind == LMB_EVENT_FINISH && event.action.index == bend.index);
     expect_near(knee_angle(stage, actor), 1.5, 1e-6);
     expect_near(lmb_actor_clip_time(stage, actor), 2, 0);
 

@@ -118,13 +118,13 @@ TEST(an_interrupted_fade_goes_on_from_where_it_was_and_stops_what_it_left) {
     finish();
 }
 
-TEST(fading_to_an_action_that_has_finished_plays_it_again) {
+TEST(a_finished_action_plays_again_when_faded_to_or_if_held_when_cut_to) {
     for (int hold = 0; hold < 2; hold++) {
         start();
         lmb_action_id jump = play(new_slide(0, 8, 1));
         set_loop(jump, LMB_LOOP_ONCE, 1, hold);
         update(2);
-        expect_ok(lmb_mixer_fade_to(mixer, jump, 0.25, &error), &error);
+        expect_ok(lmb_mixer_fade_to(mixer, jump, hold ? 0 : 0.25, &error), &error);
         update(0.5);
         expect_near(pose[0].position.x, 4, 0);
         finish();
@@ -195,7 +195,7 @@ int main(void) {
         cmocka_unit_test(an_additive_clip_on_its_reference_pose_gives_the_clip_back_even_with_cubic_keys),
         cmocka_unit_test(tracks_are_offset_by_the_first_node_and_skipped_past_the_last_node_or_weight),
         cmocka_unit_test(an_interrupted_fade_goes_on_from_where_it_was_and_stops_what_it_left),
-        cmocka_unit_test(fading_to_an_action_that_has_finished_plays_it_again),
+        cmocka_unit_test(a_finished_action_plays_again_when_faded_to_or_if_held_when_cut_to),
         cmocka_unit_test(on_a_graph_it_skips_stale_nodes_and_the_scales_of_a_rigid_skeleton),
         cmocka_unit_test(any_allocation_may_be_refused_and_what_was_playing_plays_on),
     };

@@ -3,10 +3,67 @@
 #include <float.h>
 
 static void expect_event(lmb_event_kind kind, int32_t count) {
-    uint32_t raised;
-    const lmb_event *events = lmb_mixer_events(mixer, &raised);
-    assert_int_equal(raised, count != 0);
-    expect(!count || (events->kind == kind && events->count == count));
+    lmb_event event;
+    expect(!lmb_mixer_event(mixer, 1, &event) && lmb_mixer_event(mixer, 0, &event) == (count != 0));
+    expect(!count || (event.kind == kind && event.count == count));
+}
+
+static void fade_to(lmb_action_id action, double seconds) {
+    expect_ok(lmb_mixer_fade_to(mixer, action, seconds, &error), &error);
+}
+
+TEST(actions_can_be_added_while_going_through_events) {
+    start();
+    for (int i = 0; i < 3; i++) set_loop(play(new_slide(0, 1, 1)), LMB_LOOP_ONCE, 1, false);
+    update(2);
+    uint32_t seen = 0;
+    for (lmb_event event; lmb_mixer_event(mixer, seen, &event); seen++) {
+        fade_to(add((lmb_action_desc){.clip = new_slide(0, 1, 1)}), 0.2);
+        expect(event.kind == LMB_EVENT_FINISH && event.action.index == seen);
+    }
+    assert_int_equal(seen, 3);
+    finish();
+}
+
+TEST(fading_to_a_held_one_shot_every_frame_plays_it_once_in_either_direction) {
+    for (int direction = -1; direction <= 1; direction += 2) {
+        start();
+        lmb_action_id fall = add((lmb_action_desc){.clip = new_slide(1, 9, 1)});
+        set_loop(fall, LMB_LOOP_ONCE, 1, true);
+        expect_ok(lmb_mixer_set_time_scale(mixer, direction, &error), &error);
+        for (int frame = 1; frame <= 12; frame++) {
+            fade_to(fall, 0.25);
+            update(0.3);
+            expect_event(LMB_EVENT_FINISH, frame == 4 ? direction : 0);
+        }
+        expect_near(pose[0].position.x, 5 + 4 * direction, 0);
+        finish();
+    }
+}
+
+TEST(a_change_of_clip_goes_on_while_the_mixer_runs_backwards) {
+    start();
+    lmb_action_id old = play(new_slide(2, 2, 1));
+    fade_to(add((lmb_action_desc){.clip = new_slide(10, 10, 1)}), 1);
+    update(0.25);
+    update(-0.5);
+    expect_near(pose[0].position.x, 2 + 0.75 * 8, 1e-6);
+    update(-0.5);
+    expect(pose[0].position.x == 10 && !lmb_action_data(mixer, old).playing);
+    finish();
+}
+
+TEST(fading_to_a_layer_or_playing_a_leaving_action_keeps_the_base_on) {
+    start();
+    lmb_action_id base = play(new_slide(2, 2, 1));
+    fade_to(add((lmb_action_desc){.clip = new_slide(1, 1, 1), .additive = true}), 0.5);
+    update(1);
+    expect_near(pose[0].position.x, 3, 1e-6);
+    fade_to((lmb_action_id){0}, 0.5);
+    expect_ok(lmb_action_play(mixer, base, &error), &error);
+    update(1);
+    expect_near(pose[0].position.x, 3, 1e-6);
+    finish();
 }
 
 TEST(a_held_ping_pong_stays_where_its_last_round_ended_whatever_the_step) {
@@ -113,6 +170,10 @@ TEST(bad_numbers_and_stale_ids_are_refused_and_change_nothing) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(actions_can_be_added_while_going_through_events),
+        cmocka_unit_test(fading_to_a_held_one_shot_every_frame_plays_it_once_in_either_direction),
+        cmocka_unit_test(a_change_of_clip_goes_on_while_the_mixer_runs_backwards),
+        cmocka_unit_test(fading_to_a_layer_or_playing_a_leaving_action_keeps_the_base_on),
         cmocka_unit_test(a_held_ping_pong_stays_where_its_last_round_ended_whatever_the_step),
         cmocka_unit_test(a_clip_of_no_length_holds_its_pose_and_finishes_at_once_if_it_can),
         cmocka_unit_test(a_warp_gets_an_action_going_from_time_scale_0),

@@ -176,13 +176,12 @@ static void compare_actions(void) {
 }
 
 static void compare_events(void) {
-    uint32_t count;
-    const lmb_event *events = lmb_mixer_events(both.mixer, &count);
+    uint32_t count = 0;
     double values[MOST_ACTIONS][3] = {0};
-    for (uint32_t e = 0; e < count; e++) {
+    for (lmb_event event; lmb_mixer_event(both.mixer, count, &event); count++) {
         uint32_t a = 0;
-        while (a < both.action_count && memcmp(&both.actions[a], &events[e].action, sizeof *both.actions) != 0) a++;
-        memcpy(values[e], (double[]){events[e].kind, a, events[e].count}, sizeof *values);
+        while (a < both.action_count && memcmp(&both.actions[a], &event.action, sizeof *both.actions) != 0) a++;
+        memcpy(values[count], (double[]){event.kind, a, event.count}, sizeof *values);
     }
     transcript_expect("events", (const double *)values, (size_t)3 * count);
 }

@@ -64,8 +64,9 @@ LMB_API bool lmb_character_update(lmb_character *character, double seconds, lmb_
 /** A character that controls move, and that picks and blends its own animations. */
 typedef struct lmb_walker lmb_walker;
 
-/** Words of the body's target names, as `lmb_blender_add_by_names` finds them; an unknown one is an error that lists
- *  them. NULL means the name shown, if the body has it. Where there is none, as for "", the last animation goes on. */
+/** Words of the body's target names, as `lmb_blender_add_by_names` finds them, or else names of its clips; an unknown
+ * one is an error that lists them. NULL means the name shown, if the body has it. Where there is none, as for "", the
+ * last animation goes on. */
 typedef struct lmb_walker_animations {
     const char *move;          /**< "run" */
     const char *idle;          /**< "stand" */

@@ -18,6 +18,26 @@ struct lmb_walker {
     uint32_t blend_updates_left;
 };
 
+/* For a model whose frames' names say nothing, and that was split into clips by a table. */
+static bool add_clips_without_words(lmb_blender *blender, const lmb_figure_part *part, double fps, lmb_error *error) {
+    const lmb_model_desc *model = lmb_model_data(part->model);
+    uint32_t last_target = lmb_blender_data(blender, lmb_blender_name(blender, 0)).end;
+    for (uint32_t c = 0; c < model->clip_count; c++) {
+        const lmb_clip_desc *clip = lmb_clip_data(model->clips[c]);
+        uint32_t start = LMB_NONE, end = 0;
+        for (const lmb_track *track = clip->tracks; track < clip->tracks + clip->track_count; track++) {
+            bool is_frame = track->channel == LMB_CHANNEL_WEIGHTS && track->weight_count == 1;
+            if (!is_frame || track->node != part->model_node || track->first_weight > last_target) continue;
+            if (track->first_weight < start) start = track->first_weight;
+            if (track->first_weight > end) end = track->first_weight;
+        }
+        if (start != LMB_NONE && !lmb_blender_find(blender, clip->name, NULL) &&
+            !lmb_blender_add(blender, clip->name, start, end, fps, error))
+            return false;
+    }
+    return true;
+}
+
 static bool create_blenders(lmb_walker *walker, double fps, lmb_error *error) {
     lmb_figure *figure = &walker->figure;
     walker->blenders = lmb_arena_allocate(&figure->arena, figure->part_count, sizeof(lmb_blender *), error);
@@ -25,7 +45,9 @@ static bool create_blenders(lmb_walker *walker, double fps, lmb_error *error) {
     for (uint32_t p = 0; p < figure->part_count; p++) {
         lmb_blender_desc desc = {.context = figure->arena.context, .output = lmb_figure_output(figure, p)};
         walker->blenders[p] = lmb_blender_create(&desc, error);
-        if (!walker->blenders[p] || !lmb_blender_add_by_names(walker->blenders[p], NULL, 0, fps, error)) return false;
+        if (!walker->blenders[p] || !lmb_blender_add_by_names(walker->blenders[p], NULL, 0, fps, error) ||
+            !add_clips_without_words(walker->blenders[p], &figure->parts[p], fps, error))
+            return false;
     }
     return true;
 }

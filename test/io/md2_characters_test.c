@@ -72,6 +72,27 @@ TEST(sydney_is_raised_to_stand_on_the_ground) {
     lmb_model_unref(sydney);
 }
 
+/* Past "stand", its frames are all called "NewName". Quake II runs on frames 40 to 45. */
+TEST(karrot_walks_by_quake_2s_table) {
+    lmb_error error;
+    lmb_model *karrot =
+        lmb_model_load(shared_model("md2/karrot/tris.md2"), &(lmb_load_desc){.md2.quake2_clips = true}, &error);
+    expect_ok(karrot, &error);
+    lmb_graph *graph = lmb_graph_create(NULL, NULL);
+    lmb_walker *walker = lmb_walker_create(&(lmb_walker_desc){.character = {.graph = graph, .body = karrot}}, &error);
+    expect_ok(walker, &error);
+    for (int i = 0; i < 30; i++)
+        expect_ok(lmb_walker_update(walker, &(lmb_controls){.forward = true}, 0.1, &error), &error);
+    uint32_t count;
+    const float *weights = lmb_node_weights(graph, lmb_walker_data(walker).body, &count);
+    double running = 0;
+    for (int frame = 40; frame <= 45; frame++) running += weights[frame];
+    expect_near(running, 1, 1e-6);
+    lmb_walker_destroy(walker);
+    lmb_graph_destroy(graph);
+    lmb_model_unref(karrot);
+}
+
 int main(void) {
     require_shared_models();
     require_assimp_models();
@@ -79,6 +100,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ratamahatta_and_its_five_weapons_move_as_in_three_js),
         cmocka_unit_test(ogro_moves_as_in_three_js),
+        cmocka_unit_test(karrot_walks_by_quake_2s_table),
         cmocka_unit_test(sydney_is_raised_to_stand_on_the_ground),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

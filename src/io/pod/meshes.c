@@ -163,10 +163,10 @@ static uint32_t *read_triangles(mesh_reader *r) {
     return indices;
 }
 
-static void read_mesh(lmb_pod *pod, uint32_t index) {
+static void read_mesh(lmb_pod *pod, uint32_t index, const char *name) {
     const lmb_pod_file *file = &pod->file;
     const lmb_pod_block *block = pod->meshes.items[index];
-    mesh_reader r = {.file = file, .block = block, .desc.context = file->loader->context};
+    mesh_reader r = {.file = file, .block = block, .desc = {.context = file->loader->context, .name = name}};
     r.desc.vertex_count = lmb_pod_number(file, block, VERTEX_COUNT, 0);
     r.desc.separate = !lmb_pod_leaf(block, INTERLEAVED);
     r.triangle_count = lmb_pod_number(file, block, TRIANGLE_COUNT, 0);
@@ -191,9 +191,10 @@ bool lmb_pod_read_meshes(lmb_pod *pod) {
     loader->model.mesh_count = pod->meshes.count;
     pod->joints = lmb_loader_allocate(loader, pod->meshes.count, sizeof *pod->joints);
     pod->joint_of_node = lmb_loader_allocate(loader, pod->nodes.count, sizeof *pod->joint_of_node);
-    if (!lmb_loader_ok(loader)) return false;
+    const char **names = lmb_loader_ok(loader) ? lmb_pod_name_meshes(pod) : NULL;
+    if (!names) return false;
     for (uint32_t i = 0; i < pod->meshes.count; i++) {
-        read_mesh(pod, i);
+        read_mesh(pod, i, names[i]);
         if (!lmb_pod_within(&pod->file, "mesh", i)) return false;
     }
     return true;

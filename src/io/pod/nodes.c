@@ -60,6 +60,16 @@ static void place_camera(const lmb_pod *pod, uint32_t node, lmb_model_camera *ca
     camera->far_plane = lmb_pod_real(file, block, FAR_PLANE, 0);
 }
 
+const char **lmb_pod_name_meshes(const lmb_pod *pod) {
+    const char **names = lmb_loader_allocate(pod->file.loader, pod->meshes.count, sizeof *names);
+    for (uint32_t i = 0; names && i < pod->mesh_node_count; i++) {
+        uint32_t mesh = lmb_pod_number(&pod->file, pod->nodes.items[i], OBJECT, LMB_NONE);
+        if (mesh < pod->meshes.count && !names[mesh]) names[mesh] = lmb_pod_text(&pod->file, pod->nodes.items[i], NAME);
+        if (!lmb_pod_within(&pod->file, "node", i)) return NULL;
+    }
+    return names;
+}
+
 bool lmb_pod_read_nodes(lmb_pod *pod) {
     lmb_loader *loader = pod->file.loader;
     lmb_model_node *nodes = lmb_loader_allocate(loader, (uint64_t)pod->nodes.count + 1, sizeof *nodes);

@@ -26,6 +26,9 @@ typedef struct lmb_pod {
     uint32_t *joint_of_node;      /* Scratch: counted from 1, and all zeros between meshes. */
 } lmb_pod;
 
+/* A POD's meshes have no names, so each takes its first node's. NULL on failure. */
+const char **lmb_pod_name_meshes(const lmb_pod *pod);
+
 /* In this order. */
 bool lmb_pod_read_materials(lmb_pod *pod);
 bool lmb_pod_read_meshes(lmb_pod *pod);

@@ -175,8 +175,8 @@ LMB_API void lmb_node_joint_matrices(const lmb_graph *graph, lmb_node_id node, l
 /** For every skin in the subtree, sets the scale of its joints, and of any nodes between them, to 1, and makes clips
  *  leave that scale alone. `root` itself is not changed. Fails if there is no skin. */
 LMB_API bool lmb_node_ensure_rigid_skeleton(lmb_graph *graph, lmb_node_id root, lmb_error *error);
-/** Whether, as of the last update, each joint matrix of the node's skin is the first one × a turn and a move. A scale
- *  above the whole skeleton, even or not, keeps it so. False without a skin. */
+/** Whether, as of the last update, the joints of the node's skin differ only by turns and moves. A scale above the
+ * whole skeleton, or one that the mesh was bound under, keeps it so, even or not. False without a skin. */
 LMB_API bool lmb_node_skin_is_rigid(const lmb_graph *graph, lmb_node_id node);
 
 /** Writes the subtree, or for "no node" the whole graph, as one indented line per node: its kind, name and id, a skin's

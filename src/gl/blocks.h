@@ -78,7 +78,7 @@ typedef struct lmb_gl_fluid_block {
 
 /* The start of the Pose block in shaders/deform.glsl. One section's bones follow it. */
 typedef struct lmb_gl_pose_block {
-    lmb_mat4 first_joint;
+    lmb_mat4 before_bones, after_bones; /* Of rigid ones. The first does not move. */
     int32_t active[4]; /* Where each channel's morphs start among the frame's, and where the last end. */
     uint32_t section, has_map;
     float tangent_sign, padding;

@@ -239,13 +239,13 @@ static size_t streamed_vertices(const lmb_vertices *part) {
 }
 
 /* A vertex streams a position, a normal, and a tangent or a colour. */
-static void begin(lmb_gl_items *items, size_t deformed_vertices) {
+static void begin(lmb_gl_items *items, const lmb_stage *stage, size_t deformed_vertices) {
     glBindBuffer(GL_ARRAY_BUFFER, items->stream);
     glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(deformed_vertices * (2 * sizeof(lmb_vec3) + sizeof(lmb_vec4))), NULL,
                  GL_STREAM_DRAW);
     items->count = items->streamed = 0;
     items->meshes.stores.drawing = true;
-    lmb_gl_poses_begin(&items->poses);
+    lmb_gl_poses_begin(&items->poses, lmb_stage_graph(stage));
 }
 
 static bool make_room(lmb_gl_items *items, const lmb_stage *stage, lmb_error *error) {
@@ -260,7 +260,7 @@ static bool make_room(lmb_gl_items *items, const lmb_stage *stage, lmb_error *er
     for (lmb_collider_id id = {0}; lmb_gl_next_collider(lmb_stage_world(stage), &id); count++)
         deformed_vertices += LMB_GL_SOLID_VERTICES;
     for (lmb_node_id node = {0}; next_node(stage, &node);) count++;
-    begin(items, deformed_vertices);
+    begin(items, stage, deformed_vertices);
     lmb_gl_face_stream_begin(&items->face_stream, loose_corners);
     items->meshes.stores.streamed_bytes = 0;
     items->matrix_sections = items->rigid_sections = items->dual_quaternion_sections = 0;
@@ -290,10 +290,10 @@ bool lmb_gl_items_collect(lmb_gl_items *items, const lmb_stage *stage, const lmb
     return lmb_gl_poses_send(&items->poses, error);
 }
 
-bool lmb_gl_items_single(lmb_gl_items *items, const lmb_vertices *part, uint32_t features, lmb_gl_item *item,
-                         lmb_error *error) {
+bool lmb_gl_items_single(lmb_gl_items *items, const lmb_stage *stage, const lmb_vertices *part, uint32_t features,
+                         lmb_gl_item *item, lmb_error *error) {
     uint64_t last_frames = items->meshes.stores.streamed_bytes;
-    begin(items, streamed_vertices(part));
+    begin(items, stage, streamed_vertices(part));
     *item = (lmb_gl_item){.features = features};
     bool ready = set_vertices(items, item, part, error) && lmb_gl_poses_send(&items->poses, error);
     items->meshes.stores.streamed_bytes = last_frames;

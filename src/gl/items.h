@@ -54,8 +54,8 @@ void lmb_gl_items_clear(lmb_gl_items *items);
  * copies that nothing uses or keeps. */
 bool lmb_gl_items_collect(lmb_gl_items *items, const lmb_stage *stage, const lmb_gl_studio *studio, lmb_error *error);
 /* Readies one part's positions, and its normals and tangents if `features` has them, in place of the frame's list. */
-bool lmb_gl_items_single(lmb_gl_items *items, const lmb_vertices *part, uint32_t features, lmb_gl_item *item,
-                         lmb_error *error);
+bool lmb_gl_items_single(lmb_gl_items *items, const lmb_stage *stage, const lmb_vertices *part, uint32_t features,
+                         lmb_gl_item *item, lmb_error *error);
 /* Whether the part has that attribute, wherever it now lives. */
 bool lmb_gl_part_has(const lmb_vertices *part, lmb_attribute attribute);
 

@@ -49,7 +49,10 @@ void lmb_gl_poses_clear(lmb_gl_poses *poses) {
     glDeleteTextures(1, &poses->active_table);
 }
 
-void lmb_gl_poses_begin(lmb_gl_poses *poses) { poses->blocks.size = poses->offsets.size = poses->active.size = 0; }
+void lmb_gl_poses_begin(lmb_gl_poses *poses, const lmb_graph *graph) {
+    poses->graph = graph;
+    poses->blocks.size = poses->offsets.size = poses->active.size = 0;
+}
 
 static lmb_vec4 as_vector(lmb_quat q) { return (lmb_vec4){q.x, q.y, q.z, q.w}; }
 
@@ -62,14 +65,20 @@ static bool turns_alike(const lmb_mat4 *matrix, lmb_quat rotation) {
     return true;
 }
 
-/* Each joint as a turn and a move after which the first joint's matrix applies, so any scale above the skeleton stays
- * in that one matrix. The move is exact at the mesh's middle, however far its origin. False if some joint scales. */
-static bool pack_rigid(const lmb_vertices *part, lmb_vec4 *bones) {
-    lmb_vec3 middle = lmb_bounds_center(lmb_mesh_bounds(part->mesh));
-    lmb_mat4 to_first;
-    if (!lmb_mat4_inverse(part->joints, &to_first)) return false;
+/* Each joint as a turn and a move between two matrices that all share: `bind`'s stretch first, and the rest of the
+ * first joint's matrix last, which holds any scale above the skeleton. The move is exact at the mesh's middle, however
+ * far its origin. False if some joint scales. */
+static bool pack_rigid(const lmb_vertices *part, lmb_mat4 bind, lmb_gl_pose_block *head, lmb_vec4 *bones) {
+    bind.m[12] = bind.m[13] = bind.m[14] = 0;
+    lmb_vec3 middle = lmb_mat4_point(&bind, lmb_bounds_center(lmb_mesh_bounds(part->mesh)));
+    lmb_mat4 to_first, unbind;
+    if (!lmb_mat4_inverse(part->joints, &to_first) || !lmb_mat4_inverse(&bind, &unbind)) return false;
+    to_first = lmb_mat4_mul(&bind, &to_first);
+    head->before_bones = bind;
+    head->after_bones = lmb_mat4_mul(part->joints, &unbind);
     for (uint32_t joint = 0; joint < part->joint_count; joint++) {
         lmb_mat4 relative = lmb_mat4_mul(&to_first, &part->joints[joint]);
+        relative = lmb_mat4_mul(&relative, &unbind);
         lmb_quat rotation = lmb_joint_rotation(&relative);
         if (!turns_alike(&relative, rotation)) return false;
         *bones++ = as_vector(rotation);
@@ -117,7 +126,9 @@ static bool add_bones(lmb_gl_poses *poses, lmb_gl_mesh *copy, const lmb_vertices
     lmb_vec4 *bones = lmb_gl_scratch_reserve(&poses->bones, poses->context, part->joint_count,
                                              lmb_gl_bone_size(LMB_GL_MATRIX_FORM), error);
     if (!bones) return false;
-    if (!part->dual_quaternions && pack_rigid(part, bones)) {
+    const lmb_mat4 *binds = lmb_node_skin(poses->graph, part->node).inverse_binds;
+    if (!part->dual_quaternions &&
+        (pack_rigid(part, lmb_mat4_identity(), &head, bones) || (binds && pack_rigid(part, *binds, &head, bones)))) {
         pose->features |= LMB_GL_RIGID_BONES;
     } else {
         pose->features |= part->dual_quaternions ? LMB_GL_DUAL_BONES : LMB_GL_MATRIX_BONES;
@@ -128,7 +139,6 @@ static bool add_bones(lmb_gl_poses *poses, lmb_gl_mesh *copy, const lmb_vertices
     if (pose->skin->joint_count > part->joint_count)
         return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "mesh \"%s\" uses joint %u, but its skin has %u joints",
                         lmb_mesh_name(part->mesh), pose->skin->joint_count - 1, part->joint_count);
-    head.first_joint = part->joints[0];
     pose->mirrored = lmb_mat4_mirrors(&part->joints[pose->skin->main_joint]);
     /* A mirror in the joints turns normal × tangent against the bitangent. */
     head.tangent_sign = pose->mirrored ? -1 : 1;

@@ -19,6 +19,7 @@ typedef struct lmb_gl_pose {
 
 typedef struct lmb_gl_poses {
     const lmb_context *context;
+    const lmb_graph *graph; /* That this frame's parts are in. */
     size_t alignment, block_sizes[LMB_GL_FORM_COUNT];
     lmb_gl_pile blocks, offsets, active;
     lmb_gl_scratch bones;
@@ -30,7 +31,7 @@ bool lmb_gl_poses_init(lmb_gl_poses *poses, const lmb_renderer_desc *desc, uint3
                        lmb_error *error);
 void lmb_gl_poses_clear(lmb_gl_poses *poses);
 
-void lmb_gl_poses_begin(lmb_gl_poses *poses);
+void lmb_gl_poses_begin(lmb_gl_poses *poses, const lmb_graph *graph);
 bool lmb_gl_poses_add(lmb_gl_poses *poses, lmb_gl_mesh *copy, const lmb_vertices *part, lmb_gl_pose *pose,
                       lmb_error *error);
 bool lmb_gl_poses_send(lmb_gl_poses *poses, lmb_error *error);

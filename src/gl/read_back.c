@@ -63,14 +63,14 @@ static bool read_sections(const lmb_gl_item *item, uint32_t count, const stream 
     return true;
 }
 
-static bool read_part(lmb_renderer *renderer, const lmb_vertices *part, const stream streams[LMB_GL_CHANNELS],
-                      lmb_error *error) {
+static bool read_part(lmb_renderer *renderer, const lmb_stage *stage, const lmb_vertices *part,
+                      const stream streams[LMB_GL_CHANNELS], lmb_error *error) {
     uint32_t features = 0;
     for (int channel = 0; channel < LMB_GL_CHANNELS; channel++)
         if (streams[channel].data) features |= streams[channel].feature;
     lmb_gl_item item;
     /* One variant serves whichever streams are asked for. */
-    if (!lmb_gl_items_single(&renderer->items, part, features, &item, error) ||
+    if (!lmb_gl_items_single(&renderer->items, stage, part, features, &item, error) ||
         !lmb_gl_item_use(&item, &renderer->programs, LMB_GL_FEEDBACK_SHADER, LMB_GL_NORMALS | LMB_GL_TANGENTS, error))
         return false;
     lmb_gl_blocks_zero(&renderer->programs);
@@ -102,5 +102,5 @@ bool lmb_renderer_read_vertices(lmb_renderer *renderer, const lmb_stage *stage, 
     if (!vertices->count) return true;
     if (!resolve(vertices, streams, error)) return false;
     lmb_gl_enter(renderer);
-    return lmb_gl_leave(renderer, read_part(renderer, vertices, streams, error), error);
+    return lmb_gl_leave(renderer, read_part(renderer, stage, vertices, streams, error), error);
 }

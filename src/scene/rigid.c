@@ -79,14 +79,22 @@ static bool only_turns(const lmb_mat4 *matrix) {
     return !lmb_mat4_mirrors(matrix);
 }
 
-bool lmb_node_skin_is_rigid(const lmb_graph *graph, lmb_node_id node) {
-    lmb_skin skin = lmb_node_skin(graph, node);
-    if (!skin.joint_count) return false;
-    lmb_mat4 first = joint_matrix(graph, &skin, 0), to_first;
-    if (!lmb_mat4_inverse(&first, &to_first)) return false;
-    for (uint32_t j = 1; j < skin.joint_count; j++) {
-        lmb_mat4 joint = joint_matrix(graph, &skin, j), relative = lmb_mat4_mul(&to_first, &joint);
+/* Whether the joints differ only by turns and moves, for a mesh that `bind` has been applied to already. */
+static bool is_rigid_after(const lmb_graph *graph, const lmb_skin *skin, lmb_mat4 bind) {
+    lmb_mat4 first = joint_matrix(graph, skin, 0), to_first, unbind;
+    if (!lmb_mat4_inverse(&first, &to_first) || !lmb_mat4_inverse(&bind, &unbind)) return false;
+    to_first = lmb_mat4_mul(&bind, &to_first);
+    for (uint32_t j = 1; j < skin->joint_count; j++) {
+        lmb_mat4 joint = joint_matrix(graph, skin, j), relative = lmb_mat4_mul(&to_first, &joint);
+        relative = lmb_mat4_mul(&relative, &unbind);
         if (!only_turns(&relative)) return false;
     }
     return true;
+}
+
+/* A mesh that was bound under an uneven scale has that scale in every inverse bind matrix. */
+bool lmb_node_skin_is_rigid(const lmb_graph *graph, lmb_node_id node) {
+    lmb_skin skin = lmb_node_skin(graph, node);
+    return skin.joint_count && (is_rigid_after(graph, &skin, lmb_mat4_identity()) ||
+                                (skin.inverse_binds && is_rigid_after(graph, &skin, skin.inverse_binds[0])));
 }

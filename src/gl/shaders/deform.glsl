@@ -13,7 +13,7 @@ struct Vertex {
 
 #if SKINNED || MORPHS
 layout(std140) uniform Pose {
-    mat4 first_joint;
+    mat4 before_bones, after_bones;
     ivec4 morphs;
     uint section, has_map;
     float tangent_sign;
@@ -91,6 +91,9 @@ vec3 over(vec4 dual, vec4 real) {
 
 void skin(inout Vertex vertex) {
     mat3 columns = mat3(vertex.position, vertex.normal, vertex.tangent.xyz), sum = mat3(0);
+#if RIGID_BONES
+    columns = mat3(pose.before_bones) * columns;
+#endif
     mat3x4 dual = mat3x4(0);
     vec4 real = vec4(0);
     vertex.in_section = false;
@@ -114,8 +117,8 @@ void skin(inout Vertex vertex) {
 #if DUAL_BONES
     sum = mat3(over(dual[0], real), over(dual[1], real), over(dual[2], real));
 #elif RIGID_BONES
-    sum = mat3(pose.first_joint) * sum;
-    sum[0] += pose.first_joint[3].xyz;
+    sum = mat3(pose.after_bones) * sum;
+    sum[0] += pose.after_bones[3].xyz;
 #endif
     vertex.position = sum[0];
     vertex.normal = sum[1];

@@ -7,6 +7,7 @@
 #include <limber/io.h>
 
 #include <stdio.h>
+#include <string.h>
 
 static lmb_error error;
 
@@ -51,6 +52,29 @@ TEST(animated_models_match_the_cpu_at_a_budget_of_twelve) {
     lmb_renderer_destroy(renderer);
 }
 
+/* His legs and belt were bound under an uneven scale. */
+TEST(the_running_man_takes_the_rigid_shader_once_his_skeleton_is_rigid) {
+    lmb_renderer *renderer = new_renderer(12, 0);
+    lmb_stage *stage = new_stage();
+    lmb_graph *graph = lmb_stage_graph(stage);
+    lmb_actor_id man = add_model(stage, NULL, "pod/man/man.pod", false);
+    expect_ok(lmb_node_ensure_rigid_skeleton(graph, lmb_actor_root(stage, man), &error), &error);
+    for (int frame = 0; frame < 3; frame++) {
+        expect_ok(lmb_stage_update(stage, 0.23, &error), &error);
+        for (int part = 0; part < 3; part++)
+            expect(lmb_node_skin_is_rigid(graph, lmb_actor_vertices(stage, man, part)->node));
+        expect_gpu_matches_cpu(renderer, stage, man);
+    }
+    uint8_t pixels[8 * 8 * 4];
+    lmb_view_desc view = {.width = 8, .height = 8, .camera = lmb_camera_framing(lmb_actor_bounds(stage, man), 1)};
+    expect_ok(lmb_renderer_capture(renderer, stage, &view, pixels, &error), &error);
+    lmb_renderer_stats stats = lmb_renderer_statistics(renderer);
+    expect(stats.rigid_sections == 3 && stats.matrix_sections == 0);
+    expect(strcmp(lmb_mesh_name(lmb_actor_vertices(stage, man, 2)->mesh), "Belt") == 0);
+    lmb_renderer_destroy(renderer);
+    lmb_stage_destroy(stage);
+}
+
 static size_t content_bytes(const lmb_mesh *mesh) {
     size_t bytes = (size_t)lmb_mesh_index_count(mesh) * lmb_mesh_indices(mesh).stride;
     for (int attribute = 0; attribute < LMB_ATTRIBUTE_COUNT; attribute++) {
@@ -93,6 +117,7 @@ int main(void) {
     require_shared_models();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(animated_models_match_the_cpu_at_a_budget_of_twelve),
+        cmocka_unit_test(the_running_man_takes_the_rigid_shader_once_his_skeleton_is_rigid),
         cmocka_unit_test(a_released_fox_gives_its_memory_back_and_still_moves_the_same),
     };
     return cmocka_run_group_tests(tests, open_desktop, close_context);

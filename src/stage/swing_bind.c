@@ -130,7 +130,8 @@ static lmb_swing *new_swing(const lmb_stage *stage, lmb_actor *actor, lmb_error 
                          .marks = marks,
                          .node_count = model->node_count,
                          .trail = lmb_root_trail_at_rest(root, stage->clock.step_seconds),
-                         .stepped = root};
+                         .stepped = root,
+                         .restarts = true /* The user may yet choose another pose to start from. */};
     for (size_t n = 0; n < count; n++) {
         swing->joint_of[n] = LMB_NONE;
         swing->parents[n] = model->nodes[n].parent;

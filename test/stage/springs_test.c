@@ -266,6 +266,43 @@ TEST(an_actor_swings_alike_whether_its_root_or_its_parent_is_moved) {
     finish_both(led, hung);
 }
 
+static void turn_base_by_hand(scene it, double seconds) {
+    lmb_transform at = path_at(lmb_stage_time(it.stage) + seconds);
+    set_transform(it.stage, lmb_actor_node(it.stage, it.actor, TAIL_BASE), at.position, at.rotation, at.scale);
+    stand(it, seconds);
+}
+
+TEST(a_bone_moved_by_hand_is_spread_over_a_slow_frames_steps) {
+    scene slow = start("none"), fast = start("none");
+    for (int sixth = 0; sixth < 12; sixth++) {
+        play_a_sixth(fast, 0, turn_base_by_hand);
+        play_a_sixth(slow, 1, turn_base_by_hand);
+        expect_near_vec3(place_of(slow, TAIL_TIP), place_of(fast, TAIL_TIP), 0.003);
+    }
+    finish_both(slow, fast);
+}
+
+TEST(a_chain_swings_alike_kilometres_from_the_origin) {
+    scene home = start("wag"), far = start("wag");
+    expect_ok(lmb_actor_teleport(far.stage, far.actor, lmb_v3(3000, 0, -4000), UNTURNED, true, &error), &error);
+    for (int frame = 0; frame < 200; frame++) {
+        stand(home, 0.007);
+        stand(far, 0.007);
+        for (uint32_t bone = TAIL_BONE; bone < TAIL_TIP; bone++)
+            expect_near_vec3(heading_of(far, bone), heading_of(home, bone), 1e-4);
+    }
+    finish_both(home, far);
+}
+
+TEST(a_clip_time_chosen_before_the_first_update_is_where_the_chain_starts_at_rest) {
+    scene it = start("dash");
+    set_forces(it, lmb_v3(0, 0, 0), lmb_v3(0, 0, 0));
+    expect_ok(lmb_actor_set_clip_time(it.stage, it.actor, 0.5, &error), &error); /* Half a metre on, and slow. */
+    stand(it, 1.0 / 60);
+    expect_near_vec3(swing_of(it), lmb_v3(0, 0, 0), 0.005);
+    lmb_stage_destroy(it.stage);
+}
+
 TEST(a_long_frame_far_along_the_way_does_not_fling_the_chain) {
     scene it = start("none");
     double time = 0;
@@ -385,6 +422,9 @@ int main(void) {
         cmocka_unit_test(springs_leave_playback_events_and_root_motion_as_they_are),
         cmocka_unit_test(a_swing_is_never_taken_for_the_pose_and_edits_hold),
         cmocka_unit_test(an_actor_swings_alike_whether_its_root_or_its_parent_is_moved),
+        cmocka_unit_test(a_bone_moved_by_hand_is_spread_over_a_slow_frames_steps),
+        cmocka_unit_test(a_chain_swings_alike_kilometres_from_the_origin),
+        cmocka_unit_test(a_clip_time_chosen_before_the_first_update_is_where_the_chain_starts_at_rest),
         cmocka_unit_test(a_long_frame_far_along_the_way_does_not_fling_the_chain),
         cmocka_unit_test(chains_rest_on_the_worlds_colliders_and_on_those_of_bones),
         cmocka_unit_test(a_models_own_springs_are_on_unless_they_are_ignored),

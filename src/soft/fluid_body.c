@@ -6,9 +6,9 @@
 #include "soft/world.h"
 
 /* Hz for a body 1 m across. It goes as a pendulum's does, so that any size splashes alike. */
-#define FREQUENCY 0.9f
-#define DAMPING_RATIO 0.45f
-#define FRICTION 0.02f
+#define FREQUENCY 0.6f
+#define DAMPING_RATIO 0.55f
+#define FRICTION 0.005f
 /* Each substep turns a spring by at most this many radians, which keeps its period within 1%. */
 #define LARGEST_TURN 0.3
 enum { PAIRS_PER_DROPLET = 24 };
@@ -73,7 +73,17 @@ static void start(const lmb_world *world, lmb_body *body) {
     }
     /* Colliders must be seen in time, however far the centre has jumped. */
     body->top_speed += longest * body->wobble_frequency;
-    lmb_find_droplet_pairs(body);
+    lmb_pair_droplets(body);
+}
+
+lmb_mean_droplet lmb_fluid_mean(const lmb_body *body) {
+    const lmb_fluid *fluid = body->own;
+    lmb_mean_droplet mean = {{0, 0, 0}, {0, 0, 0}};
+    for (uint32_t i = 0; i < body->shape->view.particles.particle_count; i++) {
+        mean.stretch = lmb_v3_add_scaled(mean.stretch, fluid->stretches[i], body->shape->mass_share[i]);
+        mean.velocity = lmb_v3_add_scaled(mean.velocity, lmb_xyz(body->velocities[i]), body->shape->mass_share[i]);
+    }
+    return mean;
 }
 
 /* What all the springs' ends share: how far they are from `stretches`' zero, and their move in this substep. */

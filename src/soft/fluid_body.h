@@ -21,8 +21,9 @@ typedef struct lmb_fluid {
     lmb_point_grid grid;
     lmb_droplet_pair *pairs;
     size_t pair_count, pair_capacity;
-    lmb_vec3 *midway; /* Per droplet: where it will be, halfway through the step. */
-    lmb_vec4 *balls;  /* For output. */
+    float contact_stiffness; /* As a multiple of the springs'. */
+    lmb_vec3 *midway;        /* Per droplet: where it will be, halfway through the step. */
+    lmb_vec4 *balls;         /* For output. */
 } lmb_fluid;
 
 /* How far a droplet has moved in this substep, so far. */
@@ -35,8 +36,15 @@ static inline void lmb_droplet_nudge(lmb_body *body, uint32_t i, lmb_vec3 way, f
     body->shifts[i] = lmb_with_w(lmb_v3_add_scaled(lmb_xyz(body->shifts[i]), way, scale), body->shifts[i].w);
 }
 
+typedef struct lmb_mean_droplet {
+    lmb_vec3 stretch, velocity;
+} lmb_mean_droplet;
+
+/* fluid_body.c: by mass. */
+lmb_mean_droplet lmb_fluid_mean(const lmb_body *body);
+
 /* fluid_pairs.c: once a step, and once a substep. */
-void lmb_find_droplet_pairs(lmb_body *body);
+void lmb_pair_droplets(lmb_body *body);
 void lmb_part_droplets(lmb_body *body);
 
 /* fluid_footing.c: the `lift` for a free centre, once the colliders near the body are known. */

@@ -14,7 +14,7 @@ enum { MOST_SEEDINGS = 8, RELAXATIONS = 8, SAMPLES_PER_DROPLET = 48 };
 #define SEED_GAP 0.88f
 /* These are in spacings too. */
 #define RADIUS 0.5f
-#define BLEND 1.0f
+#define BLEND 1.1f
 #define MARGIN 0.08f
 
 typedef struct samples {

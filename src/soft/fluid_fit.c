@@ -1,5 +1,5 @@
 /* Evenly spread droplets draw a lumpy surface, a little too fat. So points are scattered over the true one, and each
- * asks the droplets near it to move along its normal until the field there is 1. */
+ * asks the droplets near it to come or go until the field there is 1. */
 #include "soft/fluid_shape.h"
 #include "soft/voxels.h"
 
@@ -8,13 +8,18 @@ enum { ROUNDS = 12, MOST_TARGETS_PER_DROPLET = 24 };
 /* These are in spacings. */
 #define TARGET_GAP 0.3f
 #define PROBE_DEPTH 0.4f
+#define THIN_DEPTH 2.5f
 #define LONGEST_MOVE 0.15f
+#define FURTHEST_STRAY 0.45f /* Or droplets would be squeezed out of a part that is thinner than they are. */
 #define FLATTEST_SLOPE 1.0f
+/* A move is a mean of many wishes, and so falls short. */
+#define EAGERNESS 2.0f
 /* Holds back the droplets that have little say in the surface, as a share of one target's weight. */
 #define RELUCTANCE 0.3f
 
 typedef struct target {
     lmb_vec3 point, normal;
+    bool thin; /* The far side is near. */
 } target;
 
 typedef struct targets {
@@ -30,11 +35,14 @@ static bool is_inside(const lmb_voxels *voxels, lmb_vec3 place) {
 }
 
 /* A sheet has no inside to move into, and a buried face is no part of the outline. */
-static void add_if_on_outline(targets *list, const lmb_voxels *voxels, target at, float depth) {
+static void add_if_on_outline(targets *list, const lmb_voxels *voxels, target at, float spacing) {
+    float depth = PROBE_DEPTH * spacing;
     bool behind = is_inside(voxels, lmb_v3_add_scaled(at.point, at.normal, -depth));
     if (behind == is_inside(voxels, lmb_v3_add_scaled(at.point, at.normal, depth)) || list->count == list->capacity)
         return;
-    list->items[list->count++] = (target){at.point, lmb_v3_scale(at.normal, behind ? 1 : -1)};
+    at.normal = lmb_v3_scale(at.normal, behind ? 1 : -1);
+    at.thin = !is_inside(voxels, lmb_v3_add_scaled(at.point, at.normal, -THIN_DEPTH * spacing));
+    list->items[list->count++] = at;
 }
 
 static bool scatter_targets(targets *list, const lmb_filling *filling, const lmb_soft_surface *surface,
@@ -52,8 +60,8 @@ static bool scatter_targets(targets *list, const lmb_filling *filling, const lmb
         lmb_vec3 face = lmb_face_vector(corners[0], corners[1], corners[2]);
         scatter.owed += lmb_v3_length(face) / 2 / each;
         for (float weights[3]; lmb_scatter_next(&scatter, weights);)
-            add_if_on_outline(list, voxels, (target){lmb_weighted_point(corners, weights), lmb_v3_unit(face)},
-                              PROBE_DEPTH * filling->spacing);
+            add_if_on_outline(list, voxels, (target){lmb_weighted_point(corners, weights), lmb_v3_unit(face), false},
+                              filling->spacing);
     }
     return list->items != NULL;
 }
@@ -72,8 +80,12 @@ static void ask_droplets(const lmb_filling *filling, target at, lmb_vec4 *asked)
     float longest = LONGEST_MOVE * filling->spacing;
     float move = lmb_clamp((1 - field) / lmb_max(slope, FLATTEST_SLOPE / filling->spacing), -longest, longest);
     for (uint32_t n = 0; n < count; n++) {
+        if (own[n] == 0) continue;
         lmb_vec4 *sum = &asked[found[n]];
-        *sum = lmb_with_w(lmb_v3_add_scaled(lmb_xyz(*sum), at.normal, move * own[n]), sum->w + own[n]);
+        /* Sliding along the surface smooths it, but would bunch a thin part into beads. */
+        lmb_vec3 way = at.thin ? lmb_v3_scale(at.normal, 1 / EAGERNESS)
+                               : lmb_v3_unit(lmb_v3_sub(at.point, filling->points[found[n]]));
+        *sum = lmb_with_w(lmb_v3_add_scaled(lmb_xyz(*sum), way, EAGERNESS * move * own[n]), sum->w + own[n]);
     }
 }
 
@@ -81,13 +93,17 @@ bool lmb_fit_droplets(lmb_filling *filling, const lmb_soft_surface *surface, con
                       lmb_arena *scratch, lmb_error *error) {
     targets list;
     lmb_vec4 *asked = lmb_arena_allocate(scratch, filling->count, sizeof *asked, error);
-    if (!asked || !scatter_targets(&list, filling, surface, voxels, scratch, error)) return false;
+    const lmb_vec3 *starts = lmb_arena_copy(scratch, filling->points, filling->count, sizeof *starts, error);
+    if (!asked || !starts || !scatter_targets(&list, filling, surface, voxels, scratch, error)) return false;
     for (int round = 0; round < ROUNDS; round++) {
         lmb_grid_fill(&filling->grid, filling->radius + filling->blend, filling->points, filling->count);
         for (uint32_t t = 0; t < list.count; t++) ask_droplets(filling, list.items[t], asked);
         for (uint32_t i = 0; i < filling->count; i++) {
+            lmb_vec3 stray = lmb_v3_add_scaled(lmb_v3_sub(filling->points[i], starts[i]), lmb_xyz(asked[i]),
+                                               1 / (asked[i].w + RELUCTANCE));
+            float furthest = FURTHEST_STRAY * filling->spacing;
             filling->points[i] =
-                lmb_v3_add_scaled(filling->points[i], lmb_xyz(asked[i]), 1 / (asked[i].w + RELUCTANCE));
+                lmb_v3_add_scaled(starts[i], stray, furthest / lmb_max(lmb_v3_length(stray), furthest));
             asked[i] = (lmb_vec4){0, 0, 0, 0};
         }
     }

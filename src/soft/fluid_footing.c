@@ -1,23 +1,21 @@
 /* Springs soft enough to splash would let a blob sag into a puddle. So once colliders press some droplet out of its
- * place, they take the weight of every droplet alike, with friction to match. They take no more than the weight, which
+ * place, they take the weight of every droplet alike, with friction to match. They wait until its fall is spent, which
  * leaves an impact to the droplets themselves. */
 #include "soft/fluid_body.h"
 #include "soft/world.h"
 
 /* In spacings: how far the blob sinks before all its weight is taken. */
 #define SINKING 0.15f
+/* In sizes per radian of the springs' swing: it keeps its weight while it falls at twice this speed. */
+#define FALLING 0.1f
 
 typedef struct footing {
     lmb_vec3 normal; /* A weighted sum. */
     float depth;
 } footing;
 
-typedef struct free_center {
-    lmb_vec3 stretch, velocity;
-} free_center;
-
 /* `lead` is how far ahead to look, in seconds, which damps the sinking. */
-static void press_on(const lmb_body *body, const lmb_solid *solid, free_center center, lmb_vec3 up, float lead,
+static void press_on(const lmb_body *body, const lmb_solid *solid, lmb_mean_droplet center, lmb_vec3 up, float lead,
                      footing *found) {
     const lmb_fluid *fluid = body->own;
     lmb_vec3 middle = lmb_solid_center(solid, body->origin);
@@ -35,15 +33,10 @@ static void press_on(const lmb_body *body, const lmb_solid *solid, free_center c
 }
 
 lmb_vec3 lmb_fluid_lift(const lmb_world *world, const lmb_body *body) {
-    const lmb_fluid *fluid = body->own;
     lmb_vec3 gravity = world->settings.gravity;
     float strength = lmb_v3_length(gravity), step = body->step_seconds;
     if (!body->near_count || strength == 0) return lmb_v3(0, 0, 0);
-    free_center center = {{0, 0, 0}, {0, 0, 0}};
-    for (uint32_t i = 0; i < body->shape->view.particles.particle_count; i++) {
-        center.stretch = lmb_v3_add_scaled(center.stretch, fluid->stretches[i], body->shape->mass_share[i]);
-        center.velocity = lmb_v3_add_scaled(center.velocity, lmb_xyz(body->velocities[i]), body->shape->mass_share[i]);
-    }
+    lmb_mean_droplet center = lmb_fluid_mean(body);
     /* The first substep has added its gravity already. */
     center.velocity = lmb_v3_add_scaled(center.velocity, gravity, -body->substep_seconds);
     /* It is worked out once a step, so a firmer footing would shake. */
@@ -53,7 +46,11 @@ lmb_vec3 lmb_fluid_lift(const lmb_world *world, const lmb_body *body) {
         press_on(body, lmb_slots_at(&world->solids, body->near_solids[n]), center, lmb_v3_scale(gravity, -1 / strength),
                  sqrtf(sinking / strength), &found);
     lmb_vec3 normal = lmb_v3_unit(found.normal);
-    float load = lmb_min(found.depth / sinking, 1) * lmb_max(-lmb_v3_dot(gravity, normal), 0);
+    float weight = lmb_max(-lmb_v3_dot(gravity, normal), 0), rate = body->wobble_frequency;
+    /* Once the fall is spent, a critically damped spring raises the blob out of the collider without a hop. */
+    float rise = lmb_v3_dot(center.velocity, normal), raising = rate * (rate * found.depth - 2 * fabsf(rise));
+    float load = lmb_min(found.depth / sinking, 1) * lmb_max(weight + (rise > 0 ? raising : lmb_max(raising, 0)), 0);
+    load *= lmb_clamp(2 + rise / (FALLING * rate * body->shape->size), 0, 1);
     lmb_vec3 slip = lmb_v3_add_scaled(gravity, center.velocity, 1 / step);
     slip = lmb_v3_add_scaled(slip, normal, -lmb_v3_dot(slip, normal));
     float grip = body->roughest * load, length = lmb_v3_length(slip);

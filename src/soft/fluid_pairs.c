@@ -3,20 +3,30 @@
 
 /* Pairs are looked for once a step, out to this many times the distance at which they touch. */
 #define SEARCH_MARGIN 1.25f
-/* A contact's stiffness ÷ that of the springs to the centre. Droplets that fill a shape must be able to squeeze past
- * one another, or they would never get back to their places. */
-#define FIRM_CONTACT 400.0f
-#define YIELDING_CONTACT 2.0f
+/* A contact's stiffness ÷ that of the springs to the centre. Droplets that fill a shape are firm only while they
+ * splash. After that they must squeeze past one another, or they would never get back to their places. */
+#define FIRM_CONTACT 2000.0f
+#define YIELDING_CONTACT 1.0f
+/* They also meet this much closer than their size, since loose spheres take more room than those in a shape do. */
+#define FILLED_DISTANCE 0.65f
+/* Lengths here are in the body's sizes, and times in radians of its springs' swing. */
+#define FASTEST_PARTING 0.5f
+#define FASTEST_PARTING_SPACINGS 8.0f
+#define SPLASHING_GROWTH 0.02f /* Of half the springs' mean squared stretch. */
+/* How fast neighbours in a splash even out their velocities, which makes it a sheet and not a spray. */
+#define COHERENCE 0.13f
 /* Closing speed is lost at this many times the rate at which the pair is closing its distance. Being quadratic, as in
- * Clavet et al. 2005, it turns an impact into a splash and yet lets a slow droplet through. */
-#define VISCOSITY 6.0f
+ * Clavet et al. 2005, it takes up an impact and yet lets a slow droplet through. */
+#define VISCOSITY 2.0f
+
+static bool is_filled(const lmb_body *body) { return ((const lmb_fluid_shape *)body->shape->own)->filled; }
 
 static float touching_distance(const lmb_body *body, uint32_t a, uint32_t b) {
     const lmb_rest_shape *shape = body->shape;
     const lmb_vec3 *rest = shape->view.particles.positions;
     float distance = shape->radii[a] + shape->radii[b] + 2 * body->material.collision_margin;
-    if (!((const lmb_fluid_shape *)shape->own)->filled) return distance;
-    return lmb_min(distance, lmb_v3_length(lmb_v3_sub(rest[a], rest[b])));
+    if (!is_filled(body)) return distance;
+    return lmb_min(FILLED_DISTANCE * distance, lmb_v3_length(lmb_v3_sub(rest[a], rest[b])));
 }
 
 static void pair_with_earlier(lmb_body *body, uint32_t b) {
@@ -37,7 +47,30 @@ static void pair_with_earlier(lmb_body *body, uint32_t b) {
     }
 }
 
-void lmb_find_droplet_pairs(lmb_body *body) {
+/* From 0, at rest or gathering, to 1. */
+static float splash_of(const lmb_body *body) {
+    const lmb_vec3 *stretches = ((const lmb_fluid *)body->own)->stretches;
+    lmb_mean_droplet mean = lmb_fluid_mean(body);
+    float growth = 0, splashing = SPLASHING_GROWTH * body->shape->size * body->shape->size * body->wobble_frequency;
+    for (uint32_t i = 0; i < body->shape->view.particles.particle_count; i++)
+        growth += body->shape->mass_share[i] * lmb_v3_dot(lmb_v3_sub(stretches[i], mean.stretch),
+                                                          lmb_v3_sub(lmb_xyz(body->velocities[i]), mean.velocity));
+    return lmb_clamp(growth / splashing, 0, 1);
+}
+
+static void cohere(lmb_body *body, float splash) {
+    const lmb_fluid *fluid = body->own;
+    float rate = COHERENCE * body->wobble_frequency * body->shape->size / body->shape->spacing;
+    float share = splash * lmb_min(rate * body->step_seconds, 0.5f);
+    for (const lmb_droplet_pair *pair = fluid->pairs; pair < fluid->pairs + fluid->pair_count; pair++) {
+        lmb_vec4 *a = &body->velocities[pair->a], *b = &body->velocities[pair->b];
+        lmb_vec3 slip = lmb_v3_scale(lmb_v3_sub(lmb_xyz(*a), lmb_xyz(*b)), share);
+        *a = lmb_with_w(lmb_v3_add_scaled(lmb_xyz(*a), slip, pair->share - 1), 0);
+        *b = lmb_with_w(lmb_v3_add_scaled(lmb_xyz(*b), slip, pair->share), 0);
+    }
+}
+
+void lmb_pair_droplets(lmb_body *body) {
     lmb_fluid *fluid = body->own;
     fluid->pair_count = 0;
     lmb_grid_reset(&fluid->grid, SEARCH_MARGIN * 2 * (body->shape->largest_radius + body->material.collision_margin));
@@ -47,6 +80,9 @@ void lmb_find_droplet_pairs(lmb_body *body) {
         pair_with_earlier(body, i);
         lmb_grid_add(&fluid->grid, i, fluid->midway[i]);
     }
+    float splash = is_filled(body) ? splash_of(body) : 1;
+    fluid->contact_stiffness = YIELDING_CONTACT + FIRM_CONTACT * splash * splash;
+    if (is_filled(body) && splash > 0) cohere(body, splash);
 }
 
 /* Droplets at one point need some way to part, and not all along one line. */
@@ -58,9 +94,10 @@ static lmb_vec3 any_direction(const lmb_droplet_pair *pair) {
 
 void lmb_part_droplets(lmb_body *body) {
     const lmb_fluid *fluid = body->own;
-    bool filled = ((const lmb_fluid_shape *)body->shape->own)->filled;
     float turn = body->wobble_frequency * body->substep_seconds;
-    float stiffness = (filled ? YIELDING_CONTACT : FIRM_CONTACT) * turn * turn, gain = stiffness / (1 + stiffness);
+    float stiffness = fluid->contact_stiffness * turn * turn, gain = stiffness / (1 + stiffness);
+    float parting =
+        turn * lmb_min(FASTEST_PARTING * body->shape->size, FASTEST_PARTING_SPACINGS * body->shape->spacing);
     for (const lmb_droplet_pair *pair = fluid->pairs; pair < fluid->pairs + fluid->pair_count; pair++) {
         lmb_vec3 span =
             lmb_v3_add(pair->span, lmb_v3_sub(lmb_xyz(body->shifts[pair->b]), lmb_xyz(body->shifts[pair->a])));
@@ -70,7 +107,7 @@ void lmb_part_droplets(lmb_body *body) {
         lmb_vec3 axis = length > 0 ? lmb_v3_scale(span, 1 / length) : any_direction(pair);
         float closing = lmb_v3_dot(lmb_v3_sub(lmb_droplet_move(body, pair->a), lmb_droplet_move(body, pair->b)), axis);
         /* Capped by how fast they part already, so that an overlap is eased out and not fired out. */
-        float push = lmb_clamp(closing + turn * pair->distance, 0, gain * (pair->distance - length));
+        float push = lmb_clamp(closing + parting, 0, gain * (pair->distance - length));
         if (closing > 0) push += closing * lmb_min(VISCOSITY * closing / pair->distance, 1);
         lmb_droplet_nudge(body, pair->a, axis, push * (pair->share - 1));
         lmb_droplet_nudge(body, pair->b, axis, push * pair->share);

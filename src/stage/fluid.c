@@ -7,6 +7,8 @@
 #include "stage/fluid_colors.h"
 
 #define ROUGHNESS 0.15f
+/* A smooth minimum needs this much more blend to melt a filled shape as metaballs do. */
+#define RAYMARCHED_BLEND 2.0f
 /* The cell ÷ the mean radius is the cube root of the count ÷ this, within these bounds: a few droplets get fine cells,
  * and many get cells that can still hold each one. */
 #define CELLS_ACROSS 16
@@ -65,19 +67,23 @@ static bool remesh(const lmb_stage *stage, const lmb_soft_binding *binding, lmb_
     (void)stage;
     fluid *own = binding->state;
     if (own->meshed) return true;
-    own->meshed = mesh_droplets(own, error);
-    if (own->meshed) show_surface(&binding->parts[0]->vertices, own->buffers);
-    return own->meshed;
+    if (!mesh_droplets(own, error)) return false;
+    own->meshed = true;
+    lmb_vertices *vertices = &binding->parts[0]->vertices;
+    show_surface(vertices, own->buffers);
+    for (uint32_t v = 0; own->raymarch && v < vertices->count; v++)
+        vertices->bounds = lmb_bounds_with_point(vertices->bounds, vertices->positions[v]);
+    return true;
 }
 
-static void show_droplets(lmb_vertices *vertices, const lmb_metaballs_desc *metaballs) {
+static void show_droplets(lmb_vertices *vertices, const lmb_metaballs_desc *metaballs, bool filled) {
     vertices->droplets = metaballs->balls;
     vertices->droplet_colors = metaballs->colors;
     vertices->droplet_count = metaballs->count;
-    vertices->droplet_blend = metaballs->blend;
+    vertices->droplet_blend = (filled ? RAYMARCHED_BLEND : 1) * metaballs->blend;
     vertices->bounds = lmb_bounds_empty();
     for (const lmb_vec4 *ball = metaballs->balls; ball < metaballs->balls + metaballs->count; ball++) {
-        lmb_vec3 reach = lmb_v3_scale(lmb_v3(1, 1, 1), ball->w + metaballs->blend);
+        lmb_vec3 reach = lmb_v3_scale(lmb_v3(1, 1, 1), ball->w + vertices->droplet_blend / 2);
         lmb_bounds own = {lmb_v3_sub(lmb_xyz(*ball), reach), lmb_v3_add(lmb_xyz(*ball), reach)};
         vertices->bounds = lmb_bounds_union(vertices->bounds, own);
     }
@@ -93,7 +99,7 @@ static bool take_droplets(lmb_stage *stage, const lmb_soft_binding *binding) {
                                           droplets.count, droplets.blend, own->metaballs.cell_size};
     own->meshed = false;
     show_surface(vertices, (lmb_surface_buffers){0});
-    if (own->raymarch) show_droplets(vertices, &own->metaballs);
+    if (own->raymarch) show_droplets(vertices, &own->metaballs, own->colors != NULL);
     return alive;
 }
 

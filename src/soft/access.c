@@ -38,6 +38,8 @@ bool lmb_body_set_material(lmb_world *world, lmb_body_id id, const lmb_soft_mate
     if (!body || !lmb_check_list("material", material, 1, error) ||
         !lmb_soft_material_check(material, body->shape, error))
         return false;
+    /* A material that is read and written back must not turn its defaults into demands. */
+    if (lmb_material_same(*material, lmb_material_describe(body->material))) return true;
     lmb_body_use_material(body, material);
     return true;
 }

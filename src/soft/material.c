@@ -110,6 +110,12 @@ lmb_soft_material lmb_material_describe(lmb_soft_material resolved) {
     return resolved;
 }
 
+bool lmb_material_same(lmb_soft_material a, lmb_soft_material b) {
+    for (const field *f = FIELDS; f < FIELDS + FIELD_COUNT; f++)
+        if (*value_of(&a, f) != *value_of(&b, f)) return false;
+    return true;
+}
+
 bool lmb_is_on_springs(const lmb_body *body) {
     return body->shape->rules->on_springs || (body->shape->view.kind == LMB_SOFT_NONE && body->material.frequency > 0);
 }

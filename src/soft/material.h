@@ -12,6 +12,7 @@ bool lmb_soft_material_check(const lmb_soft_material *material, const lmb_rest_s
 lmb_soft_material lmb_material_resolve(const lmb_soft_material *material, const lmb_rest_shape *shape);
 /* The reverse: a resolved material as a caller would write it. */
 lmb_soft_material lmb_material_describe(lmb_soft_material resolved);
+bool lmb_material_same(lmb_soft_material a, lmb_soft_material b);
 /* Whether its edges take their stiffness from `frequency`. */
 bool lmb_is_on_springs(const lmb_body *body);
 float lmb_wobble_frequency(const lmb_body *body);

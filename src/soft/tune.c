@@ -48,10 +48,19 @@ static double rate_to_hold(const lmb_body *body) {
     return sqrt((cells > edges ? cells : edges) / m->mass);
 }
 
+/* The solver damps a spring by half the angle that it turns in a substep, which must not be more than was asked. */
+static double rate_to_ring(const lmb_body *body) {
+    double twice_ratio = 2.0 * body->material.damping_ratio;
+    if (!lmb_is_on_springs(body)) return 0;
+    return body->wobble_frequency < twice_ratio * DEFAULT_MOST_A_SECOND ? body->wobble_frequency / twice_ratio
+                                                                        : DEFAULT_MOST_A_SECOND;
+}
+
 static uint32_t choose_substeps(lmb_body *body, const lmb_world_desc *world, float step_seconds) {
     double rate = rate_to_hold(body), needed = whole_substeps(rate, step_seconds);
     if (!body->stiffness_given && rate > DEFAULT_MOST_A_SECOND) rate = DEFAULT_MOST_A_SECOND;
     if (body->shape->rules->substep_rate) rate = larger(rate, body->shape->rules->substep_rate(body));
+    rate = larger(rate, rate_to_ring(body));
     bool rigid_edges = body->shape->view.particles.edge_count && edge_compliance(body) == 0;
     double least = rigid_edges ? RIGID_SUBSTEPS_A_SECOND : LEAST_SUBSTEPS_A_SECOND;
     double chosen = whole_substeps(rate > least ? rate : least, step_seconds);

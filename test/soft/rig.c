@@ -2,11 +2,33 @@
 
 #include <stdlib.h>
 
+/* One bone for each side of x = 0. */
+static lmb_rest_shape *two_bones_under(const soup *s, const lmb_context *context, lmb_error *error) {
+    const lmb_mat4 bones[2] = {lmb_mat4_identity(), lmb_mat4_identity()};
+    uint16_t(*indices)[4] = calloc(s->vertex_count, sizeof *indices);
+    lmb_vec4 *weights = calloc(s->vertex_count, sizeof *weights);
+    expect(indices && weights);
+    for (uint32_t v = 0; v < s->vertex_count; v++) indices[v][0] = s->positions[v].x > 0, weights[v].x = 1;
+    lmb_rest_shape *shape = lmb_rest_shape_from_rig(&(lmb_rig_desc){.context = context,
+                                                                    .bones = bones,
+                                                                    .parents = (uint32_t[]){LMB_NONE, 0},
+                                                                    .bone_count = 2,
+                                                                    .vertex_count = s->vertex_count,
+                                                                    .positions.data = s->positions,
+                                                                    .bone_indices = {.data = indices, .type = LMB_U16},
+                                                                    .bone_weights.data = weights},
+                                                    error);
+    free(indices);
+    free(weights);
+    return shape;
+}
+
 lmb_rest_shape *make_shape(const rig_desc *desc, lmb_error *error) {
     const soup *s = desc->surface;
     lmb_particles_desc particles = desc->particles;
     particles.context = desc->world.context;
     if (!s) return lmb_rest_shape_from_particles(&particles, error);
+    if (desc->kind == LMB_SOFT_RIG) return two_bones_under(s, desc->world.context, error);
     return lmb_rest_shape_from_surface(&(lmb_soft_surface_desc){.context = desc->world.context,
                                                                 .kind = desc->kind,
                                                                 .vertex_count = s->vertex_count,
@@ -17,7 +39,8 @@ lmb_rest_shape *make_shape(const rig_desc *desc, lmb_error *error) {
                                                                 .triangle_count = s->triangle_count,
                                                                 .cell_size = desc->cell_size,
                                                                 .structure = desc->structure,
-                                                                .planar = desc->planar},
+                                                                .planar = desc->planar,
+                                                                .droplet_count = desc->droplet_count},
                                        error);
 }
 

@@ -15,6 +15,7 @@ typedef struct rig_desc {
     float cell_size;
     lmb_jelly_structure structure;
     bool planar;
+    uint32_t droplet_count;
     lmb_particles_desc particles;
     lmb_body_desc body;
     bool floor; /* At y = 0. */

@@ -67,6 +67,28 @@ static uint64_t many_small_bodies(const lmb_context *context) {
     return hash_of(&r, 0);
 }
 
+static uint64_t large_bodies_on_springs(const lmb_context *context) {
+    soup ball = sphere_soup(0.5f, 47), few = sphere_soup(0.5f, 7), square = {0};
+    soup_add_sheet(&square, lmb_v3(0, 0, 0), lmb_v3(1, 0, 0), lmb_v3(0, 1, 0), 5, 4);
+    rig_desc kinds[] = {{.surface = &ball, .kind = LMB_SOFT_POKE},
+                        {.surface = &few, .kind = LMB_SOFT_JELLY, .structure = LMB_JELLY_EDGES},
+                        {.surface = &few, .kind = LMB_SOFT_JELLY, .structure = LMB_JELLY_PAIRS},
+                        {.surface = &square, .kind = LMB_SOFT_JELLY, .structure = LMB_JELLY_PAIRS, .planar = true}};
+    uint64_t hash = 0;
+    for (rig_desc *desc = kinds; desc < kinds + 4; desc++) {
+        desc->world = (lmb_world_desc){.context = context, .substeps = 3};
+        desc->body.position.y = 0.6f;
+        rig r = rig_start(desc);
+        add_obstacles(&r);
+        expect(lmb_body_poke(r.world, r.body, lmb_v3(0.5f, 0.6f, 0), 0, lmb_v3(-3, 1, 0), NULL));
+        hash = hash_of(&r, hash);
+    }
+    soup_free(&ball);
+    soup_free(&few);
+    soup_free(&square);
+    return hash;
+}
+
 static rig hanging_net(const lmb_context *context) {
     static const lmb_bounds corner = {{-0.5f, 0, -0.5f}, {-0.5f, 0, -0.5f}};
     soup sheet = sheet_soup(1, 79);
@@ -93,12 +115,14 @@ TEST(a_net_gives_the_same_bits_everywhere_and_beside_a_collider_that_it_misses) 
 }
 
 TEST(a_large_body_gives_the_same_bits_everywhere) { expect_same_bits_everywhere(large_bodies); }
+TEST(bodies_on_springs_give_the_same_bits_everywhere) { expect_same_bits_everywhere(large_bodies_on_springs); }
 TEST(many_bodies_give_the_same_bits_everywhere) { expect_same_bits_everywhere(many_small_bodies); }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_net_gives_the_same_bits_everywhere_and_beside_a_collider_that_it_misses),
         cmocka_unit_test(a_large_body_gives_the_same_bits_everywhere),
+        cmocka_unit_test(bodies_on_springs_give_the_same_bits_everywhere),
         cmocka_unit_test(many_bodies_give_the_same_bits_everywhere),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -233,12 +233,12 @@ static bool next_node(const lmb_stage *stage, lmb_node_id *id) {
     return false;
 }
 
+/* A vertex has room for a position, a normal, and a tangent or a colour. With both it counts twice. */
 static size_t streamed_vertices(const lmb_vertices *part) {
     size_t rooms = part->colors && part->tangents ? 2 : 1;
     return deformed_array(part, LMB_POSITION) ? rooms * part->count : 0;
 }
 
-/* A vertex streams a position, a normal, and a tangent or a colour. */
 static void begin(lmb_gl_items *items, const lmb_stage *stage, size_t deformed_vertices) {
     glBindBuffer(GL_ARRAY_BUFFER, items->stream);
     glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(deformed_vertices * (2 * sizeof(lmb_vec3) + sizeof(lmb_vec4))), NULL,

@@ -18,7 +18,8 @@ typedef struct shown_body {
 } shown_body;
 
 static const lmb_gl_pen edge_pen = {{1, 0.22f, 0.01f, 0.95f}, .hidden_alpha = 0.22f};
-static const lmb_gl_pen particle_pen = {{1, 0.22f, 0.01f, 0.95f}, .hidden_alpha = 0.5f};
+/* Droplets and bones are inside their body, so they show through it more. */
+static const lmb_gl_pen inner_pen = {{1, 0.22f, 0.01f, 0.95f}, .rim = 0.5f, .hidden_alpha = 0.7f};
 static const lmb_gl_pen pin_pen = {{1, 0.02f, 0.1f, 1}, .rim = 1, .hidden_alpha = 0.8f};
 
 static void release_cage(lmb_gl_entry *entry) {
@@ -81,15 +82,16 @@ static lmb_vec3 place_of(const shown_body *body, uint32_t particle) {
 static void stroke_body(lmb_gl_strokes *strokes, const shown_body *body, const cage *listed) {
     float gap =
         lmb_gl_stroke_size(strokes, place_of(body, 0), (float)(listed->spacing * strokes->frame->studio->scale));
+    const lmb_gl_pen *pen = lmb_rest_shape_data(body->view.shape)->kind == LMB_SOFT_RIG ? &inner_pen : &edge_pen;
     for (const uint64_t *edge = listed->edges; edge < listed->edges + listed->edge_count; edge++)
-        lmb_gl_stroke_line(strokes, &edge_pen, place_of(body, (uint32_t)(*edge >> 32)), place_of(body, (uint32_t)*edge),
+        lmb_gl_stroke_line(strokes, pen, place_of(body, (uint32_t)(*edge >> 32)), place_of(body, (uint32_t)*edge),
                            lmb_clamp(0.03f * gap, 0.1f, 0.75f));
     for (uint32_t particle = 0; particle < body->view.particle_count; particle++) {
         lmb_vec3 place = place_of(body, particle);
         if (body->view.positions[particle].w == 0)
             lmb_gl_stroke_line(strokes, &pin_pen, place, place, lmb_clamp(0.25f * gap, 2, 4));
         else if (!listed->edge_count)
-            lmb_gl_stroke_line(strokes, &particle_pen, place, place, lmb_clamp(0.12f * gap, 0.75f, 3));
+            lmb_gl_stroke_line(strokes, &inner_pen, place, place, lmb_clamp(0.12f * gap, 0.75f, 3));
     }
 }
 

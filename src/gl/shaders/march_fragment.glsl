@@ -27,6 +27,8 @@ vec3 color_of(Ray ray, Touch touch) {
     return base;
 #else
     normal = unit_or(normal, -ray.direction);
+    // An outline's pixel is mostly short of edge-on, where the whole of it would mirror the room.
+    normal = normalize(normal - ray.direction * max(dot(normal, ray.direction) + 0.15, 0.0));
     return roll_off(shade(frame.eye.xyz + point, normal, normal, base, item.metallic, item.roughness, 1.0) +
                     item.emissive.rgb);
 #endif

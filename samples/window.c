@@ -23,6 +23,21 @@ static void on_key(GLFWwindow *glfw, int key, int scancode, int action, int modi
     if (action == GLFW_PRESS && key != GLFW_KEY_UNKNOWN) w->pressed[key] = true;
 }
 
+static void on_move(GLFWwindow *glfw, double x, double y) {
+    window *w = glfwGetWindowUserPointer(glfw);
+    int width, height;
+    glfwGetWindowSize(glfw, &width, &height);
+    if (width > 0 && height > 0) w->x = (float)(x / width), w->y = (float)(y / height);
+}
+
+static void on_button(GLFWwindow *glfw, int button, int action, int modifiers) {
+    (void)modifiers;
+    window *w = glfwGetWindowUserPointer(glfw);
+    if (button != GLFW_MOUSE_BUTTON_LEFT) return;
+    w->button_down = action == GLFW_PRESS;
+    w->clicked |= w->button_down;
+}
+
 void open_window(window *w, const char *title) {
     if (!glfwInit()) give_up("there is no display to open a window on");
     GLFWmonitor *monitor = glfwGetPrimaryMonitor();
@@ -32,11 +47,13 @@ void open_window(window *w, const char *title) {
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
     glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
-    *w = (window){0};
+    *w = (window){.x = 0.5f, .y = 0.5f};
     w->glfw = glfwCreateWindow(is_small ? screen->width : WIDTH, is_small ? screen->height : HEIGHT, title, NULL, NULL);
     if (!w->glfw) give_up("the display has no OpenGL 3.3");
     glfwSetWindowUserPointer(w->glfw, w);
     glfwSetKeyCallback(w->glfw, on_key);
+    glfwSetCursorPosCallback(w->glfw, on_move);
+    glfwSetMouseButtonCallback(w->glfw, on_button);
     glfwMakeContextCurrent(w->glfw);
     glfwSwapInterval(1);
 
@@ -54,6 +71,7 @@ void close_window(window *w) {
 
 bool next_frame(window *w) {
     memset(w->pressed, 0, sizeof w->pressed);
+    w->clicked = false;
     glfwPollEvents();
     while (glfwGetWindowAttrib(w->glfw, GLFW_ICONIFIED) && !glfwWindowShouldClose(w->glfw)) glfwWaitEvents();
     double now = glfwGetTime();
@@ -63,6 +81,12 @@ bool next_frame(window *w) {
 }
 
 bool is_held(const window *w, int key) { return w->pressed[key] || glfwGetKey(w->glfw, key) == GLFW_PRESS; }
+
+lmb_ray pointer_ray(const window *w, const lmb_camera *camera) {
+    int width, height;
+    glfwGetWindowSize(w->glfw, &width, &height);
+    return lmb_camera_ray(camera, height > 0 ? (float)width / (float)height : 1, w->x, w->y);
+}
 
 void set_title(window *w, const char *title) {
     if (strcmp(title, w->title) == 0) return;

@@ -1,4 +1,4 @@
-/* What the interactive samples share: a window, its keys, and drawing a stage in it. */
+/* What the interactive samples share: a window, its keys and pointer, and drawing a stage in it. */
 #ifndef SAMPLES_WINDOW_H
 #define SAMPLES_WINDOW_H
 
@@ -12,16 +12,19 @@ typedef struct window {
     lmb_renderer *renderer;
     double time, seconds;            /* When this frame began, and how far to advance for it. */
     bool pressed[GLFW_KEY_LAST + 1]; /* The keys that went down since the last frame. */
+    float x, y;                      /* The pointer, from 0 to 1 rightwards and downwards. */
+    bool clicked, button_down;       /* The left button went down since the last frame, and it is down now. */
     char title[256];
 } window;
 
 /* Exits with a message if there is no display. */
 void open_window(window *w, const char *title);
 void close_window(window *w);
-/* Reads the keys and the clock. False once the window is closed or Escape is pressed. */
+/* Reads the keys, the pointer and the clock. False once the window is closed or Escape is pressed. */
 bool next_frame(window *w);
 /* A tap that began and ended between two frames counts for one frame. */
 bool is_held(const window *w, int key);
+lmb_ray pointer_ray(const window *w, const lmb_camera *camera);
 void set_title(window *w, const char *title);
 /* Shows a frame. The view's size is the window's. */
 void draw_stage(window *w, const lmb_stage *stage, lmb_view_desc view);

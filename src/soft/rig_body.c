@@ -12,6 +12,10 @@
 /* Radians of the fastest wobble in a substep: what is aimed for, and the most that is safe. It blows up at 2. */
 #define USUAL_TURN 1.0
 #define MOST_TURN 1.5
+/* The share of a substep that a spring may look ahead, at that turn. */
+#define MOST_LEAD 0.35f
+/* Radians of a wobble in a step. At π it can be at a standstill whenever a step begins. */
+#define MOST_SEEN_TURN 2.0f
 /* For a body of 1 m. A contact gives by gravity × substep² × the weight that it carries ÷ its limb's own. */
 #define CONTACT_SUBSTEPS_A_SECOND 960.0f
 #define MOST_CONTACT_SUBSTEPS_A_SECOND 3600.0f
@@ -88,11 +92,19 @@ static double substep_rate(const lmb_body *body) {
     return springs > contacts ? springs : contacts;
 }
 
+/* Damping once a step misses a wobble that keeps time with the steps. So springs that fast are damped in substeps. */
+static void set_leads(const lmb_body *body, lmb_rig_work *work) {
+    float lead = lmb_min(body->material.damping_ratio / body->wobble_frequency, MOST_LEAD * body->substep_seconds);
+    work->whole_lead = body->wobble_frequency * body->step_seconds > MOST_SEEN_TURN ? lead : 0;
+    work->joint_lead = lead - work->whole_lead;
+}
+
 static void tune(lmb_body *body) {
     lmb_rig_work *work = body->own;
     double excess = fastest_wobble(body) * body->substep_seconds / MOST_TURN;
     double turn = body->wobble_frequency * body->substep_seconds / (excess > 1 ? excess : 1);
     work->gain = (float)(turn * turn);
+    set_leads(body, work);
     if (excess > 1 && !work->warned)
         lmb_warn(body->arena.context,
                  "%s%s%u substeps cannot hold this frequency, so the rig is softer than asked; %.0f substeps would",

@@ -105,6 +105,9 @@ void lmb_rig_start(const lmb_world *world, lmb_body *body) {
     for (uint32_t i = 0; i < LMB_BONE_PARTICLES * rig->limb_count; i++) work->places[i] = lmb_xyz(body->positions[i]);
     work->whole_turn = work->turns[work->main_limb];
     fit_whole(body, FITS_TO_START);
+    /* Colliders are looked for round these bounds, and the probes stand outside the particles. */
+    lmb_vec3 skin = {body->shape->spacing, body->shape->spacing, body->shape->spacing};
+    body->bounds = (lmb_bounds){lmb_v3_sub(body->bounds.min, skin), lmb_v3_add(body->bounds.max, skin)};
 }
 
 static inline void nudge(lmb_vec4 *shift, lmb_vec3 way, float share) {
@@ -129,6 +132,9 @@ static void pull_tie(lmb_body *body, const lmb_tie *tie) {
         for (int p = 0; p < LMB_BONE_PARTICLES; p++)
             gap = lmb_v3_add_scaled(gap, lmb_v3_sub(work->places[tie->ends[end].particles[p]], near),
                                     end ? tie->ends[end].weights[p] : -tie->ends[end].weights[p]);
+    lmb_vec3 parting =
+        lmb_v3_sub(lmb_embedded(&tie->ends[1], body->velocities), lmb_embedded(&tie->ends[0], body->velocities));
+    gap = lmb_v3_add_scaled(gap, parting, work->joint_lead);
     float gain = work->gain * tie->weight * body->material.mass;
     for (int end = 0; end < 2; end++)
         for (int p = 0; p < LMB_BONE_PARTICLES; p++) {
@@ -190,7 +196,9 @@ void lmb_rig_substep(const lmb_world *world, lmb_body *body, uint32_t substep, l
     lmb_rig_work *work = body->own;
     uint32_t count = LMB_BONE_PARTICLES * rig->limb_count;
     for (uint32_t i = 0; i < count; i++)
-        work->places[i] = lmb_v3_add(lmb_xyz(body->positions[i]), shift_before(body, i));
+        work->places[i] =
+            lmb_v3_add(lmb_xyz(body->positions[i]),
+                       lmb_v3_add_scaled(shift_before(body, i), lmb_xyz(body->velocities[i]), work->whole_lead));
     fit_whole(body, FITS_IN_SUBSTEP);
     for (uint32_t i = 0; i < count; i++)
         nudge(&body->shifts[i], work->gaps[i], work->gain * rig->limbs[i / LMB_BONE_PARTICLES].firmness);

@@ -12,6 +12,8 @@ typedef struct lmb_rig_work {
     lmb_quat *turns, whole_turn;
     uint32_t main_limb; /* The one with the most say. */
     float gain;         /* (2π × frequency × substep)² */
+    /* Seconds ahead that the springs look, which damps them. A joint's add to the whole's. */
+    float whole_lead, joint_lead;
     bool warned;
 } lmb_rig_work;
 

@@ -10,8 +10,8 @@ extern "C" {
 
 /** All zeros is a lively tail. A chain moves alike however many bones it is cut into. */
 typedef struct lmb_spring_settings {
-    float frequency;     /**< Hertz, at the chain's tip; bones nearer its root are stiffer. 0 means 2.5. */
-    float damping_ratio; /**< 1 just fails to overshoot. 0 means 0.3. */
+    float frequency;     /**< Hertz, at the chain's tip; bones nearer its root are stiffer. 0 means 1.4. */
+    float damping_ratio; /**< 1 just fails to overshoot. 0 means 0.25. */
     /** The share of gravity that it feels. 0 means 1 or, if the frequency is 0 too, no more than bends it by 6°. */
     float gravity_scale;
     float air_drag;  /**< Acceleration for each m/s of air that passes the chain's root. 0 means 1.5. */

@@ -6,8 +6,8 @@
  * the chain bends in an arc and a flick runs out to the tip. */
 #include "soft/spring_state.h"
 
-#define DEFAULT_FREQUENCY 2.5f
-#define DEFAULT_DAMPING_RATIO 0.3f
+#define DEFAULT_FREQUENCY 1.4f
+#define DEFAULT_DAMPING_RATIO 0.25f
 #define DEFAULT_AIR_DRAG 1.5f
 #define DEFAULT_MOST_DROOP 0.1f /* Radians. */
 
@@ -69,8 +69,10 @@ void lmb_spring_move(lmb_springs *springs, uint32_t index, lmb_vec3 target, cons
     /* The anchor and the target move steadily through a step, so they change speed in a jolt at its start. */
     lmb_vec3 jolt = lmb_v3_scale(lmb_v3_add_scaled(bone->anchor_shift, swing->anchor_velocity, -h), -per_reach);
     lmb_vec3 turn = lmb_v3_sub(target, swing->target), x = lmb_v3_sub(swing->direction, swing->target);
-    lmb_vec3 v = lmb_v3_sub(lmb_v3_add_scaled(lmb_spring_across(jolt, swing->direction), swing->velocity, h), turn);
-    lmb_vec3 a = lmb_v3_add_scaled(lmb_v3_add_scaled(pull, x, -k), v, -c);
+    lmb_vec3 spin = lmb_v3_add_scaled(lmb_spring_across(jolt, swing->direction), swing->velocity, h);
+    lmb_vec3 v = lmb_v3_sub(spin, turn);
+    /* Damping its turning in the world, and not against the target, is what makes it trail a slow wag. */
+    lmb_vec3 a = lmb_v3_add_scaled(lmb_v3_add_scaled(pull, x, -k), spin, -c);
     response r = respond(k, c);
     x = lmb_v3_add_scaled(lmb_v3_add_scaled(x, v, r.p), a, r.q);
     v = lmb_v3_add_scaled(lmb_v3_scale(v, 1 - r.q * k), a, r.p - r.q * c);

@@ -155,10 +155,10 @@ TEST(a_kick_between_two_chains_lifts_a_skirt_and_never_comes_through_it) {
             h.animated[leg].rotation = lmb_quat_from_axis_angle(lmb_v3(-1, 0, 0), (float)(share * LMB_PI / 2));
             host_frame(&h, 1 / rates[i % 3]);
             expect_between(deepest_link(&h), 0, 0.005);
+            /* As the kick ends, the front links lie on top of the level leg. Later they may slide off its side. */
+            for (uint32_t bone = 0; time > 0.7 && time < 0.75 && bone < 4; bone++)
+                expect_between((host_tip(&h, 1 + bone).y + host_tip(&h, 29 + bone).y) / 2, 0, 0.1);
         }
-        /* Each link between the two front chains lies above the leg, which is level. */
-        for (uint32_t bone = 0; bone < 4; bone++)
-            expect_between((host_tip(&h, 1 + bone).y + host_tip(&h, 29 + bone).y) / 2, -0.05, 0.1);
         host_finish(&h);
     }
 }

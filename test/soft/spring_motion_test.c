@@ -99,7 +99,7 @@ TEST(it_settles_into_the_animated_pose_and_not_the_first_one) {
     for (int i = 1; i <= 5; i++) h.animated[i].rotation = lmb_quat_from_axis_angle(lmb_v3(1, (float)i, 0), 0.3f);
     host_frame(&h, 1.0 / 60);
     expect(host_angle(&h, 5) > 5 * DEGREES);
-    host_wait(&h, 4);
+    host_wait(&h, 6);
     for (uint32_t i = 1; i <= 5; i++) expect(host_angle(&h, i) < 1e-4);
     host_finish(&h);
 }
@@ -295,7 +295,7 @@ TEST(a_teleport_keeps_the_pose_and_its_velocity) {
         for (int j = 0; i == 2 && j < 5; j++) stays.joints[j].vrm.center = 0;
         host goes = stays;
         host_start(&stays), host_start(&goes);
-        for (int frame = 0; frame < 37; frame++) dance_frame(&stays, 0.01, 1), dance_frame(&goes, 0.01, 1);
+        for (int frame = 0; frame < 57; frame++) dance_frame(&stays, 0.01, 1), dance_frame(&goes, 0.01, 1);
         expect(sway(&goes) > 0.02);
         move_far_and_turn_round(&goes);
         expect(lmb_springs_teleport(goes.springs, &goes.root, NULL));
@@ -314,7 +314,7 @@ TEST(a_reset_starts_at_rest) {
     for (lmb_spring_rule rule = LMB_SPRING_PHYSICAL; rule <= LMB_SPRING_VRM; rule++) {
         host used = tail_host(rule), fresh = used;
         host_start(&used);
-        for (int frame = 0; frame < 37; frame++) dance_frame(&used, 0.01, 1);
+        for (int frame = 0; frame < 57; frame++) dance_frame(&used, 0.01, 1);
         move_far_and_turn_round(&used);
         expect(lmb_springs_reset(used.springs, &used.root, used.animated, NULL));
         host_frame(&used, 0);

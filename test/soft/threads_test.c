@@ -1,4 +1,5 @@
 #include "soft/rig.h"
+#include "soft/spring_host.h"
 #include "support/watch.h"
 
 static uint64_t hash_of(rig *r, uint64_t hash) {
@@ -118,12 +119,29 @@ TEST(a_large_body_gives_the_same_bits_everywhere) { expect_same_bits_everywhere(
 TEST(bodies_on_springs_give_the_same_bits_everywhere) { expect_same_bits_everywhere(large_bodies_on_springs); }
 TEST(many_bodies_give_the_same_bits_everywhere) { expect_same_bits_everywhere(many_small_bodies); }
 
+static uint64_t swinging_skirt(const lmb_context *context) {
+    host h = host_new();
+    h.desc.context = context;
+    host_add_skirt(&h);
+    host_start(&h);
+    for (int frame = 1; frame <= 20; frame++) {
+        host_dance(&h, frame * 0.02, 1);
+        host_frame(&h, 0.02);
+    }
+    expect(host_angle(&h, 1) > DEGREES);
+    host_finish(&h);
+    return hash_bytes(0, h.posed, h.count * sizeof *h.posed);
+}
+
+TEST(spring_bones_give_the_same_bits_everywhere) { expect_same_bits_everywhere(swinging_skirt); }
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_net_gives_the_same_bits_everywhere_and_beside_a_collider_that_it_misses),
         cmocka_unit_test(a_large_body_gives_the_same_bits_everywhere),
         cmocka_unit_test(bodies_on_springs_give_the_same_bits_everywhere),
         cmocka_unit_test(many_bodies_give_the_same_bits_everywhere),
+        cmocka_unit_test(spring_bones_give_the_same_bits_everywhere),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

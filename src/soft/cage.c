@@ -148,5 +148,6 @@ bool lmb_build_cage(lmb_rest_shape *shape, const lmb_soft_surface *surface, lmb_
     for (uint32_t v = 0; v < surface->vertex_count; v++)
         lmb_cage_embed(&cage, lmb_lattice_point(lattice, surface->positions[v]), &embedding[v]);
     return lmb_cage_burden(shape, &cage, lmb_bounds_size(surface->bounds), scratch, error) &&
-           lmb_cage_probes(shape, &cage, surface, scratch, error) && lmb_shape_finish(shape, &details, scratch, error);
+           lmb_cage_probes(shape, &cage, surface, details.relative_masses, scratch, error) &&
+           lmb_shape_finish(shape, &details, scratch, error);
 }

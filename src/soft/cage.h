@@ -25,8 +25,8 @@ static inline float lmb_piece_fill(const lmb_piece *piece) { return lmb_max(piec
 uint32_t lmb_cage_embed(const lmb_cage *cage, lmb_point point, lmb_embedding *embedding);
 /* Sets the shape's burden. */
 bool lmb_cage_burden(lmb_rest_shape *shape, const lmb_cage *cage, float size, lmb_arena *scratch, lmb_error *error);
-/* Picks the shape's probes. */
-bool lmb_cage_probes(lmb_rest_shape *shape, const lmb_cage *cage, const lmb_soft_surface *surface, lmb_arena *scratch,
-                     lmb_error *error);
+/* Picks the shape's probes. `fills` is, per particle, the sum of its cells'. */
+bool lmb_cage_probes(lmb_rest_shape *shape, const lmb_cage *cage, const lmb_soft_surface *surface, const float *fills,
+                     lmb_arena *scratch, lmb_error *error);
 
 #endif

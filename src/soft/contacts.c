@@ -123,3 +123,19 @@ void lmb_contacts_finish(lmb_body *body) {
             body->grip[probe->particles[c]] += lmb_max(probe->weights[c], 0) * contact->pushed * contact->mass;
     }
 }
+
+void lmb_lift_out_of_planes(lmb_body *body, const lmb_slots *solids) {
+    for (uint32_t s = 0; s < solids->count && !body->pin_count; s++) {
+        const lmb_solid *solid = lmb_slots_at(solids, s);
+        if (!solid || !solid->is_plane) continue;
+        lmb_vec3 center = lmb_solid_center(solid, body->origin), up = solid->axes[1];
+        float depth = 0;
+        for (uint32_t p = 0; p < body->shape->probe_count; p++)
+            depth = lmb_max(depth,
+                            lmb_v3_dot(lmb_v3_sub(center, lmb_embedded(&body->shape->probes[p], body->positions)), up));
+        for (uint32_t i = 0; i < body->shape->view.particles.particle_count; i++)
+            body->positions[i] =
+                lmb_with_w(lmb_v3_add_scaled(lmb_xyz(body->positions[i]), up, depth), body->positions[i].w);
+    }
+    lmb_body_measure(body);
+}

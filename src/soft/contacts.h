@@ -11,5 +11,7 @@ void lmb_contacts_start(lmb_body *body, const lmb_slots *solids, lmb_vec3 gravit
 /* Last in each substep, so that a step never ends inside anything. */
 void lmb_contacts_solve(lmb_body *body, const lmb_slots *solids, lmb_team *team);
 void lmb_contacts_finish(lmb_body *body);
+/* Moves a free cage as a whole, at no speed. A puddle that is eased back into shape would reach through the floor. */
+void lmb_lift_out_of_planes(lmb_body *body, const lmb_slots *solids);
 
 #endif

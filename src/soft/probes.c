@@ -8,6 +8,7 @@
 /* In cells. */
 #define MERGE_DISTANCE 0.002f
 #define LINE_SLACK 1e-4
+#define BURIED_FILL 7.0f /* Of the eight cells round a particle. */
 
 /* Whole-numbered directions with components up to 2, shortest first. Those that are twice another are left out. */
 enum { DIRECTION_COUNT = 98 };
@@ -107,8 +108,15 @@ static bool sort_candidates(const candidates *list, const lmb_cage *cage, lmb_bu
     return lmb_buckets_build(by_cell, keys, list->count, LMB_TETRAHEDRA_PER_BLOCK * cage->piece_count, scratch, error);
 }
 
-bool lmb_cage_probes(lmb_rest_shape *shape, const lmb_cage *cage, const lmb_soft_surface *surface, lmb_arena *scratch,
-                     lmb_error *error) {
+/* The inside of a very soft body would otherwise pour out through its skin and the floor, and drag the skin after it.
+ */
+static void add_buried_particles(lmb_rest_shape *shape, const float *fills) {
+    for (uint32_t i = 0; i < shape->view.particles.particle_count; i++)
+        if (fills[i] > BURIED_FILL) shape->probes[shape->probe_count++] = (lmb_embedding){{i, i, i, i}, {1}};
+}
+
+bool lmb_cage_probes(lmb_rest_shape *shape, const lmb_cage *cage, const lmb_soft_surface *surface, const float *fills,
+                     lmb_arena *scratch, lmb_error *error) {
     candidates list = {0};
     list_candidates(&list, &cage->voxels.lattice, surface);
     if (list.count > UINT32_MAX / 16)
@@ -128,8 +136,11 @@ bool lmb_cage_probes(lmb_rest_shape *shape, const lmb_cage *cage, const lmb_soft
             keep_extremes(list.points, members, by_cell.first[t + 1] - by_cell.first[t], directions, tolerance);
         for (uint32_t i = 0; i < kept; i++) by_cell.items[shape->probe_count++] = members[i];
     }
-    shape->probes = lmb_arena_allocate(&shape->arena, shape->probe_count, sizeof *shape->probes, error);
-    for (uint32_t i = 0; shape->probes && i < shape->probe_count; i++)
+    size_t most = (size_t)shape->probe_count + shape->view.particles.particle_count;
+    shape->probes = lmb_arena_allocate(&shape->arena, most, sizeof *shape->probes, error);
+    if (!shape->probes) return false;
+    for (uint32_t i = 0; i < shape->probe_count; i++)
         lmb_cage_embed(cage, as_point(list.points[by_cell.items[i]]), &shape->probes[i]);
-    return shape->probes != NULL;
+    add_buried_particles(shape, fills);
+    return true;
 }

@@ -34,7 +34,7 @@ static void aim_pins(lmb_body *body) {
 static void start_step(const lmb_world *world, lmb_body *body, lmb_team *team) {
     const lmb_soft_rules *rules = body->shape->rules;
     lmb_body_recenter(body);
-    lmb_body_untangle(body);
+    if (lmb_body_untangle(body)) lmb_lift_out_of_planes(body, &world->solids);
     (rules->damp ? rules->damp : lmb_body_damp)(body);
     aim_pins(body);
     body->motion->start(body, world->settings.gravity);

@@ -117,9 +117,10 @@ static void check(lmb_body *body) {
     tangle->easing_steps = EASING_STEPS;
 }
 
-void lmb_body_untangle(lmb_body *body) {
+bool lmb_body_untangle(lmb_body *body) {
     if (++body->tangle.steps % STEPS_BETWEEN_CHECKS == 0) check(body);
-    if (!body->tangle.easing_steps) return;
+    if (!body->tangle.easing_steps) return false;
     /* A tight knot pulls back as fast as it is eased, so the last step goes all the way, if no load can be to blame. */
     ease_to_rest(body, --body->tangle.easing_steps || body->tangle.under_load ? EASING_SHARE : 1);
+    return true;
 }

@@ -3,7 +3,7 @@
 
 #include "soft/body.h"
 
-/* Once a step, before it starts. */
-void lmb_body_untangle(lmb_body *body);
+/* Once a step, before it starts. True if it moved the particles. */
+bool lmb_body_untangle(lmb_body *body);
 
 #endif

@@ -56,6 +56,24 @@ TEST(jelly_recovers_from_being_flat_inside_out_scrambled_or_crushed) {
 
 static const lmb_vec3 CORNERS[4] = {{0.1f, 0, 0}, {1, 0.2f, 0}, {0, 0.9f, 0.1f}, {0.3f, 0.2f, 1.1f}};
 
+TEST(jelly_too_soft_to_stand_makes_a_puddle_on_the_floor_and_not_under_it) {
+    soup cube = box_soup(lmb_v3(1, 1, 1), 4);
+    for (int softness = 100; softness <= 1000; softness *= 10) {
+        rig r = rig_start(
+            &(rig_desc){.surface = &cube,
+                        .kind = LMB_SOFT_JELLY,
+                        .floor = true,
+                        .body = {.position.y = 0.9f, .material.young_modulus = 20 * 9810.0f / (float)softness}});
+        for (int i = 0; i < 150; i++) {
+            rig_run(&r, STEP);
+            expect_between(rig_bounds(&r).min.y, -0.01, 0.5);
+        }
+        expect(rig_mean(&r).y < 0.3f);
+        rig_finish(&r);
+    }
+    soup_free(&cube);
+}
+
 TEST(a_tetrahedron_rests_in_each_of_its_corner_orders) {
     int orders = 0;
     for (uint32_t n = 0; n < 256; n++) {
@@ -188,6 +206,7 @@ TEST(random_materials_stay_bounded) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(jelly_recovers_from_being_flat_inside_out_scrambled_or_crushed),
+        cmocka_unit_test(jelly_too_soft_to_stand_makes_a_puddle_on_the_floor_and_not_under_it),
         cmocka_unit_test(a_tetrahedron_rests_in_each_of_its_corner_orders),
         cmocka_unit_test(a_flat_tetrahedron_is_refused_by_name),
         cmocka_unit_test(jelly_on_a_collider_comes_to_rest),

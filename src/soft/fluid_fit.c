@@ -102,8 +102,8 @@ bool lmb_fit_droplets(lmb_filling *filling, const lmb_soft_surface *surface, con
             lmb_vec3 stray = lmb_v3_add_scaled(lmb_v3_sub(filling->points[i], starts[i]), lmb_xyz(asked[i]),
                                                1 / (asked[i].w + RELUCTANCE));
             float furthest = FURTHEST_STRAY * filling->spacing;
-            filling->points[i] =
-                lmb_v3_add_scaled(starts[i], stray, furthest / lmb_max(lmb_v3_length(stray), furthest));
+            lmb_vec3 moved = lmb_v3_add_scaled(starts[i], stray, furthest / lmb_max(lmb_v3_length(stray), furthest));
+            filling->points[i] = lmb_v3_min(lmb_v3_max(moved, surface->bounds.min), surface->bounds.max);
             asked[i] = (lmb_vec4){0, 0, 0, 0};
         }
     }

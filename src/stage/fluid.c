@@ -12,7 +12,7 @@
 /* The cell ÷ the mean radius is the cube root of the count ÷ this, within these bounds: a few droplets get fine cells,
  * and many get cells that can still hold each one. */
 #define CELLS_ACROSS 16
-#define FINEST_CELL 0.15f
+#define FINEST_CELL 0.1f
 #define COARSEST_CELL 0.8f
 /* A splash has several times the surface of the blob. */
 enum { ROOM_TO_GROW = 3 };

@@ -74,8 +74,24 @@ TEST(a_part_large_enough_to_be_split_is_the_same_bits_everywhere) {
     lmb_model_unref(large);
 }
 
+static uint64_t splash(const lmb_context *context) {
+    lmb_model *model = new_cube(1);
+    lmb_stage *stage = new_stage_with_floor(context, -0.7f);
+    lmb_actor_id actor =
+        add_actor(stage, (lmb_actor_desc){.model = model, .soft = {.kind = LMB_SOFT_FLUID, .droplet_count = 150}});
+    run(stage, 5, 0.11);
+    expect(lmb_actor_bounds(stage, actor).max.x > 0.6f);
+    uint64_t hash = hash_actors(stage);
+    lmb_stage_destroy(stage);
+    lmb_model_unref(model);
+    return hash;
+}
+
+TEST(a_splashing_fluid_is_the_same_bits_everywhere) { expect_same_bits_everywhere(splash); }
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_splashing_fluid_is_the_same_bits_everywhere),
         cmocka_unit_test(a_crowd_is_the_same_bits_for_any_threads_and_instruction_set),
         cmocka_unit_test(springs_pokes_and_water_are_the_same_bits_everywhere),
         cmocka_unit_test(a_part_large_enough_to_be_split_is_the_same_bits_everywhere),

@@ -8,6 +8,7 @@ typedef struct lmb_scripted_poke {
     const lmb_part *part;
     lmb_ray_hit hit;   /* On the part as it was added, in the shape's space. */
     lmb_vec3 velocity; /* In the shape's space. */
+    lmb_vec3 velocity_in_mesh;
     uint32_t particle; /* What it lands on if the body has not the part's vertices. */
     double landed;     /* How many of its repeats are past. */
 } lmb_scripted_poke;
@@ -19,6 +20,42 @@ static bool check_poke(const lmb_poke_desc *desc, lmb_error *error) {
            lmb_check_vec3("lmb_poke_desc.direction", desc->direction, 1e9, error) &&
            lmb_check_range("lmb_poke_desc.strength", desc->strength, -1e4, 1e4, error) &&
            lmb_check_range("lmb_poke_desc.radius", desc->radius, 0, 1e6, error);
+}
+
+static float influence_at(lmb_array array, uint32_t vertex, uint32_t influence) {
+    float value;
+    array.data = (const char *)array.data + (size_t)influence * lmb_scalar_size(array.type);
+    array.components = 1;
+    lmb_array_read(&array, vertex, 1, 1, &value);
+    return value;
+}
+
+/* The joints' blend at the hit. If the mesh's weights were released, its main joint stands in. */
+static lmb_mat4 skin_at(const lmb_part *part, const lmb_ray_hit *hit) {
+    const lmb_vertices *pose = &part->vertices;
+    lmb_array weights = lmb_mesh_array(pose->mesh, LMB_BONE_WEIGHTS),
+              joints = lmb_mesh_array(pose->mesh, LMB_BONE_INDICES);
+    lmb_mat4 sum = {{0}};
+    float total = 0;
+    for (int c = 0; weights.data && joints.data && c < 3; c++)
+        for (uint32_t i = 0; i < weights.components; i++) {
+            float weight = hit->weights[c] * influence_at(weights, hit->vertices[c], i);
+            float joint = influence_at(joints, hit->vertices[c], i);
+            if (!(weight > 0 && joint >= 0 && joint < (float)pose->joint_count)) continue;
+            for (int e = 0; e < 16; e++) sum.m[e] += weight * pose->joints[(uint32_t)joint].m[e];
+            total += weight;
+        }
+    if (total == 0) return pose->joints[part->prepared->decoded.main_joint];
+    for (int e = 0; e < 15; e++) sum.m[e] /= total;
+    sum.m[15] = 1;
+    return sum;
+}
+
+/* The direction in the mesh's own space that the part's pose shows as this one. */
+static lmb_vec3 direction_in_mesh(const lmb_part *part, const lmb_ray_hit *hit, lmb_vec3 direction) {
+    lmb_mat4 skin = part->vertices.joint_count ? skin_at(part, hit) : lmb_mat4_identity(), to_mesh;
+    lmb_mat4 to_world = lmb_mat4_mul(&part->vertices.transform, &skin);
+    return lmb_mat4_inverse(&to_world, &to_mesh) ? lmb_mat4_direction(&to_mesh, direction) : lmb_v3(0, 0, 0);
 }
 
 static void find_nearest_vertex(const lmb_soft_binding *binding, lmb_vec3 point, lmb_scripted_poke *poke) {
@@ -59,7 +96,9 @@ static bool aim(const lmb_soft_binding *binding, const lmb_mat4 *model_to_shape,
     }
     float strength = lmb_or_default(desc->strength, 3 * lmb_bounds_size(bounds));
     poke->velocity = lmb_v3_scale(lmb_v3_unit(ray.direction), strength);
-    return poke->part || LMB_FAIL(error, LMB_ERROR_ARGUMENT, "its ray misses the body");
+    if (!poke->part) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "its ray misses the body");
+    poke->velocity_in_mesh = direction_in_mesh(poke->part, &poke->hit, poke->velocity);
+    return true;
 }
 
 bool lmb_binding_aim_pokes(lmb_actor *actor, lmb_soft_binding *binding, const lmb_soft_desc *desc,
@@ -94,6 +133,9 @@ void lmb_binding_anchor_pokes(const lmb_stage *stage, const lmb_actor *actor, lm
     lmb_body_view body = lmb_body_data(stage->world, binding->body);
     for (uint32_t i = 0; i < binding->poke_count; i++) {
         lmb_scripted_poke *poke = &binding->pokes[i];
+        /* It was aimed at the clip's first pose, and a poke body is the mesh at rest. */
+        if (poke->part->dented.positions)
+            poke->velocity = lmb_mat4_direction(&poke->part->mesh_to_shape, poke->velocity_in_mesh);
         if (body_has_vertices(poke->part)) continue;
         lmb_vec3 point = lmb_v3_add(lmb_quat_rotate(actor->placement.rotation, poke->hit.point),
                                     lmb_v3_sub(actor->placement.position, body.origin));
@@ -106,22 +148,16 @@ void lmb_binding_anchor_pokes(const lmb_stage *stage, const lmb_actor *actor, lm
     }
 }
 
-/* The corners of the face that was hit, as the body has them now, relative to its origin. */
-static void corners_in_body(const lmb_body_view *body, const lmb_part *part, const lmb_ray_hit *hit,
-                            lmb_vec3 corners[3]) {
+/* The place that was hit, as the body has it now. */
+static lmb_vec3 point_in_body(const lmb_body_view *body, const lmb_part *part, const lmb_ray_hit *hit) {
     const lmb_embedding *embedding = lmb_rest_shape_data(body->shape)->embedding + part->first_vertex;
+    lmb_vec3 point = {0};
     for (int c = 0; c < 3; c++) {
         const lmb_embedding *rides = &embedding[hit->vertices[c]];
-        corners[c] = lmb_v3(0, 0, 0);
         for (int i = 0; i < 4; i++)
-            corners[c] = lmb_v3_add_scaled(corners[c], particle_at(body, rides->particles[i]), rides->weights[i]);
+            point =
+                lmb_v3_add_scaled(point, particle_at(body, rides->particles[i]), hit->weights[c] * rides->weights[i]);
     }
-}
-
-static lmb_vec3 point_in_body(const lmb_body_view *body, const lmb_part *part, const lmb_ray_hit *hit) {
-    lmb_vec3 corners[3], point = {0};
-    corners_in_body(body, part, hit, corners);
-    for (int c = 0; c < 3; c++) point = lmb_v3_add_scaled(point, corners[c], hit->weights[c]);
     return lmb_v3_add(body->origin, point);
 }
 
@@ -155,27 +191,6 @@ lmb_vec3 lmb_hit_body_point(const lmb_stage *stage, const lmb_part *part, const 
     return body.shape ? point_in_body(&body, part, hit) : hit->point;
 }
 
-/* Along the first edge, across it, and out of the face. False if it has no area. */
-static bool axes_of(const lmb_vec3 corners[3], lmb_vec3 axes[3]) {
-    axes[0] = lmb_v3_unit(lmb_v3_sub(corners[1], corners[0]));
-    axes[2] = lmb_v3_unit(lmb_v3_cross(axes[0], lmb_v3_sub(corners[2], corners[0])));
-    axes[1] = lmb_v3_cross(axes[2], axes[0]);
-    return !lmb_v3_is_zero(axes[2]);
-}
-
-/* Turns a direction at the animated face as that face is turned in the body. */
-static lmb_vec3 direction_in_body(const lmb_body_view *body, const lmb_part *part, const lmb_ray_hit *hit,
-                                  lmb_vec3 direction) {
-    lmb_vec3 shown[3], resting[3], from[3], to[3], turned = {0};
-    for (int c = 0; c < 3; c++)
-        shown[c] = lmb_mat4_direction(&part->vertices.transform, part->vertices.positions[hit->vertices[c]]);
-    corners_in_body(body, part, hit, resting);
-    if (!axes_of(shown, from) || !axes_of(resting, to)) return direction;
-    if (part->vertices.mirrored != lmb_mat4_mirrors(&part->mesh_to_shape)) to[2] = lmb_v3_scale(to[2], -1);
-    for (int a = 0; a < 3; a++) turned = lmb_v3_add_scaled(turned, to[a], lmb_v3_dot(direction, from[a]));
-    return turned;
-}
-
 static bool poke_part(lmb_stage *stage, lmb_actor *actor, const lmb_stage_hit *hit, float radius, lmb_vec3 velocity,
                       lmb_error *error) {
     if (!lmb_check_range("lmb_stage_hit.part", hit->part, 0, actor->part_count - 1.0, error) ||
@@ -185,13 +200,13 @@ static bool poke_part(lmb_stage *stage, lmb_actor *actor, const lmb_stage_hit *h
     if (lmb_part_is_water(actor, part))
         return lmb_water_poke(stage, actor->water, &part->vertices, hit->surface.point, radius, velocity, error);
     if (!part->binding) return true;
-    lmb_body_view body = lmb_body_data(stage->world, part->binding->body);
-    if (body.shape && part->dented.positions) {
+    if (part->dented.positions) {
         for (int c = 0; c < 3; c++)
             if (!lmb_check_range("lmb_ray_hit.vertices", hit->surface.vertices[c], 0, part->vertices.count - 1.0,
                                  error))
                 return false;
-        velocity = direction_in_body(&body, part, &hit->surface, velocity);
+        velocity = lmb_mat4_direction(&part->mesh_to_shape, direction_in_mesh(part, &hit->surface, velocity));
+        velocity = lmb_quat_rotate(part->binding->pins_after.rotation, velocity);
     }
     return lmb_body_poke(stage->world, part->binding->body, hit->body_point, radius, velocity, error);
 }

@@ -133,10 +133,31 @@ TEST(a_poke_part_plays_its_clip_and_dents_where_the_moving_surface_is_touched) {
         run(plain_stage, 3, 1.0 / 60);
         expect(farthest_apart(poked, plain, &dent) == target);
         expect_between(lmb_v3_length(dent), 0.004, 0.1);
-        expect_between(lmb_v3_dot(lmb_v3_unit(dent), inward), 0.9, 1.001);
+        expect_between(lmb_v3_dot(lmb_v3_unit(dent), inward), 0.99, 1.001);
         lmb_stage_destroy(stage);
         lmb_stage_destroy(plain_stage);
     }
+    lmb_model_unref(rig);
+}
+
+/* The fin's two joints are 0.4 radians apart, so the far end of the shown fin is turned from the body's. */
+TEST(a_scripted_poke_pushes_a_posed_part_the_way_that_it_was_aimed) {
+    lmb_model *rig = new_rig(10);
+    lmb_stage *stage = new_stage(NULL);
+    lmb_actor_desc desc = {rig, .clip = "kneel", .rotation = {0, 0.6f, 0, 0.8f}};
+    const lmb_vertices *plain = lmb_actor_vertices(stage, add_actor(stage, desc), RIG_FIN);
+    for (int end = 0; end < 2; end++) {
+        float height = end ? 90 : 10;
+        lmb_vec3 point = rig_reference(RIG_FIN, lmb_v3(0, height, 10), 0), dent;
+        lmb_vec3 inward = lmb_v3_unit(lmb_v3_sub(rig_reference(RIG_FIN, lmb_v3(0, height, 0), 0), point));
+        lmb_poke_desc poke = {.point = lmb_v3_add_scaled(point, inward, -0.02f), .direction = inward, .strength = 1};
+        desc.soft = (lmb_soft_desc){LMB_SOFT_POKE, (const char *[]){"fin"}, 1, .pokes = &poke, .poke_count = 1};
+        const lmb_vertices *poked = lmb_actor_vertices(stage, add_actor(stage, desc), RIG_FIN);
+        run(stage, 2, 1.0 / 60);
+        farthest_apart(poked, plain, &dent);
+        expect_between(lmb_v3_dot(lmb_v3_unit(dent), lmb_quat_rotate(desc.rotation, inward)), 0.99, 1.001);
+    }
+    lmb_stage_destroy(stage);
     lmb_model_unref(rig);
 }
 
@@ -223,6 +244,7 @@ int main(void) {
         cmocka_unit_test(a_poke_lands_at_the_step_it_falls_in_and_repeats_on_the_same_material),
         cmocka_unit_test(a_scripted_ray_dents_the_place_that_it_hits),
         cmocka_unit_test(a_poke_part_plays_its_clip_and_dents_where_the_moving_surface_is_touched),
+        cmocka_unit_test(a_scripted_poke_pushes_a_posed_part_the_way_that_it_was_aimed),
         cmocka_unit_test(a_teleported_body_carries_on_as_it_would_have_or_starts_afresh),
         cmocka_unit_test(rays_bounds_and_reading_follow_a_fluid_whether_it_is_meshed_or_not),
     };

@@ -140,6 +140,15 @@ TEST(a_rig_bends_by_the_same_angles_at_any_scale) {
     for (int s = 0; s < 3; s++) lmb_stage_destroy(scenes[s].stage);
 }
 
+static float widest_swing_in_a_second(scene it) {
+    float widest = 0;
+    for (int frame = 0; frame < 60; frame++) {
+        stand(it, 1.0 / 60);
+        widest = lmb_max(widest, lmb_v3_length(swing_of(it)));
+    }
+    return widest;
+}
+
 TEST(settings_written_every_frame_change_nothing_and_new_ones_take_hold) {
     scene left = start("wag"), written = start("wag");
     for (int frame = 0; frame < 100; frame++) {
@@ -149,11 +158,11 @@ TEST(settings_written_every_frame_change_nothing_and_new_ones_take_hold) {
         follow_path(written, 0.011);
         expect(hash_actors(left.stage) == hash_actors(written.stage));
     }
-    lmb_spring_settings stiff = {.frequency = 20, .damping_ratio = 1};
+    lmb_spring_settings stiff = {.frequency = 20, .damping_ratio = 0.3f};
     expect_ok(lmb_actor_set_spring(written.stage, written.actor, "base", &stiff, &error), &error);
     run(written.stage, 60, 1.0 / 60);
     run(left.stage, 60, 1.0 / 60);
-    expect(lmb_v3_length(swing_of(written)) < 0.2 * lmb_v3_length(swing_of(left)));
+    expect(widest_swing_in_a_second(written) < 0.2 * widest_swing_in_a_second(left));
     stiff.damping_ratio = NAN;
     expect_error(lmb_actor_set_spring(left.stage, left.actor, "bone0", &stiff, &error), &error, LMB_ERROR_ARGUMENT,
                  "damping_ratio");
@@ -177,6 +186,7 @@ TEST(a_teleport_keeps_the_swing_and_its_velocity) {
     const lmb_quat half_turn = {0, 1, 0, 0};
     const lmb_vec3 far = {100, 0, 0};
     scene stayed = start("wag"), moved = start("wag");
+    float widest_since = 0;
     for (int frame = 0; frame < 200; frame++) {
         lmb_transform at = path_at(lmb_stage_time(moved.stage) + (frame == 100 ? 0 : 1.0 / 144));
         lmb_vec3 position = lmb_v3_add(far, lmb_quat_rotate(half_turn, at.position));
@@ -189,8 +199,9 @@ TEST(a_teleport_keeps_the_swing_and_its_velocity) {
         stand(moved, 1.0 / 144);
         follow_path(stayed, 1.0 / 144);
         expect_near_vec3(swing_of(moved), swing_of(stayed), 0.0005);
+        if (frame > 100) widest_since = lmb_max(widest_since, lmb_v3_length(swing_of(moved)));
     }
-    expect(place_of(moved, TAIL_TIP).x > 98 && lmb_v3_length(swing_of(moved)) > 0.02);
+    expect(place_of(moved, TAIL_TIP).x > 98 && widest_since > 0.02);
     finish_both(stayed, moved);
 }
 
@@ -218,9 +229,7 @@ TEST(springs_leave_playback_events_and_root_motion_as_they_are) {
                 expect_ok(lmb_actor_set_root_motion(it.stage, it.actor, "base", LMB_ROOT_TRAVEL, &error), &error);
             if (frame == 70) expect_ok(lmb_actor_fade_to(it.stage, it.actor, "wag", 0.4, &error), &error);
             stand(it, frame % 3 ? 0.004 : 0.05);
-            uint32_t count;
-            lmb_mixer_events(lmb_actor_mixer(it.stage, it.actor), &count);
-            events[s] += count;
+            events[s] += lmb_mixer_event(lmb_actor_mixer(it.stage, it.actor), 0, &(lmb_event){0});
         }
         lmb_mat4 a = world_of(both[0], TAIL_BASE), b = world_of(both[1], TAIL_BASE);
         for (int i = 0; i < 16; i++) expect(a.m[i] == b.m[i]);

@@ -32,10 +32,10 @@ TEST(a_running_foxs_spring_tail_lags_its_clip) {
         }
     }
     /* A damped spring driven below its own frequency swings wider and follows late, by under a quarter cycle. At this
-     * clip's 0.86 Hz, a lone one is 0.03 radians late if it has the default 2.5 Hz, and 0.6 if it has 1 Hz. */
+     * clip's 0.86 Hz, a lone one is 0.45 radians late if it has the default 1.4 Hz, and 1.0 if it has 1 Hz. */
     for (int f = 1; f < FOXES; f++) {
         double lag = remainder(atan2(sines[f], cosines[f]) - atan2(sines[0], cosines[0]), 2 * LMB_PI);
-        expect_between(lag, f == 1 ? 0.01 : 0.2, LMB_PI / 2);
+        expect_between(lag, f == 1 ? 0.1 : 0.2, LMB_PI / 2);
         expect_between(hypot(sines[f], cosines[f]) / hypot(sines[0], cosines[0]), 1, 3);
     }
     lmb_stage_destroy(stage);

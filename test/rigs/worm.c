@@ -6,6 +6,7 @@
 lmb_error error;
 
 static void *allocate(size_t count, size_t size) {
+    expect(count > 0);
     void *items = calloc(count, size);
     expect(items);
     return items;

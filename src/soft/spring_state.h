@@ -122,10 +122,10 @@ void lmb_springs_advance(lmb_springs *springs, const lmb_spring_stride *stride);
 void lmb_springs_settle(lmb_springs *springs, const lmb_spring_stride *stride);
 
 /* spring_motion.c: each moves a bone's direction as if nothing were in its way, or takes up where it has ended. */
-void lmb_spring_move(lmb_springs *springs, uint32_t bone, lmb_vec3 target, const lmb_spring_stride *stride);
-void lmb_spring_land(lmb_springs *springs, uint32_t bone);
-void lmb_spring_move_vrm(lmb_springs *springs, uint32_t bone, const lmb_spring_stride *stride);
-void lmb_spring_land_vrm(lmb_springs *springs, uint32_t bone, bool at_rest);
+void lmb_spring_move(lmb_springs *springs, uint32_t index, lmb_vec3 target, const lmb_spring_stride *stride);
+void lmb_spring_land(lmb_springs *springs, uint32_t index);
+void lmb_spring_move_vrm(lmb_springs *springs, uint32_t index, const lmb_spring_stride *stride);
+void lmb_spring_land_vrm(lmb_springs *springs, uint32_t index, bool at_rest);
 
 /* spring_contacts.c */
 void lmb_springs_place_colliders(lmb_springs *springs, uint32_t slot, const lmb_spring_stride *stride);

@@ -97,7 +97,7 @@ lmb_vec3 host_tip(const host *h, uint32_t node) {
 
 static double angle_between(lmb_quat a, lmb_quat b) {
     lmb_quat turn = lmb_quat_mul(a, (lmb_quat){-b.x, -b.y, -b.z, b.w});
-    double angle = 2 * atan2(lmb_v3_length(lmb_v3(turn.x, turn.y, turn.z)), fabsf(turn.w));
+    double angle = 2 * atan2f(lmb_v3_length(lmb_v3(turn.x, turn.y, turn.z)), fabsf(turn.w));
     expect(isfinite(angle));
     return angle;
 }

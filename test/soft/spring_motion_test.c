@@ -46,7 +46,7 @@ static void expect_rings_as_in_theory(float frequency, float ratio, float step) 
         if (seen) peaks[seen - 1] = fmax(peaks[seen - 1], x);
         last = x;
     }
-    double period = 1 / (frequency * sqrt(1 - ratio * ratio)), decay = 2 * LMB_PI * frequency * ratio;
+    double period = 1 / (frequency * sqrt(1.0 - ratio * ratio)), decay = 2 * LMB_PI * frequency * ratio;
     expect_near((crossings[2] - crossings[0]) / 2, period, 0.005 * period);
     expect_near(log(peaks[0] / peaks[1]) / period, decay, 0.02 * decay);
     host_finish(&h);

@@ -93,8 +93,8 @@ typedef struct lmb_body {
     lmb_arena arena;
     const lmb_rest_shape *shape;
     const char *name;
-    lmb_simd simd;
     const struct lmb_motion_kernels *motion;
+    lmb_simd simd;
 
     lmb_soft_material material;
     float wobble_frequency; /* Of the slowest mode, estimated; radians per second. */
@@ -124,9 +124,9 @@ typedef struct lmb_body {
     lmb_bend_state *bends;
     lmb_block_state *blocks;
     lmb_cell_state *cells;
-    lmb_tangle tangle;
     lmb_gas_state *gas;
     float gas_push; /* Pressure × substep² / 6, for the current substep. */
+    lmb_tangle tangle;
 
     uint32_t substeps, warned_substeps;
     float step_seconds; /* That the gains are for; 0 if they are out of date. */

@@ -155,8 +155,9 @@ bool lmb_poke_meet_solids(const lmb_world *world, lmb_body *body, lmb_vec3 last_
     bool pressed = false;
     for (uint32_t s = 0; s < world->solids.count; s++) {
         const lmb_solid *solid = lmb_slots_at(&world->solids, s);
-        float distance = reach;
-        if (solid) lmb_solid_normal(solid, lmb_v3_sub(state->middle, lmb_solid_center(solid, body->origin)), &distance);
+        if (!solid) continue;
+        float distance;
+        lmb_solid_normal(solid, lmb_v3_sub(state->middle, lmb_solid_center(solid, body->origin)), &distance);
         press contact = distance < reach ? push_out_of(body, solid) : (press){0};
         if (contact.depth == 0) continue;
         strike(body, contact, last_middle, last_rotation);

@@ -51,7 +51,7 @@ TEST(a_single_springs_period_and_decay_match_theory) {
                                                .pinned_particle_count = c % 2}});
         expect(lmb_body_set_particles(r.world, r.body, (lmb_vec3[]){{0, 0, 0}, {0.4f, 0, 0}}, NULL, NULL));
         ringing heard = listen(&r, 0, 1, 1);
-        expect_near(heard.period * frequency * sqrt(1 - ratio * ratio), 1, 0.02);
+        expect_near(heard.period * frequency * sqrtf(1 - ratio * ratio), 1, 0.02);
         expect_near(heard.decay / (2 * LMB_PI * frequency * ratio), 1, 0.02);
         rig_finish(&r);
     }
@@ -112,7 +112,7 @@ TEST(either_structure_lands_wobbles_and_stands_at_any_size) {
             expect(now.min.y > -1e-4f * size);
             least = lmb_min(least, now.max.y - now.min.y);
         }
-        rig_run(&r, 8 * sqrt(size));
+        rig_run(&r, 8 * sqrtf(size));
         float height = rig_bounds(&r).max.y;
         expect_between(height / size, 0.85, 1);
         expect_between(least / height, 0.6, 0.99);

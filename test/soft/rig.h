@@ -14,10 +14,10 @@ typedef struct rig_desc {
     lmb_soft_kind kind;
     float cell_size;
     lmb_jelly_structure structure;
-    bool planar;
     uint32_t droplet_count;
     lmb_particles_desc particles;
     lmb_body_desc body;
+    bool planar;
     bool floor; /* At y = 0. */
 } rig_desc;
 

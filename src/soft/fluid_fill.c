@@ -7,7 +7,7 @@
 enum { DEFAULT_DROPLETS = 1500, MOST_DROPLETS = 50000 };
 /* The lattice's cells along the longest side, of four voxels each. */
 enum { COARSE_CELLS = 10, MOST_CELLS = 48 };
-enum { MOST_SEEDINGS = 8, RELAXATIONS = 8, SAMPLES_PER_DROPLET = 48 };
+enum { MOST_SEEDINGS = 8, RELAXATIONS = 6, SAMPLES_PER_DROPLET = 40 };
 
 #define COUNT_TOLERANCE 0.03
 /* Seeds are this far apart at least, in spacings. */
@@ -65,7 +65,8 @@ static bool take_samples(samples *taken, const lmb_soft_surface *surface, float 
 static void seed(lmb_filling *filling, const samples *taken, uint32_t capacity) {
     lmb_grid_reset(&filling->grid, SEED_GAP * filling->spacing);
     filling->count = 0;
-    for (uint32_t s = 0; s < taken->count && filling->count < capacity; s++) {
+    uint32_t enough = SAMPLES_PER_DROPLET * capacity / 2;
+    for (uint32_t s = 0; s < taken->count && s < enough && filling->count < capacity; s++) {
         if (lmb_grid_nearest(&filling->grid, filling->points, taken->points[s], LMB_NONE) != LMB_NONE) continue;
         lmb_grid_add(&filling->grid, filling->count, taken->points[s]);
         filling->points[filling->count++] = taken->points[s];

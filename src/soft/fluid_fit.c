@@ -3,10 +3,10 @@
 #include "soft/fluid_shape.h"
 #include "soft/voxels.h"
 
-enum { ROUNDS = 12, MOST_TARGETS_PER_DROPLET = 24 };
+enum { ROUNDS = 10, MOST_TARGETS_PER_DROPLET = 24 };
 
 /* These are in spacings. */
-#define TARGET_GAP 0.3f
+#define TARGET_GAP 0.35f
 #define PROBE_DEPTH 0.4f
 #define THIN_DEPTH 2.5f
 #define LONGEST_MOVE 0.15f

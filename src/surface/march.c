@@ -5,8 +5,8 @@
 enum { PATCH_GRAIN = 16 };
 
 #define LAST_COLUMN UINT64_C(0x8080808080808080)
-/* Vertices keep this far from the grid's points, so that they are distinct even where the field there is exactly 1. */
-#define END_GAP 0.002f
+#define FIRST_COLUMN UINT64_C(0x0101010101010101)
+#define FIRST_ROW UINT64_C(0xFF)
 
 static uint32_t lowest_bit(uint64_t bits) {
 #ifdef __GNUC__
@@ -40,12 +40,19 @@ static void find_next(const lmb_mesher *mesher, lmb_patch *patch, uint64_t unifo
     }
 }
 
+static uint32_t case_of(const uint64_t c[8], uint32_t bit) {
+    return (uint32_t)((c[0] >> bit & 1) | (c[1] >> bit & 1) << 1 | (c[2] >> bit & 1) << 2 | (c[3] >> bit & 1) << 3 |
+                      (c[4] >> bit & 1) << 4 | (c[5] >> bit & 1) << 5 | (c[6] >> bit & 1) << 6 |
+                      (c[7] >> bit & 1) << 7);
+}
+
 static void survey(const lmb_mesher *mesher, lmb_patch *patch) {
     uint64_t uniform[8], corners[8];
     find_next(mesher, patch, uniform);
+    corner_bits(patch, uniform, 0, corners + 4);
     uint32_t vertices = 0, triangles = 0, cells = 0;
     for (uint32_t layer = 0; layer < LMB_BRICK_SIDE; layer++) {
-        corner_bits(patch, uniform, layer, corners);
+        for (int c = 0; c < 4; c++) corners[c] = corners[c + 4];
         corner_bits(patch, uniform, layer + 1, corners + 4);
         for (int axis = 0; axis < 3; axis++)
             for (uint64_t cut = patch->cut_edges[layer][axis] = corners[0] ^ corners[1 << axis]; cut; cut &= cut - 1)
@@ -53,8 +60,7 @@ static void survey(const lmb_mesher *mesher, lmb_patch *patch) {
         uint64_t cut = 0;
         for (int c = 1; c < 8; c++) cut |= corners[0] ^ corners[c];
         for (patch->cut_cells[layer] = cut; cut; cut &= cut - 1) {
-            uint32_t bit = lowest_bit(cut), inside = 0;
-            for (int c = 0; c < 8; c++) inside |= (uint32_t)(corners[c] >> bit & 1) << c;
+            uint32_t inside = case_of(corners, lowest_bit(cut));
             patch->cases[cells++] = (uint8_t)inside;
             triangles += mesher->cases[inside].triangle_count;
         }
@@ -84,112 +90,98 @@ typedef struct output {
     const lmb_surface_buffers *buffers;
 } output;
 
-/* Moves `*point` to that corner of its cell, and returns the patch that it is then in. */
-static const lmb_patch *step_to_corner(const lmb_patch *patch, uint32_t *point, uint32_t corner) {
-    uint32_t x = (*point & 7) + (corner & 1), y = (*point >> 3 & 7) + (corner >> 1 & 1),
-             z = (*point >> 6) + (corner >> 2);
-    *point = (x & 7) | (y & 7) << 3 | (z & 7) << 6;
-    return patch->next[x >> 3 | y >> 3 << 1 | z >> 3 << 2];
+/* The vertices on all the edges of a patch's cells, whose corners are 9 points a side. */
+enum { CORNER_SIDE = LMB_BRICK_SIDE + 1, CORNER_COUNT = CORNER_SIDE * CORNER_SIDE * CORNER_SIDE };
+
+static uint32_t first_edge_at(uint32_t x, uint32_t y, uint32_t z) {
+    return 3 * (x + CORNER_SIDE * (y + CORNER_SIDE * z));
+}
+
+static void gather_vertices(const lmb_patch *patch, uint32_t vertices[3 * CORNER_COUNT]) {
+    for (uint32_t n = 0; n < 7; n++) {
+        const lmb_patch *owner = patch->next[n];
+        uint64_t shared = (n & 1 ? FIRST_COLUMN : UINT64_MAX) & (n & 2 ? FIRST_ROW : UINT64_MAX);
+        uint32_t *to = vertices + (size_t)LMB_BRICK_SIDE * first_edge_at(n & 1, n >> 1 & 1, n >> 2);
+        for (uint32_t layer = 0; owner && layer < (n & 4 ? 1 : LMB_BRICK_SIDE); layer++) {
+            for (uint32_t axis = 0; axis < 3; axis++) {
+                for (uint64_t cut = owner->cut_edges[layer][axis] & shared; cut; cut &= cut - 1) {
+                    uint32_t bit = lowest_bit(cut);
+                    to[first_edge_at(bit % 8, bit / 8, layer) + axis] =
+                        owner->first_vertex + owner->vertex_on[layer * LMB_LAYER_POINTS + bit][axis];
+                }
+            }
+        }
+    }
 }
 
 static void write_triangles(const output *out, const lmb_patch *patch) {
+    uint32_t vertices[3 * CORNER_COUNT], offsets[LMB_EDGE_NAMES];
+    gather_vertices(patch, vertices);
+    for (uint32_t e = 0; e < LMB_EDGE_NAMES; e++) offsets[e] = first_edge_at(e & 1, e >> 1 & 1, e >> 2 & 1) + e / 8;
     uint32_t *to = out->buffers->triangles + 3 * (size_t)patch->first_triangle;
     const uint8_t *inside = patch->cases;
     for (uint32_t layer = 0; layer < LMB_BRICK_SIDE; layer++) {
         for (uint64_t cut = patch->cut_cells[layer]; cut; cut &= cut - 1) {
             const lmb_cell_case *cell = &out->mesher->cases[*inside++];
-            uint32_t first = layer * LMB_LAYER_POINTS + lowest_bit(cut);
-            for (int i = 0; i < 3 * cell->triangle_count; i++) {
-                uint32_t point = first;
-                const lmb_patch *owner = step_to_corner(patch, &point, cell->edges[i] % 8u);
-                *to++ = owner->first_vertex + owner->vertex_on[point][cell->edges[i] / 8];
-            }
+            const uint32_t *own = vertices + first_edge_at(lowest_bit(cut) % 8, lowest_bit(cut) / 8, layer);
+            for (const uint8_t *e = cell->edges; e < cell->edges + 3 * (size_t)cell->triangle_count; e += 3, to += 3)
+                to[0] = own[offsets[e[0]]], to[1] = own[offsets[e[1]]], to[2] = own[offsets[e[2]]];
         }
     }
 }
 
-/* Cut edges on their way to being vertices. */
-typedef struct batch {
-    lmb_field_samples samples;
-    float heights[LMB_GROUP][2]; /* At the edge's ends. */
-    float along[LMB_GROUP];
-    uint8_t axes[LMB_GROUP];
-    uint32_t first_vertex;
-} batch;
-
-/* Near the surface, the field's root is much closer to a straight line than the field is. */
-static float height_of(float field) { return sqrtf(field) - 1; }
-
-static float share_to_zero(float from, float to) { return from != to ? from / (from - to) : 0; }
-
-static void add_edge(batch *edges, const lmb_patch *patch, uint32_t point, uint32_t axis) {
-    uint32_t i = edges->samples.count++, end = point;
-    const lmb_patch *other = step_to_corner(patch, &end, 1u << axis);
-    edges->heights[i][0] = height_of(patch->field[point]);
-    edges->heights[i][1] = height_of(other->field[end]);
-    edges->along[i] = share_to_zero(edges->heights[i][0], edges->heights[i][1]);
-    edges->axes[i] = (uint8_t)axis;
-    for (uint32_t a = 0; a < 3; a++) edges->samples.points[a * LMB_GROUP + i] = (float)(point >> 3 * a & 7);
-    edges->samples.points[axis * LMB_GROUP + i] += edges->along[i];
+static void add_edge(lmb_edge_batch *edges, const lmb_patch *patch, uint32_t point, uint32_t axis) {
+    uint32_t i = edges->count++, step = 1u << 3 * axis, leaves = (point >> 3 * axis & 7) == 7;
+    edges->fields[0][i] = patch->field[point];
+    edges->fields[1][i] = patch->next[leaves << axis]->field[point + step - leaves * LMB_BRICK_SIDE * step];
+    edges->points[i] = (float)(point & 7);
+    edges->points[LMB_GROUP + i] = (float)(point >> 3 & 7);
+    edges->points[2 * LMB_GROUP + i] = (float)(point >> 6);
+    edges->ways[i] = edges->ways[LMB_GROUP + i] = edges->ways[2 * LMB_GROUP + i] = 0;
+    edges->ways[axis * LMB_GROUP + i] = 1;
 }
 
-/* The normal needs the field at the first guess anyway, which gives a far better second. */
-static float correction(const batch *edges, uint32_t i) {
-    float height = height_of(edges->samples.field[i]), along = edges->along[i];
-    int end = (height > 0) == (edges->heights[i][0] > 0);
-    float better = along + ((float)end - along) * share_to_zero(height, edges->heights[i][end]);
-    return lmb_clamp(better, END_GAP, 1 - END_GAP) - along;
-}
-
-/* Where the field is level, the edge itself says which way is out. */
-static lmb_vec3 normal_of(const batch *edges, uint32_t i) {
-    const float *rows = edges->samples.normals + i;
-    float normal[3] = {rows[0], rows[LMB_GROUP], rows[LMB_GROUP + LMB_GROUP]};
-    if (normal[0] == 0 && normal[1] == 0 && normal[2] == 0) normal[edges->axes[i]] = edges->heights[i][0] > 0 ? 1 : -1;
-    return lmb_v3(normal[0], normal[1], normal[2]);
-}
-
-static void flush(const output *out, const lmb_patch *patch, batch *edges) {
+/* Returns the next vertex. */
+static uint32_t flush(const output *out, const lmb_patch *patch, lmb_edge_batch *edges, uint32_t first) {
     const lmb_mesher *mesher = out->mesher;
-    lmb_field_samples *samples = &edges->samples;
-    mesher->kernels->sample(mesher->balls.items, patch, samples);
-    double corner[3];
+    const lmb_surface_buffers *to = out->buffers;
+    mesher->kernels->find_vertices(mesher->balls.items, patch, edges);
+    double corner[3], cell = mesher->cell_size;
     for (int a = 0; a < 3; a++) corner[a] = mesher->origin[a] + LMB_BRICK_SIDE * patch->at[a];
-    for (uint32_t i = 0; i < samples->count; i++) {
-        uint32_t vertex = edges->first_vertex++;
-        float at[3];
-        samples->points[edges->axes[i] * LMB_GROUP + i] += correction(edges, i);
-        for (uint32_t a = 0; a < 3; a++)
-            at[a] = (float)((corner[a] + samples->points[a * LMB_GROUP + i]) * mesher->cell_size);
-        out->buffers->positions[vertex] = lmb_v3(at[0], at[1], at[2]);
-        if (out->buffers->normals) out->buffers->normals[vertex] = normal_of(edges, i);
-        if (out->buffers->colors)
-            out->buffers->colors[vertex] =
-                (lmb_vec4){samples->colors[0][i], samples->colors[1][i], samples->colors[2][i], samples->colors[3][i]};
+    const float *at = edges->points, *normal = edges->normals;
+    uint32_t count = edges->count;
+    for (uint32_t i = 0, y = LMB_GROUP, z = 2 * LMB_GROUP; i < count; i++, y++, z++) {
+        to->positions[first + i] = lmb_v3((float)((corner[0] + at[i]) * cell), (float)((corner[1] + at[y]) * cell),
+                                          (float)((corner[2] + at[z]) * cell));
+        if (to->normals) to->normals[first + i] = lmb_v3(normal[i], normal[y], normal[z]);
+        if (to->colors)
+            to->colors[first + i] =
+                (lmb_vec4){edges->colors[0][i], edges->colors[1][i], edges->colors[2][i], edges->colors[3][i]};
     }
-    samples->count = 0;
+    edges->count = 0;
+    return first + count;
 }
 
-static void write_vertices(const output *out, const lmb_patch *patch, batch *edges) {
-    edges->first_vertex = patch->first_vertex;
+static void write_vertices(const output *out, const lmb_patch *patch, lmb_edge_batch *edges) {
+    uint32_t vertex = patch->first_vertex;
     for (uint32_t layer = 0; layer < LMB_BRICK_SIDE; layer++) {
         for (uint32_t axis = 0; axis < 3; axis++) {
             for (uint64_t cut = patch->cut_edges[layer][axis]; cut; cut &= cut - 1) {
                 add_edge(edges, patch, layer * LMB_LAYER_POINTS + lowest_bit(cut), axis);
-                if (edges->samples.count == LMB_GROUP) flush(out, patch, edges);
+                if (edges->count == LMB_GROUP) vertex = flush(out, patch, edges, vertex);
             }
         }
     }
-    flush(out, patch, edges);
+    flush(out, patch, edges, vertex);
 }
 
 static void write_range(void *data, uint32_t first, uint32_t end) {
     const output *out = data;
     const lmb_patch *patches = out->mesher->patches.items;
-    batch edges = {0};
+    lmb_edge_batch edges = {0};
     for (const lmb_patch *patch = patches + first; patch < patches + end; patch++) {
-        write_vertices(out, patch, &edges);
-        write_triangles(out, patch);
+        if (patch->vertex_count) write_vertices(out, patch, &edges);
+        if (patch->triangle_count) write_triangles(out, patch);
     }
 }
 

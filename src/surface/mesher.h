@@ -39,16 +39,18 @@ typedef struct lmb_patch {
     float field[LMB_BRICK_POINTS];
 } lmb_patch;
 
-/* Up to 16 points, relative to a patch, and what is found there. Vectors are rows of x, y and z. */
-typedef struct lmb_field_samples {
-    float points[3 * LMB_GROUP];
+/* Up to 16 cut edges of a patch, and the vertices that are found on them. Vectors are rows of x, y and z. */
+typedef struct lmb_edge_batch {
+    float points[3 * LMB_GROUP]; /* Each edge's start, and then its vertex. */
+    float ways[3 * LMB_GROUP];   /* To its end. */
+    float fields[2][LMB_GROUP];  /* At either end. */
+    float normals[3 * LMB_GROUP], colors[4][LMB_GROUP];
     uint32_t count;
-    float field[LMB_GROUP], normals[3 * LMB_GROUP], colors[4][LMB_GROUP];
-} lmb_field_samples;
+} lmb_edge_batch;
 
 typedef struct lmb_field_kernels {
     void (*fill)(const lmb_grid_ball *balls, lmb_patch *patch); /* Its `field` and `inside`. */
-    void (*sample)(const lmb_grid_ball *balls, const lmb_patch *patch, lmb_field_samples *samples);
+    void (*find_vertices)(const lmb_grid_ball *balls, const lmb_patch *patch, lmb_edge_batch *edges);
 } lmb_field_kernels;
 
 LMB_DECLARE_PER_SIMD(lmb_field_kernels, lmb_field_kernels);

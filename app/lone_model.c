@@ -2,6 +2,8 @@
 #include "input.h"
 #include "measure.h"
 
+static const float POKE_RADIUS = 0.3f, POKE_SPEED = 5; /* In the model's sizes, and sizes a second. */
+
 /* Leaves a stage in the model's own units, as posed at time 0. */
 static bool measure_unsimulated(input *in, lmb_bounds *bounds, lmb_error *error) {
     lmb_actor_desc *object = in->scene.objects, wanted = *object;
@@ -11,6 +13,13 @@ static bool measure_unsimulated(input *in, lmb_bounds *bounds, lmb_error *error)
     if (made) *bounds = measure_stage(in->stage);
     *object = wanted;
     return made;
+}
+
+static float metres_per_unit(const input *in, lmb_bounds bounds) {
+    if (in->given->scale > 0) return in->given->scale;
+    float stated = lmb_model_data(in->model)->metres_per_unit, fitted = 1 / lmb_bounds_size(bounds);
+    if (stated > 0) return stated;
+    return isnormal(fitted) ? fitted : 1; /* The stage says why a model without a size cannot be soft. */
 }
 
 static bool falls_by_kind(lmb_soft_kind kind) { return kind != LMB_SOFT_NONE && kind != LMB_SOFT_POKE; }
@@ -27,11 +36,12 @@ static bool add_pokes(input *in, lmb_soft_desc *soft, lmb_bounds bounds, lmb_err
     static const struct {
         double time;
         lmb_vec3 aim; /* From the middle, in halves of the bounds. */
-    } script[] = {{0.2, {0, -0.1f, -0.1f}}, {1.1, {0, 0.45f, 0.45f}}, {2, {-0.3f, -0.2f, 0.35f}}};
+    } script[] = {{0.2, {0, -0.35f, 0}}, {1.1, {0, 0.45f, 0.45f}}, {2, {-0.3f, -0.2f, 0.35f}}};
     enum { COUNT = sizeof script / sizeof *script };
     const lmb_vec3 to_camera = {0.615f, 0.292f, 0.733f};
     lmb_poke_desc *pokes = lmb_arena_allocate(&in->arena, COUNT, sizeof *pokes, error);
     if (!pokes) return false;
+    float metres = lmb_bounds_size(bounds) * metres_per_unit(in, bounds);
     lmb_vec3 half = lmb_v3_scale(lmb_v3_sub(bounds.max, bounds.min), 0.5f);
     for (int i = 0; i < COUNT; i++) {
         lmb_vec3 aim = script[i].aim;
@@ -40,7 +50,7 @@ static bool add_pokes(input *in, lmb_soft_desc *soft, lmb_bounds bounds, lmb_err
                          0};
         lmb_stage_hit hit;
         bool seen = lmb_stage_ray_cast(in->stage, &sight, &hit, NULL) && hit.surface.found;
-        pokes[i].time = script[i].time;
+        pokes[i] = (lmb_poke_desc){script[i].time, .strength = POKE_SPEED * metres, .radius = POKE_RADIUS * metres};
         pokes[i].point = seen ? hit.surface.point : lmb_v3_add_scaled(aim, to_camera, lmb_bounds_size(bounds) / 4);
     }
     soft->pokes = pokes;
@@ -59,13 +69,6 @@ static bool is_wholly_soft(input *in, bool *wholly, lmb_error *error) {
         if (lmb_actor_vertices(in->stage, actor, i)->visible && !lmb_actor_body(in->stage, actor, i).generation)
             *wholly = false;
     return true;
-}
-
-static float metres_per_unit(const input *in, lmb_bounds bounds) {
-    if (in->given->scale > 0) return in->given->scale;
-    float stated = lmb_model_data(in->model)->metres_per_unit, fitted = 1 / lmb_bounds_size(bounds);
-    if (stated > 0) return stated;
-    return isnormal(fitted) ? fitted : 1; /* The stage says why a model without a size cannot be soft. */
 }
 
 static bool place(input *in, lmb_collider_desc *floor, lmb_error *error) {

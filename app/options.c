@@ -13,6 +13,7 @@ static bool set_output(options *to, const char *text, lmb_error *error) {
 }
 
 static bool set_time(options *to, const char *text, lmb_error *error) {
+    to->has_time = true;
     return parse_number(text, 0, LONGEST_TIME, &to->time, error);
 }
 

@@ -52,7 +52,7 @@ typedef struct options {
     float *latest_amount; /* While parsing: that of the last --soft or --spring. */
     float scale, travel, orbit;
     lmb_vec3 wind;
-    bool has_wind, json, gpu, help;
+    bool has_time, has_wind, json, gpu, help;
     uint32_t overlays; /* Any of `lmb_overlay`. */
     double time, seconds, fps;
     uint32_t width, height, threads;

@@ -7,7 +7,7 @@ static lmb_error error;
 
 void open_playground(playground *p, const char *title, lmb_bounds subject) {
     lmb_vec3 middle = lmb_bounds_center(subject);
-    lmb_vec3 eye = lmb_v3_add_scaled(middle, lmb_v3(0.35f, 0.55f, 1.5f), lmb_bounds_size(subject));
+    lmb_vec3 eye = lmb_v3_add_scaled(middle, lmb_v3(0.35f, 0.7f, 1.5f), lmb_bounds_size(subject));
     *p = (playground){.view = {.camera = {eye, middle, 0.55f}, .subject = subject}};
     open_window(&p->window, title);
     p->stage = lmb_stage_create(NULL, &error);

@@ -6,8 +6,9 @@ static const float SIZE = 4, LEVEL = 0.15f;
 static lmb_actor_id add_water(playground *p, lmb_waves waves, bool in_shader) {
     lmb_shape_model_desc sheet = {
         .shape = {.kind = LMB_SHAPE_GRID, .size = {SIZE, 0, SIZE}, .columns = 128, .rows = 128},
-        .color = {0.01f, 0.22f, 0.42f},
-        .roughness = 0.15f};
+        .color = {0.015f, 0.17f, 0.36f},
+        .roughness = 0.18f,
+        .metallic = 0.5f};
     set_title(&p->window, in_shader ? "Water [shader]: click for ripples; G moves it to the CPU"
                                     : "Water [CPU]: click for ripples; G moves it to the shader");
     return add_shape(p, sheet,

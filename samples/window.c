@@ -35,7 +35,7 @@ static void on_button(GLFWwindow *glfw, int button, int action, int modifiers) {
     window *w = glfwGetWindowUserPointer(glfw);
     if (button != GLFW_MOUSE_BUTTON_LEFT) return;
     w->button_down = action == GLFW_PRESS;
-    w->clicked |= w->button_down;
+    if (w->button_down) w->clicked = true, w->click_x = w->x, w->click_y = w->y;
 }
 
 void open_window(window *w, const char *title) {
@@ -85,7 +85,8 @@ bool is_held(const window *w, int key) { return w->pressed[key] || glfwGetKey(w-
 lmb_ray pointer_ray(const window *w, const lmb_camera *camera) {
     int width, height;
     glfwGetWindowSize(w->glfw, &width, &height);
-    return lmb_camera_ray(camera, height > 0 ? (float)width / (float)height : 1, w->x, w->y);
+    return lmb_camera_ray(camera, height > 0 ? (float)width / (float)height : 1, w->clicked ? w->click_x : w->x,
+                          w->clicked ? w->click_y : w->y);
 }
 
 void set_title(window *w, const char *title) {

@@ -28,6 +28,8 @@ static file_stamps stamp_files(const document *open) {
 
 static bool same_stamps(file_stamps a, file_stamps b) { return a.scene == b.scene && a.models == b.models; }
 
+bool is_outdated(const document *open) { return open->in.file && stamp_file(0, open->path) != open->loaded_scene; }
+
 /* The renderer goes first, as it holds meshes that the input's context made. */
 static void destroy(document *open) {
     if (!open) return;

@@ -6,7 +6,7 @@ static const float RIPPLE_GAP = 50;     /* Points between the ripples that a dra
 static const float POKE_RADIUS = 0.35f; /* Of the body's size. */
 /* m/s for a body 1 m across. They grow with the root of its size, which keeps the look the same. */
 static const float POKE_SPEED = 10, FASTEST_SHOVE = 0.25f;
-static const float DENT_SPEED = 3; /* For a poke body, in its sizes a second. */
+static const float DENT_SPEED = 5; /* For a poke body, in its sizes a second. */
 
 static lmb_world *world_of(const viewer *v) { return lmb_stage_world(v->open->in.stage); }
 
@@ -119,7 +119,8 @@ static void poke(viewer *v) {
     lmb_vec3 point = h->hit.body_point, normal = h->hit.surface.normal, before = mean_velocity(v);
     float speed = copysignf(POKE_SPEED * sqrtf(size), lmb_v3_dot(normal, pointer_ray(v).direction));
     if (shape->kind == LMB_SOFT_POKE) { /* It cannot be knocked over. */
-        lmb_stage_poke(v->open->in.stage, &h->hit, 0, lmb_v3_scale(normal, copysignf(DENT_SPEED * size, speed)), NULL);
+        lmb_stage_poke(v->open->in.stage, &h->hit, POKE_RADIUS * size,
+                       lmb_v3_scale(normal, copysignf(DENT_SPEED * size, speed)), NULL);
         return;
     }
     lmb_body_poke(world_of(v), h->body, point, POKE_RADIUS * size, lmb_v3_scale(normal, speed), NULL);

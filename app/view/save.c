@@ -22,13 +22,18 @@ static void name_new_file(const char *like, char *path) {
         if (snprintf(path, PATH_MAX, "%.*s-%d.json", stem, like, number) >= PATH_MAX) *path = '\0';
 }
 
+static bool would_lose_an_edit(const viewer *v) {
+    return is_outdated(v->open) && (!*v->save_path || is_same_file(v->save_path, v->open->path));
+}
+
 void choose_save_path(const viewer *v, char *path) {
     const char *opened = v->open->path;
-    if (*v->save_path)
+    bool spares_it = would_lose_an_edit(v);
+    if (*v->save_path && !spares_it)
         memcpy(path, v->save_path, PATH_MAX);
     else if (obstacle_to_new_file(opened))
         name_new_file(file_name(opened), path);
-    else if (is_whole_scene_file(&v->open->in))
+    else if (is_whole_scene_file(&v->open->in) && !spares_it)
         memcpy(path, opened, PATH_MAX);
     else
         name_new_file(opened, path);
@@ -60,6 +65,7 @@ void save_scene(viewer *v) {
     char path[PATH_MAX];
     lmb_error error;
     choose_save_path(v, path);
+    bool diverted = would_lose_an_edit(v) && strcmp(path, v->open->path) != 0;
     lmb_arena arena = {0};
     bool written = write_scene(v->open, path, &arena, &error);
     lmb_arena_clear(&arena);
@@ -72,5 +78,9 @@ void save_scene(viewer *v) {
     v->open->unsaved = false;
     show_title(v);
     clear_failures(v);
-    notify(v, NEWS, "Saved %s", path);
+    if (diverted)
+        notify(v, WARNING, "%s has changed since it was loaded, so this is saved as %s", file_name(v->open->path),
+               path);
+    else
+        notify(v, NEWS, "Saved %s", path);
 }

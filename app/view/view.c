@@ -112,7 +112,7 @@ static exit_status show_input(viewer *v, const options *given, lmb_error *error)
 exit_status run_view(const options *given) {
     lmb_error error;
     if (!check_request(given, &error)) return report(&error, BAD_USAGE);
-    viewer v = {.orbit = starting_orbit(given->orbit), .overlays = given->overlays, .player.playing = given->time == 0};
+    viewer v = {.orbit = starting_orbit(given->orbit), .overlays = given->overlays, .player.playing = !given->has_time};
     listen_to_warnings(show_warning, &v);
     exit_status status = show_input(&v, given, &error);
     listen_to_warnings(NULL, NULL);

@@ -106,6 +106,8 @@ void close_document(viewer *v);
 void open_dropped_file(viewer *v, const char *path);
 void reload_document(viewer *v);
 void reload_if_changed(viewer *v);
+/* Whether the scene file is no longer the one that was loaded, as when its reload has failed. */
+bool is_outdated(const document *open);
 /* After the open scene file was overwritten with what is shown. */
 void adopt_saved_file(document *open);
 

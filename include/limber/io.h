@@ -44,6 +44,7 @@ typedef struct lmb_shape_model_desc {
     lmb_quat rotation; /**< Turns it within the model, as to stand a grid up in the xy plane. */
     lmb_vec3 color;    /**< Linear RGB. All zeros means light grey. */
     float roughness;   /**< 0 means 0.5. */
+    float metallic;
 } lmb_shape_model_desc;
 
 /** A model that needs no file. It and its one node are named after the kind, as "sphere". `desc` may be NULL. */

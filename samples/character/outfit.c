@@ -30,11 +30,21 @@ static bool is_md2(const char *path) {
     return dot && strlen(dot) == 4 && strchr("mM", dot[1]) && strchr("dD", dot[2]) && dot[3] == '2';
 }
 
+/* A player whose frames' names give no "run" may still follow Quake II's table. */
+static lmb_model *load_md2(const char *path) {
+    lmb_model *model = lmb_model_load(path, NULL, &error);
+    require(model, &error);
+    uint32_t index;
+    if (lmb_model_find_clip(model, "run", &index, NULL)) return model;
+    lmb_model *split = lmb_model_load(path, &(lmb_load_desc){.md2.quake2_clips = true}, NULL);
+    if (split) lmb_model_unref(model);
+    return split ? split : model;
+}
+
 static void add_file(outfit *o, const char *path) {
     if (!o->body || is_md2(path)) {
         const lmb_model **model = o->body ? &o->weapons[o->weapon_count++].model : &o->body;
-        *model = lmb_model_load(path, NULL, &error);
-        require(*model, &error);
+        *model = load_md2(path);
         return;
     }
     const lmb_image **skin = o->weapon_count ? &o->weapons[o->weapon_count - 1].skin : &o->skins[o->skin_count++];

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -67,6 +68,16 @@ bool lmb_path_has_extension(const char *path, const char *extension) {
 const char *lmb_path_name(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
+}
+
+const char *lmb_path_past_link(lmb_arena *arena, const char *path, lmb_error *error) {
+    struct stat own, target;
+    bool is_link =
+        lstat(path, &own) == 0 && S_ISLNK(own.st_mode) && stat(path, &target) == 0 && S_ISREG(target.st_mode);
+    char *real = is_link ? realpath(path, NULL) : NULL;
+    if (real) path = lmb_arena_string(arena, real, error);
+    free(real);
+    return path;
 }
 
 char *lmb_path_beside(lmb_arena *arena, const char *path, const char *name, lmb_error *error) {

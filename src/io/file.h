@@ -29,6 +29,8 @@ bool lmb_equal_ignoring_case(const char *a, const char *b);
 bool lmb_path_has_extension(const char *path, const char *extension);
 /* The part after the last slash. */
 const char *lmb_path_name(const char *path);
+/* The regular file that `path` is a link to; or else `path`. NULL if memory runs out. */
+const char *lmb_path_past_link(lmb_arena *arena, const char *path, lmb_error *error);
 /* `name` as seen from the folder that holds the file `path`. An absolute name stays as it is. */
 char *lmb_path_beside(lmb_arena *arena, const char *path, const char *name, lmb_error *error);
 

@@ -13,6 +13,7 @@
 enum { PICTURE_WIDTH = 320, PICTURE_HEIGHT = 352 };
 enum { BLUE = 0x2F6FC4, SLIDER_BLUE = 0x35588A, AMBER = 0xFFB547, RED = 0xFF7A70 };
 enum { TRACK_LEFT = 168, TRACK_WIDTH = 128, TRACK_Y = 376, SLIDER_LEFT = 332, SLIDER_WIDTH = 296, SLIDER_PITCH = 28 };
+enum { VARIANTS_Y = 140 };
 
 /* Below the hint and above any notice. */
 static const region SUBJECT = {0, 40, PICTURE_WIDTH, 200};
@@ -196,6 +197,43 @@ TEST(a_changed_file_is_reloaded_under_the_same_camera_and_a_broken_one_is_not) {
     expect(strstr(close_viewer().err, "error: live.json: "));
 }
 
+TEST(a_save_spares_a_scene_file_that_was_edited_since_it_loaded) {
+    write_json("edited.json", "{'version': 1, 'objects': [{'model': 'lump.obj'}]}");
+    open_viewer("edited.json");
+    write_json("edited.json", "{'version': 1, 'typo");
+    await(shows(RED, NOTICES));
+    save_as("edited-2.json");
+    close_viewer();
+    expect(file_contains("edited.json", "typo"));
+}
+
+TEST(at_time_0_it_opens_paused_and_a_fluid_can_be_raymarched_pulled_and_saved) {
+    write_json("drop.json", "{'version': 1, 'gravity': [0, 0, 0], 'objects': [{'shape': {'kind': 'sphere', "
+                            "'color': [1, 0, 0]}, 'soft': {'kind': 'fluid', 'droplet_count': 30}}]}");
+    open_viewer("drop.json --time 0");
+    act("key ctrl+s");
+    await(shows(BLUE, NOTICES));
+    expect(!has_played(0.02));
+    take_snapshot(&before);
+    act("mousemove 160 175 mousedown 1 mousemove 165 170 mousemove 260 90");
+    await(changed_pixels(&before, SUBJECT) > 3000 && shows(AMBER, (region){260, 90, 1, 1}));
+    act("mouseup 1 mousemove %d %d click 1 key ctrl+s", SLIDER_LEFT + SLIDER_WIDTH * 3 / 4, VARIANTS_Y);
+    await(file_contains("drop.json", "\"raymarch\": true") && file_contains("drop.json", "sphere"));
+    expect(!*close_viewer().err);
+}
+
+TEST(a_springs_slider_is_saved) {
+    open_viewer("slider.gltf --spring sail --time 0 -o sprung.json");
+    int y;
+    expect(find_color(SLIDER_BLUE, SLIDERS, NULL, &y));
+    act("mousemove %d %d click 1", SLIDER_LEFT + SLIDER_WIDTH / 2, y + SLIDER_PITCH + 2); /* From 0.2 to 20 Hz. */
+    save_as("sprung.json");
+    close_viewer();
+    json_t *chain = json_array_get(json_object_get(first_object("sprung.json"), "springs"), 0);
+    assert_string_equal(json_string_value(json_object_get(chain, "bone")), "sail");
+    expect_near(json_number_value(json_object_get(chain, "frequency")), 2, 0.05);
+}
+
 static void forget_display(void) { unsetenv("DISPLAY"); }
 
 TEST(without_a_display_it_says_so_and_points_to_render) {
@@ -226,6 +264,10 @@ int main(void) {
         cmocka_unit_test_teardown(an_md2s_skin_is_watched_and_is_saved_with_its_split, kill_program),
         cmocka_unit_test_teardown(a_changed_file_is_reloaded_under_the_same_camera_and_a_broken_one_is_not,
                                   kill_program),
+        cmocka_unit_test_teardown(a_save_spares_a_scene_file_that_was_edited_since_it_loaded, kill_program),
+        cmocka_unit_test_teardown(at_time_0_it_opens_paused_and_a_fluid_can_be_raymarched_pulled_and_saved,
+                                  kill_program),
+        cmocka_unit_test_teardown(a_springs_slider_is_saved, kill_program),
         cmocka_unit_test(without_a_display_it_says_so_and_points_to_render),
         cmocka_unit_test(a_bad_request_ends_it_at_once),
     };

@@ -150,12 +150,29 @@ TEST(a_mistake_is_named_by_its_place) {
         {SOFT("'friction': -1"), "soft.friction is -1"},
         {SOFT("'poisson_ratio': 0.5"), "soft.poisson_ratio is 0.5"},
         {SOFT("'parts': []"), "soft.parts is an array of 0"},
+        {SOFT("'raymarch': true"), "objects[0].soft has the key \"raymarch\", which is only for fluid"},
+        {SOFT("'planar': true"), "only for jelly whose structure is pairs or edges"},
+        {SOFT("'structure': 'edges', 'young_modulus': 1"), "\"young_modulus\", which is only for a cage"},
+        {SOFT("'bones': {'spine': 1}"), "only for a rig"},
+        {SOFT("'pokes': [{'point': [0, 0, 0], 'time': -1}]"), "soft.pokes[0].time is -1"},
+        {OBJECT("'soft': {'kind': 'rig', 'bones': {'spine': 0}}"), "objects[0].soft.bones.spine is 0"},
+        {OBJECT("'springs': [{'frequency': 3}]"), "objects[0].springs[0].bone is missing"},
+        {OBJECT("'spring_colliders': [{'bone': 'a', 'shape': 'plane', 'radius': 1}]"), "unknown key \"radius\""},
+        {OBJECT("'spring_links': [{'bones': ['a']}]"), "bones is an array of 1; expected the names of two"},
+        {OBJECT("'water': {'sharpness': 2}"), "objects[0].water.sharpness is 2"},
+        {OBJECT("'shape': {'kind': 'box'}"), "objects[0] has both a shape and the key \"model\""},
+        {SCENE("'objects': [{'shape': {'kind': 'box', 'radius': 1}}]"), "objects[0].shape has the unknown key"},
+        {SCENE("'objects': [{'shape': {'kind': 'box', 'color': [255, 0, 0]}}]"), "shape.color[0] is 255"},
         {SOFT("'pin': [{'min': [0, 0, 0]}]"), "soft.pin[0].max is missing"},
         {0},
     };
     expect_refused(mistakes, LMB_ERROR_FORMAT);
     expect_refused((mistake[]){{SCENE("'objects': [{'model': 'gone.obj'}]"), "objects[0].model: "}, {0}},
                    LMB_ERROR_FILE);
+    expect_refused((mistake[]){{SCENE("'objects': [{'shape': {'kind': 'grid', 'rows': 4e9}}]"), "objects[0].shape: "},
+                               {OBJECT("'water': {'ripples': [0, 0, 0, 0, 0, 0, 0, 0, 0]}"), "room for 8"},
+                               {0}},
+                   LMB_ERROR_LIMIT);
     expect_refused((mistake[]){{OBJECT("'clip': 3"), "objects[0].clip: "}, {0}}, LMB_ERROR_NOT_FOUND);
 }
 

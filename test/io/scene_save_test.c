@@ -69,6 +69,16 @@ TEST(models_are_named_from_the_new_files_folder) {
     free(home);
 }
 
+TEST(a_link_to_a_scene_names_models_from_the_scenes_own_folder) {
+    lmb_scene_file file = {
+        .objects = &(lmb_actor_desc){0}, .object_count = 1, .model_paths = (const char *[]){model_path()}};
+    const char *target = scratch_text("target.json", ""), *link = scratch_path("my models/link.json");
+    expect(symlink("../target.json", link) == 0);
+    expect_saved_with(&file, link, "\"my models/é.obj\"");
+    lmb_scene_file_destroy(load(target));
+    lmb_scene_file_destroy(load(link));
+}
+
 typedef struct random_scene {
     lmb_scene_file file;
     lmb_collider_desc colliders[MOST];
@@ -221,6 +231,7 @@ TEST(what_a_file_cannot_say_is_named_and_the_old_file_is_kept) {
     expect_refused(object->soft.material.poisson_ratio = 0.5f, "poisson_ratio is 0.5; expected");
     expect_refused(object->soft.kind = 99, "kind is unknown");
     expect_refused(object->soft.parts = NULL, "parts has a count of 1 but is NULL");
+    expect_refused(object->soft.droplets = &(lmb_droplets_desc){0}, "sets droplets");
     expect_refused(object->scale = LMB_ZERO, "objects[0].scale is 0");
     expect_refused(object->deform_in_shader = true, "objects[0] sets deform_in_shader");
     expect_refused(scene.file.stage.step_seconds = 0.01, "step_seconds");
@@ -251,6 +262,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_tidy_file_is_saved_as_it_was_written),
         cmocka_unit_test(models_are_named_from_the_new_files_folder),
+        cmocka_unit_test(a_link_to_a_scene_names_models_from_the_scenes_own_folder),
         cmocka_unit_test(any_scene_loads_as_the_descs_that_were_saved_and_moves_the_same),
         cmocka_unit_test(floats_of_every_size_keep_their_bits),
         cmocka_unit_test(what_a_file_cannot_say_is_named_and_the_old_file_is_kept),

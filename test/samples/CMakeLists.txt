@@ -7,8 +7,11 @@ limber_add_tests(PkgConfig::test_samples_formats)
 target_compile_definitions(test-samples-pictures PRIVATE LIMBER_SAMPLES="$<TARGET_FILE_DIR:limber-star>")
 add_dependencies(test-samples-pictures limber-army limber-buffers limber-flipbook limber-star)
 
-target_compile_definitions(test-samples-character PRIVATE LIMBER_SAMPLES="$<TARGET_FILE_DIR:limber-star>"
-  LIMBER_WITH_WINDOW=$<TARGET_EXISTS:limber-character>)
+foreach(test character playground)
+  target_compile_definitions(test-samples-${test} PRIVATE LIMBER_SAMPLES="$<TARGET_FILE_DIR:limber-star>"
+    LIMBER_WITH_WINDOW=$<TARGET_EXISTS:limber-character>)
+endforeach()
 if(TARGET limber-character)
+  add_dependencies(test-samples-playground limber-fluid limber-jelly limber-poke limber-rig limber-springs limber-water)
   add_dependencies(test-samples-character limber-character)
 endif()

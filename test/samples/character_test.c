@@ -1,12 +1,10 @@
 /* The character sample as a player meets it: through keys, the window's title and its pixels. */
+#include "samples/program.h"
 #include "support/expect.h"
 #include "support/files.h"
 #include "support/screen.h"
 
-#include <stdio.h>
 #include <stdlib.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #define RATAMAHATTA(name) shared_model("md2/ratamahatta/" name)
 
@@ -14,24 +12,6 @@ static const char PROGRAM[] = LIMBER_SAMPLES "/limber-character";
 static const region MIDDLE = {SCREEN_WIDTH / 2 - 130, SCREEN_HEIGHT / 2 - 130, 260, 260};
 
 static snapshot now, before;
-
-static pid_t start(const void *arguments) {
-    const char *errors = scratch_path("stderr.txt");
-    fflush(NULL);
-    pid_t child = fork();
-    expect(child >= 0);
-    if (child) return child;
-    follow_parent();
-    if (freopen(errors, "w", stderr)) execvp(*(char *const *)arguments, (char *const *)arguments);
-    _exit(127);
-}
-
-static void expect_exit(pid_t child, int expected, const char *text) {
-    int status;
-    expect(waitpid(child, &status, 0) == child);
-    expect_that(WIFEXITED(status) && WEXITSTATUS(status) == expected && file_contains("stderr.txt", text),
-                "wait status %d: %s", status, read_whole_file(scratch_path("stderr.txt"), NULL));
-}
 
 typedef bool hue(int red, int green, int blue);
 

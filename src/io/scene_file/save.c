@@ -136,7 +136,8 @@ bool lmb_scene_file_save(const lmb_scene_file *file, const char *path, lmb_error
     if (!lmb_c_locale_enter(&locale, error)) return false;
     lmb_arena arena = {.context = file->stage.context};
     json_t *root = NULL;
-    bool saved = describe(file, path, &arena, &root, error) && write_file(arena.context, root, path, error);
+    const char *home = lmb_path_past_link(&arena, path, error);
+    bool saved = home && describe(file, home, &arena, &root, error) && write_file(arena.context, root, path, error);
     json_decref(root);
     lmb_arena_clear(&arena);
     lmb_c_locale_leave(&locale);

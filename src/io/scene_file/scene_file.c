@@ -10,6 +10,7 @@
 typedef struct owned_scene {
     lmb_scene_file file;
     lmb_arena arena;
+    const char *home; /* The file itself, if its path is a link. Models are named from there. */
     lmb_model **models;
     uint32_t model_count;
 } owned_scene;
@@ -18,7 +19,7 @@ static const char *path_in_scene(owned_scene *scene, const char *name, lmb_error
     char *portable = lmb_arena_string(&scene->arena, name, error);
     if (!portable) return NULL;
     for (char *slash = portable; (slash = strchr(slash, '\\'));) *slash = '/';
-    return lmb_path_beside(&scene->arena, scene->file.path, portable, error);
+    return lmb_path_beside(&scene->arena, scene->home, portable, error);
 }
 
 static bool copy_split(lmb_arena *arena, const lmb_md2_desc *from, lmb_md2_desc *to, lmb_error *error) {
@@ -110,8 +111,9 @@ static bool load_models(owned_scene *scene, const json_t *objects, const lmb_loa
 static bool read_scene(owned_scene *scene, const char *path, const lmb_load_desc *desc, lmb_error *error) {
     scene->file.stage.context = scene->arena.context = desc->context;
     scene->file.path = lmb_arena_string(&scene->arena, path, error);
+    if (scene->file.path) scene->home = lmb_path_past_link(&scene->arena, scene->file.path, error);
     lmb_bytes text;
-    if (!scene->file.path || !lmb_file_read(desc->context, path, &text, error)) return false;
+    if (!scene->home || !lmb_file_read(desc->context, path, &text, error)) return false;
     json_t *root = lmb_json_parse(text.data, text.size, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, error);
     lmb_free(desc->context, text.data);
     bool read = root && lmb_scene_from_json(root, &scene->arena, &scene->file, error) &&

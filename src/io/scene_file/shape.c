@@ -54,12 +54,13 @@ static bool read_roughness(lmb_field_reader *reader, json_t *value, void *target
             {SHAPE(columns, lmb_read_count, lmb_write_whole_number)},                                                  \
             {SHAPE(rows, lmb_read_count, lmb_write_whole_number)},                                                     \
             {FIELD(lmb_shape_model_desc, rotation, lmb_read_rotation, lmb_write_rotation)},                            \
+            {FIELD(lmb_shape_model_desc, metallic, lmb_read_share, lmb_write_number)},                                 \
             {FIELD(lmb_shape_model_desc, color, read_color, write_color)}, {                                           \
             FIELD(lmb_shape_model_desc, roughness, read_roughness, lmb_write_number)                                   \
         }                                                                                                              \
     }
 
-static const lmb_field shape_fields[][9] = {
+static const lmb_field shape_fields[][10] = {
     [LMB_SHAPE_GRID] = SHAPE_FIELDS({SHAPE(size, read_grid_size, write_size)}),
     [LMB_SHAPE_BOX] = SHAPE_FIELDS({SHAPE(size, lmb_read_extents, write_size)}),
     [LMB_SHAPE_SPHERE] = SHAPE_FIELDS({LENGTH(radius)}),
@@ -82,14 +83,18 @@ bool lmb_write_shape(lmb_field_reader *reader, const void *source, json_t **valu
 
 static bool paint(const lmb_shape_model_desc *desc, lmb_material *material, lmb_error *error) {
     lmb_vec3 color = desc->color;
-    const float shares[] = {color.x, color.y, color.z, desc->roughness};
-    for (int i = 0; i < 4; i++)
+    const float shares[] = {color.x, color.y, color.z, desc->roughness, desc->metallic};
+    for (int i = 0; i < 5; i++)
         if (!(shares[i] >= 0 && shares[i] <= 1))
             return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "lmb_shape_model_desc.%s is %g; expected 0 to 1",
-                            i < 3 ? "color" : "roughness", shares[i]);
+                            i < 3    ? "color"
+                            : i == 3 ? "roughness"
+                                     : "metallic",
+                            shares[i]);
     *material = lmb_material_default();
     if (color.x + color.y + color.z > 0) material->color = (lmb_vec4){color.x, color.y, color.z, 1};
     if (desc->roughness > 0) material->roughness = desc->roughness;
+    material->metallic = desc->metallic;
     material->double_sided = desc->shape.kind == LMB_SHAPE_GRID;
     return true;
 }

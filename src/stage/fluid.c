@@ -6,6 +6,8 @@
 #include "soft/shape.h"
 #include "stage/fluid_colors.h"
 
+#include <string.h>
+
 #define ROUGHNESS 0.15f
 /* A smooth minimum needs this much more blend to melt a filled shape as metaballs do. */
 #define RAYMARCHED_BLEND 2.0f
@@ -22,11 +24,11 @@ enum { ROOM_TO_GROW = 3 };
 typedef struct fluid {
     lmb_mesher *mesher;
     lmb_metaballs_desc metaballs;
-    lmb_vec4 *colors; /* NULL if the droplets have their own. */
-    lmb_arena arena;  /* Of the buffers. */
+    lmb_vec4 *balls, *colors; /* Copies, since the user may take the body out of the world while they are on show. */
+    lmb_arena arena;          /* Of the buffers. */
     lmb_surface_buffers buffers;
     lmb_material material;
-    bool raymarch, meshed, warned;
+    bool filled, raymarch, meshed, warned;
 } fluid;
 
 static bool grow_buffers(fluid *own, lmb_error *error) {
@@ -95,11 +97,12 @@ static bool take_droplets(lmb_stage *stage, const lmb_soft_binding *binding) {
     lmb_vertices *vertices = &binding->parts[0]->vertices;
     lmb_droplets droplets = {0};
     bool alive = lmb_body_droplets(stage->world, binding->body, stage->clock.blend, &droplets, NULL);
-    own->metaballs = (lmb_metaballs_desc){droplets.balls, alive && own->colors ? own->colors : droplets.colors,
-                                          droplets.count, droplets.blend, own->metaballs.cell_size};
+    if (alive) memcpy(own->balls, droplets.balls, droplets.count * sizeof *own->balls);
+    own->metaballs =
+        (lmb_metaballs_desc){own->balls, own->colors, droplets.count, droplets.blend, own->metaballs.cell_size};
     own->meshed = false;
     show_surface(vertices, (lmb_surface_buffers){0});
-    if (own->raymarch) show_droplets(vertices, &own->metaballs, own->colors != NULL);
+    if (own->raymarch) show_droplets(vertices, &own->metaballs, own->filled);
     return alive;
 }
 
@@ -126,8 +129,12 @@ static void follow_root(lmb_stage *stage, const lmb_actor *actor, lmb_soft_bindi
     lmb_binding_move_pins(stage, actor, binding, steps_left);
 }
 
-static bool add_given_droplets(lmb_stage *stage, const lmb_actor *actor, lmb_soft_binding *binding,
-                               const lmb_soft_desc *desc, lmb_error *error) {
+static bool add_body(lmb_stage *stage, lmb_actor *actor, lmb_soft_binding *binding, const lmb_soft_desc *desc,
+                     lmb_error *error) {
+    if (!desc->droplets) {
+        binding->shape = lmb_soft_shape_take(stage, actor, binding->parts, binding->part_count, desc, error);
+        return binding->shape && lmb_binding_add_body(stage, actor, binding, *binding->shape, desc, error);
+    }
     lmb_droplets_desc droplets = *desc->droplets;
     droplets.context = stage->context;
     lmb_rest_shape *shape = lmb_rest_shape_from_droplets(&droplets, error);
@@ -136,14 +143,15 @@ static bool add_given_droplets(lmb_stage *stage, const lmb_actor *actor, lmb_sof
     return added;
 }
 
-static bool fill_parts(lmb_stage *stage, lmb_actor *actor, lmb_soft_binding *binding, const lmb_soft_desc *desc,
-                       lmb_error *error) {
+static bool copy_droplets(lmb_stage *stage, lmb_actor *actor, const lmb_soft_binding *binding, lmb_error *error) {
     fluid *own = binding->state;
-    binding->shape = lmb_soft_shape_take(stage, actor, binding->parts, binding->part_count, desc, error);
-    if (!binding->shape) return false;
-    own->colors = lmb_arena_allocate(&actor->arena, (*binding->shape)->view.vertex_count, sizeof *own->colors, error);
-    return own->colors && lmb_color_droplets(stage->context, binding, own->colors, error) &&
-           lmb_binding_add_body(stage, actor, binding, *binding->shape, desc, error);
+    lmb_droplets droplets;
+    if (!lmb_body_droplets(stage->world, binding->body, 1, &droplets, error)) return false;
+    own->balls = lmb_arena_allocate(&actor->arena, droplets.count, 2 * sizeof *own->balls, error);
+    if (!own->balls) return false;
+    own->colors = own->balls + droplets.count;
+    if (!own->filled) memcpy(own->colors, droplets.colors, droplets.count * sizeof *own->colors);
+    return !own->filled || lmb_color_droplets(stage->context, binding, own->colors, error);
 }
 
 static float default_cell_size(const lmb_rest_shape *shape) {
@@ -172,10 +180,9 @@ static bool bind_fluid(lmb_stage *stage, lmb_actor *actor, lmb_soft_binding *bin
                        lmb_error *error) {
     fluid *own = binding->state = lmb_arena_allocate(&actor->arena, 1, sizeof *own, error);
     if (!own || !lmb_check_range("cell_size", desc->cell_size, 0, LMB_LARGEST_COORDINATE, error)) return false;
-    *own =
-        (fluid){lmb_mesher_create(stage->context, error), .arena.context = stage->context, .raymarch = desc->raymarch};
-    if (!own->mesher || !(desc->droplets ? add_given_droplets(stage, actor, binding, desc, error)
-                                         : fill_parts(stage, actor, binding, desc, error)))
+    *own = (fluid){.filled = !desc->droplets, .raymarch = desc->raymarch, .arena.context = stage->context};
+    own->mesher = lmb_mesher_create(stage->context, error);
+    if (!own->mesher || !add_body(stage, actor, binding, desc, error) || !copy_droplets(stage, actor, binding, error))
         return false;
     own->metaballs.cell_size =
         desc->cell_size ? desc->cell_size : default_cell_size(lmb_body_data(stage->world, binding->body).shape);

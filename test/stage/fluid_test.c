@@ -127,6 +127,7 @@ TEST(a_raymarched_fluid_gives_droplets_and_is_meshed_only_when_asked) {
     expect(!part->count && part->droplet_count == 1);
     expect_near(distance_down(stage, 1), 4.75 + 9.81 * 0.01 / 2, 0.005);
     lmb_world_remove_body(lmb_stage_world(stage), lmb_actor_body(stage, actor, 0));
+    expect(lmb_actor_remesh(stage, actor, 0, NULL) && part->count && part->droplets->w == 0.25f);
     run(stage, 1, 0.1);
     expect(!part->visible && !part->droplet_count);
     lmb_stage_destroy(stage);

@@ -32,8 +32,9 @@ typedef struct bench_case {
     const char *scene;
     const bench_engine *engine;
     const void *settings;
-    int steps;        /* Fewer than `BENCH_STEPS`, for a slow scene. 0 means that many. */
-    bool is_overhead; /* Its time is taken off that of the scene's other cases. It comes last. */
+    int steps;         /* Fewer than `BENCH_STEPS`, for a slow scene. 0 means that many. */
+    bool is_overhead;  /* Its time is taken off that of the scene's other cases. It comes last. */
+    bool only_by_name; /* On a scene's first case: it has no peer and needs a GL driver, so a bare run skips it. */
 } bench_case;
 
 /* A scene's cases are next to each other, limber's first. */

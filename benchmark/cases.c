@@ -19,10 +19,10 @@ const bench_case bench_cases[] = {
     {.scene = "skin-random", .engine = &skin_plain, .settings = &skin_random},
     {.scene = "skin-random", .engine = &skin_memcpy, .settings = &skin_random},
 #ifdef BENCH_GL
-    {"raymarch", &raymarch_few, &(const raymarch_scene){8, false}, .steps = 40},
+    {"raymarch", &raymarch_few, &(const raymarch_scene){8, false}, .steps = 40, .only_by_name = true},
     {"raymarch", &raymarch_many, &(const raymarch_scene){256, false}, .steps = 40},
     {"raymarch", &raymarch_none, &(const raymarch_scene){0, false}, .steps = 40, .is_overhead = true},
-    {"raymarch-spray", &raymarch_few, &(const raymarch_scene){8, true}, .steps = 40},
+    {"raymarch-spray", &raymarch_few, &(const raymarch_scene){8, true}, .steps = 40, .only_by_name = true},
     {"raymarch-spray", &raymarch_many, &(const raymarch_scene){256, true}, .steps = 40},
     {"raymarch-spray", &raymarch_none, &(const raymarch_scene){0, true}, .steps = 40, .is_overhead = true},
 #endif

@@ -10,7 +10,7 @@ enum { EXIT_USAGE = 2 };
 typedef struct options {
     lmb_context_desc context;
     bool json, help;
-    char **scenes; /* None means all. */
+    char **scenes; /* None means all those with peers. */
     int scene_count;
 } options;
 
@@ -72,10 +72,10 @@ static bool parse(char **words, int count, options *chosen, lmb_error *error) {
     return ok;
 }
 
-static bool is_chosen(const options *chosen, const char *scene) {
+static bool is_chosen(const options *chosen, const bench_case *first) {
     for (int i = 0; i < chosen->scene_count; i++)
-        if (same(chosen->scenes[i], scene)) return true;
-    return !chosen->scene_count;
+        if (same(chosen->scenes[i], first->scene)) return true;
+    return !chosen->scene_count && !first->only_by_name;
 }
 
 static bool run_and_report(const options *chosen, const lmb_context *context, lmb_error *error) {
@@ -83,7 +83,7 @@ static bool run_and_report(const options *chosen, const lmb_context *context, lm
     size_t count = 0;
     bool ok = results != NULL;
     for (size_t i = 0; ok && i < bench_case_count; i += scene_size(i)) {
-        if (!is_chosen(chosen, bench_cases[i].scene)) continue;
+        if (!is_chosen(chosen, &bench_cases[i])) continue;
         ok = bench_run_scene(bench_cases + i, scene_size(i), context, results + count, error);
         count += scene_size(i);
     }

@@ -1,7 +1,7 @@
 #include "playground.h"
 
 /* These suit things about a metre across. */
-static const float POKE_RADIUS = 0.3f, POKE_SPEED = 6;
+static const float POKE_RADIUS = 0.3f, POKE_SPEED = 5, GRAB_RADIUS = 0.4f;
 
 static lmb_error error;
 
@@ -47,7 +47,7 @@ static void press(playground *p) {
     lmb_vec3 inwards = lmb_v3_scale(p->touched.surface.normal, -POKE_SPEED);
     require(lmb_stage_poke(p->stage, &p->touched, POKE_RADIUS, inwards, &error), &error);
     p->held = lmb_actor_body(p->stage, p->touched.actor, p->touched.part);
-    if (!lmb_body_grab(lmb_stage_world(p->stage), p->held, p->touched.body_point, 0, NULL)) p->held = (lmb_body_id){0};
+    if (!lmb_body_grab(lmb_stage_world(p->stage), p->held, p->touched.body_point, GRAB_RADIUS, NULL)) p->held = (lmb_body_id){0};
 }
 
 static void follow_pointer(playground *p) {

@@ -22,21 +22,13 @@ static float metres_per_unit(const input *in, lmb_bounds bounds) {
     return isnormal(fitted) ? fitted : 1; /* The stage says why a model without a size cannot be soft. */
 }
 
-static bool falls_by_kind(lmb_soft_kind kind) { return kind != LMB_SOFT_NONE && kind != LMB_SOFT_POKE; }
-
-static uint32_t count_falling(lmb_actor_desc *object) {
-    uint32_t count = 0;
-    for (uint32_t i = 0; i <= object->more_soft_count; i++) count += falls_by_kind(soft_of(object, i)->kind);
-    return count;
-}
-
-/* Each is aimed from where the default camera looks, a little off the middle. It is given by a point and no ray, so it
- * touches the nearest vertex even where the camera sees no surface. */
+/* Each pushes straight into a spot that the default camera sees, a little off the middle. Where the camera sees no
+ * surface, the poke has no ray, and so takes the nearest vertex. */
 static bool add_pokes(input *in, lmb_soft_desc *soft, lmb_bounds bounds, lmb_error *error) {
     static const struct {
         double time;
         lmb_vec3 aim; /* From the middle, in halves of the bounds. */
-    } script[] = {{0.2, {0, -0.35f, 0}}, {1.1, {0, 0.45f, 0.45f}}, {2, {-0.3f, -0.2f, 0.35f}}};
+    } script[] = {{0.2, {0, -0.35f, 0}}, {1.1, {0, 0.4f, -0.5f}}, {2, {-0.3f, -0.2f, 0.35f}}};
     enum { COUNT = sizeof script / sizeof *script };
     const lmb_vec3 to_camera = {0.615f, 0.292f, 0.733f};
     lmb_poke_desc *pokes = lmb_arena_allocate(&in->arena, COUNT, sizeof *pokes, error);
@@ -51,11 +43,25 @@ static bool add_pokes(input *in, lmb_soft_desc *soft, lmb_bounds bounds, lmb_err
         lmb_stage_hit hit;
         bool seen = lmb_stage_ray_cast(in->stage, &sight, &hit, NULL) && hit.surface.found;
         pokes[i] = (lmb_poke_desc){script[i].time, .strength = POKE_SPEED * metres, .radius = POKE_RADIUS * metres};
-        pokes[i].point = seen ? hit.surface.point : lmb_v3_add_scaled(aim, to_camera, lmb_bounds_size(bounds) / 4);
+        pokes[i].point = lmb_v3_add_scaled(aim, to_camera, lmb_bounds_size(bounds) / 4);
+        if (!seen) continue;
+        pokes[i].direction = lmb_v3_scale(hit.surface.normal, lmb_v3_dot(hit.surface.normal, to_camera) > 0 ? -1 : 1);
+        pokes[i].point = lmb_v3_add_scaled(hit.surface.point, pokes[i].direction, -0.01f * lmb_bounds_size(bounds));
     }
     soft->pokes = pokes;
     soft->poke_count = COUNT;
     return true;
+}
+
+/* A ray misses its body if what the camera saw was another part, or was posed away from the body's rest shape. */
+static void drop_rays_if_any_misses(input *in) {
+    lmb_actor_desc *object = in->scene.objects;
+    lmb_error ignored;
+    for (uint32_t i = 0; i <= object->more_soft_count; i++) {
+        const lmb_soft_desc *soft = soft_of(object, i);
+        if (!soft->poke_count || restart_input(in, &ignored)) continue;
+        for (uint32_t p = 0; p < soft->poke_count; p++) ((lmb_poke_desc *)soft->pokes)[p].direction = (lmb_vec3){0};
+    }
 }
 
 static bool is_wholly_soft(input *in, bool *wholly, lmb_error *error) {
@@ -74,16 +80,17 @@ static bool is_wholly_soft(input *in, bool *wholly, lmb_error *error) {
 static bool place(input *in, lmb_collider_desc *floor, lmb_error *error) {
     lmb_actor_desc *object = in->scene.objects;
     lmb_bounds bounds;
-    bool falls;
+    bool dropped;
     if (!measure_unsimulated(in, &bounds, error)) return false;
     for (uint32_t i = 0; i <= object->more_soft_count && !lmb_bounds_is_empty(bounds); i++)
         if (soft_of(object, i)->kind == LMB_SOFT_POKE && !add_pokes(in, soft_of(object, i), bounds, error))
             return false;
     object->scale = metres_per_unit(in, bounds);
     in->units_per_metre = 1.0 / object->scale;
-    if (!is_wholly_soft(in, &falls, error)) return false;
+    drop_rays_if_any_misses(in);
+    if (!is_wholly_soft(in, &dropped, error)) return false;
     double lowest = lmb_bounds_is_empty(bounds) ? 0 : bounds.min.y;
-    if (falls)
+    if (dropped)
         object->position.y = (float)((lmb_bounds_size(bounds) / 3.0 - lowest) * object->scale);
     else
         floor->position.y = (float)(lowest * object->scale);

@@ -19,7 +19,7 @@ static lmb_actor_id add_fluid(playground *p, lmb_vec3 centre, bool raymarch) {
     lmb_soft_desc fluid = {.kind = LMB_SOFT_FLUID,
                            .droplets = &droplets,
                            .raymarch = raymarch,
-                           .material = {.frequency = 1, .collision_margin = 0.04f}};
+                           .material = {.frequency = 1, .collision_margin = 0.045f}};
     set_title(&p->window, raymarch ? "Fluid [raymarched]: arrows steer, M meshes it; click or drag"
                                    : "Fluid [meshed]: arrows steer, M raymarches it; click or drag");
     return add_shape(p, (lmb_shape_model_desc){.color = {1, 1, 1}},

@@ -3,12 +3,13 @@
 
 int main(void) {
     playground p;
-    open_playground(&p, "Spring jelly in 3D and 2D: click or drag",
+    open_playground(&p, "Spring jelly in 3D and 2D: click or drag; R drops them again",
                     (lmb_bounds){{-1.3f, 0, -0.8f}, {1.3f, 1.2f, 0.8f}});
-    lmb_actor_desc jelly = {.position = {-0.65f, 0.7f, 0},
-                            .rotation = lmb_quat_from_axis_angle(lmb_v3(0, 0, 1), 0.1f),
-                            .soft = {.kind = LMB_SOFT_JELLY, .structure = LMB_JELLY_PAIRS, .material.damping_ratio = 0.15f}};
-    lmb_shape_model_desc cube = {.shape = {.kind = LMB_SHAPE_BOX, .size = {0.7f, 0.7f, 0.7f}, .columns = 3, .rows = 3},
+    lmb_actor_desc jelly = {
+        .position = {-0.65f, 0.7f, 0},
+        .rotation = lmb_quat_from_axis_angle(lmb_v3(0, 0, 1), 0.1f),
+        .soft = {.kind = LMB_SOFT_JELLY, .structure = LMB_JELLY_PAIRS, .material = {.softness = 2, .drag = 1}}};
+    lmb_shape_model_desc cube = {.shape = {.kind = LMB_SHAPE_BOX, .size = {0.7f, 0.7f, 0.7f}, .columns = 2, .rows = 2},
                                  .color = {0.1f, 0.7f, 0.15f},
                                  .roughness = 0.25f};
     lmb_actor_id left = add_shape(&p, cube, jelly);
@@ -21,6 +22,9 @@ int main(void) {
     lmb_actor_id right = add_shape(&p, tile, jelly);
 
     while (play_frame(&p)) {
+        if (!p.window.pressed[GLFW_KEY_R]) continue;
+        put_back(&p, left, lmb_v3(-0.65f, 0.7f, 0), jelly.rotation);
+        put_back(&p, right, jelly.position, jelly.rotation);
     }
     close_playground(&p);
     return 0;

@@ -33,6 +33,10 @@ void place_actor(playground *p, lmb_actor_id actor, lmb_vec3 position, lmb_quat 
     require(lmb_node_set_transform(lmb_stage_graph(p->stage), lmb_actor_root(p->stage, actor), &place, &error), &error);
 }
 
+void put_back(playground *p, lmb_actor_id actor, lmb_vec3 position, lmb_quat rotation) {
+    require(lmb_actor_teleport(p->stage, actor, position, rotation, true, &error), &error);
+}
+
 lmb_vec3 pointer_beside(const playground *p, lmb_vec3 point) {
     lmb_ray ray = pointer_ray(&p->window, &p->view.camera);
     lmb_vec3 ahead = lmb_v3_sub(p->view.camera.target, p->view.camera.position);
@@ -47,7 +51,8 @@ static void press(playground *p) {
     lmb_vec3 inwards = lmb_v3_scale(p->touched.surface.normal, -POKE_SPEED);
     require(lmb_stage_poke(p->stage, &p->touched, POKE_RADIUS, inwards, &error), &error);
     p->held = lmb_actor_body(p->stage, p->touched.actor, p->touched.part);
-    if (!lmb_body_grab(lmb_stage_world(p->stage), p->held, p->touched.body_point, GRAB_RADIUS, NULL)) p->held = (lmb_body_id){0};
+    if (!lmb_body_grab(lmb_stage_world(p->stage), p->held, p->touched.body_point, GRAB_RADIUS, NULL))
+        p->held = (lmb_body_id){0};
 }
 
 static void follow_pointer(playground *p) {

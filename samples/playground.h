@@ -21,6 +21,8 @@ void close_playground(playground *p);
 /* Adds an actor whose model is that shape. */
 lmb_actor_id add_shape(playground *p, lmb_shape_model_desc shape, lmb_actor_desc desc);
 void place_actor(playground *p, lmb_actor_id actor, lmb_vec3 position, lmb_quat rotation);
+/* The same in a jump, after which its body starts at rest. */
+void put_back(playground *p, lmb_actor_id actor, lmb_vec3 position, lmb_quat rotation);
 /* Under the pointer, on the plane through `point` that faces the camera. */
 lmb_vec3 pointer_beside(const playground *p, lmb_vec3 point);
 /* Answers the pointer, advances the stage and draws it. False once the window is closed. */

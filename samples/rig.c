@@ -17,8 +17,7 @@ int main(void) {
     lmb_actor_id id;
     require(lmb_stage_add(p.stage, &desc, &id, &error), &error);
     while (play_frame(&p))
-        if (p.window.pressed[GLFW_KEY_R])
-            require(lmb_actor_teleport(p.stage, id, desc.position, desc.rotation, true, &error), &error);
+        if (p.window.pressed[GLFW_KEY_R]) put_back(&p, id, desc.position, desc.rotation);
     close_playground(&p);
     lmb_model_unref(pup);
     return 0;

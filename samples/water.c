@@ -33,7 +33,9 @@ int main(void) {
     playground p;
     open_playground(&p, "Water", (lmb_bounds){{-SIZE / 2, -0.4f, -SIZE / 2}, {SIZE / 2, 0.4f, SIZE / 2}});
     bool in_shader = false;
-    lmb_actor_id water = add_water(&p, lmb_waves_sea(SIZE), in_shader);
+    lmb_waves calm = lmb_waves_sea(SIZE);
+    for (uint32_t i = 0; i < calm.wave_count; i++) calm.waves[i].amplitude *= 0.6f; /* So that ripples stand out. */
+    lmb_actor_id water = add_water(&p, calm, in_shader);
     lmb_shape_model_desc buoy = {.shape = {.kind = LMB_SHAPE_TORUS, .radius = 0.22f}, .color = {0.95f, 0.2f, 0.03f}};
     lmb_actor_id ring = add_shape(&p, buoy, (lmb_actor_desc){0});
     do {

@@ -34,6 +34,7 @@ TEST(a_lone_poke_body_of_any_shape_stays_put_is_poked_and_settles) {
     expect_poked_in_place("boxes.obj"); /* The camera sees nothing in its middle. */
     expect_poked_in_place("slider.gltf --clip none");
     expect_poked_in_place(PUP " --clip none");
+    limber("info boxes.obj --soft poke --part low --soft poke --part high");
     expect(!json_object_get(info("lump.obj --soft poke"), "floor"));
 }
 

@@ -8,7 +8,7 @@ static lmb_error error;
 void open_playground(playground *p, const char *title, lmb_bounds subject) {
     lmb_vec3 middle = lmb_bounds_center(subject);
     lmb_vec3 eye = lmb_v3_add_scaled(middle, lmb_v3(0.35f, 0.7f, 1.5f), lmb_bounds_size(subject));
-    *p = (playground){.view = {.camera = {eye, middle, 0.55f}, .subject = subject}};
+    *p = (playground){.view = {.camera = {eye, middle, 0.55f}, .subject = subject}, .poke_radius = POKE_RADIUS};
     open_window(&p->window, title);
     p->stage = lmb_stage_create(NULL, &error);
     require(p->stage && lmb_world_add_collider(lmb_stage_world(p->stage), &(lmb_collider_desc){0}, NULL, &error),
@@ -49,7 +49,7 @@ static void press(playground *p) {
     lmb_ray ray = pointer_ray(&p->window, &p->view.camera);
     require(lmb_stage_ray_cast(p->stage, &ray, &p->touched, &error), &error);
     lmb_vec3 inwards = lmb_v3_scale(p->touched.surface.normal, -POKE_SPEED);
-    require(lmb_stage_poke(p->stage, &p->touched, POKE_RADIUS, inwards, &error), &error);
+    require(lmb_stage_poke(p->stage, &p->touched, p->poke_radius, inwards, &error), &error);
     p->held = lmb_actor_body(p->stage, p->touched.actor, p->touched.part);
     if (!lmb_body_grab(lmb_stage_world(p->stage), p->held, p->touched.body_point, GRAB_RADIUS, NULL))
         p->held = (lmb_body_id){0};

@@ -11,6 +11,7 @@ typedef struct playground {
     window window;
     lmb_stage *stage;
     lmb_view_desc view;
+    float poke_radius;
     lmb_stage_hit touched; /* By the last press. */
     lmb_body_id held;
 } playground;

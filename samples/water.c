@@ -4,11 +4,10 @@
 static const float SIZE = 4, LEVEL = 0.15f;
 
 static lmb_actor_id add_water(playground *p, lmb_waves waves, bool in_shader) {
-    lmb_shape_model_desc sheet = {
-        .shape = {.kind = LMB_SHAPE_GRID, .size = {SIZE, 0, SIZE}, .columns = 128, .rows = 128},
-        .color = {0.015f, 0.17f, 0.36f},
-        .roughness = 0.18f,
-        .metallic = 0.5f};
+    lmb_shape_model_desc sheet = {.shape = {.kind = LMB_SHAPE_GRID, .size = {SIZE, 0, SIZE}, .columns = 96, .rows = 96},
+                                  .color = {0.015f, 0.17f, 0.36f},
+                                  .roughness = 0.18f,
+                                  .metallic = 0.5f};
     set_title(&p->window, in_shader ? "Water [shader]: click for ripples; G moves it to the CPU"
                                     : "Water [CPU]: click for ripples; G moves it to the shader");
     return add_shape(p, sheet,
@@ -32,6 +31,8 @@ static void float_ring(playground *p, lmb_actor_id ring, lmb_actor_id water) {
 int main(void) {
     playground p;
     open_playground(&p, "Water", (lmb_bounds){{-SIZE / 2, -0.4f, -SIZE / 2}, {SIZE / 2, 0.4f, SIZE / 2}});
+    p.view.camera.position = lmb_v3(4.1f, 2.8f, 4.8f);
+    p.poke_radius = 0.4f;
     bool in_shader = false;
     lmb_waves calm = lmb_waves_sea(SIZE);
     for (uint32_t i = 0; i < calm.wave_count; i++) calm.waves[i].amplitude *= 0.6f; /* So that ripples stand out. */

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-#define FREQUENCY_AT_A_METRE 3.0f
+#define FREQUENCY_AT_A_METRE 1.6f
 #define DEEPEST_DENT 0.35f     /* Of the body's width. */
 #define UNSEEN_AMPLITUDE 2e-5f /* Of its size. */
 
@@ -22,7 +22,7 @@ static bool build(lmb_rest_shape *shape, const lmb_soft_surface *surface, lmb_em
 
 static lmb_soft_material defaults(const lmb_rest_shape *shape) {
     return (lmb_soft_material){.frequency = lmb_clamp(FREQUENCY_AT_A_METRE / sqrtf(shape->size), 1, 8),
-                               .damping_ratio = 0.15f,
+                               .damping_ratio = 0.28f,
                                .impact = 1,
                                .air_drag = LMB_ZERO};
 }

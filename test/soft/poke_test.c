@@ -180,7 +180,7 @@ TEST(a_hand_holds_a_dent_open_but_cannot_tear_it_away_and_pins_stay_put) {
 /* It runs 2 cm into a ball at 3 m/s, and stops. */
 static float dent_from_a_collision(float impact) {
     soup ball = sphere_soup(0.5f, 24);
-    rig r = poke_body(&ball, (lmb_soft_material){.impact = impact});
+    rig r = poke_body(&ball, (lmb_soft_material){.damping_ratio = 0.15f, .frequency = 3, .impact = impact});
     rig_add_collider(&r, (lmb_collider_desc){.shape = LMB_COLLIDER_SPHERE, .position.x = 0.63f, .radius = 0.1f});
     expect(lmb_body_move_pins(r.world, r.body, lmb_v3(0.05f, 0, 0), (lmb_quat){0, 0, 0, 1}, NULL));
     float deepest = 0;

@@ -22,7 +22,8 @@ static lmb_bounds measure_part(const lmb_stage *stage, lmb_actor_id actor, int i
     const lmb_vertices *part = lmb_actor_vertices(stage, actor, index);
     if (!part->visible) return lmb_bounds_empty();
     if (part->droplet_count && !part->count) return lmb_bounds_transform(part->bounds, &part->transform);
-    if (part->positions || part->remeshed) return measure_faces(part, part->positions);
+    if (!part->count) return lmb_bounds_empty();
+    if (part->positions) return measure_faces(part, part->positions);
     lmb_vec3 *positions = lmb_allocate(NULL, part->count, sizeof *positions, NULL);
     bool read = positions &&
                 lmb_actor_read_vertices(stage, actor, index, &(lmb_vertex_streams){.positions = &positions->x}, NULL);

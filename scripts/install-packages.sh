@@ -14,7 +14,7 @@ packages_of() {
     peers) echo g++ ;;
     sanitize) echo clang libclang-rt-14-dev llvm-14 ;; # llvm-14 puts names to the addresses in a report.
     format) echo clang-format ;;
-    lint) echo clang clang-tidy g++ shellcheck ;;
+    lint) echo clang clang-tidy g++ shellcheck flake8 mypy ;;
     *) echo "unknown package group: $1" >&2 && exit 2 ;;
     esac
 }

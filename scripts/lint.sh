@@ -9,6 +9,7 @@ core_symbols() { scripts/check-core-symbols.sh build/lib/liblimber.a; }
 formatting() { scripts/list-sources.sh | xargs clang-format --dry-run --Werror; }
 shell_scripts() { shellcheck .ci/run scripts/*.sh test/scripts/*.sh; }
 javascript() (cd test/judges && node_modules/.bin/eslint --max-warnings 0 .)
+python_scripts() { flake8 --max-line-length 120 samples/scenes/*.py && mypy --strict --cache-dir build/mypy samples/scenes/*.py; }
 
 headers_alone() {
     for header in include/limber/*.h; do
@@ -36,7 +37,7 @@ tidy() {
 
 jobs=$1
 failed=
-for check in layers core_symbols formatting shell_scripts javascript headers_alone tidy; do
+for check in layers core_symbols formatting shell_scripts javascript python_scripts headers_alone tidy; do
     echo "lint: $check"
     $check || failed="$failed $check"
 done

@@ -8,6 +8,8 @@
 #define SINKING 0.15f
 /* In sizes per radian of the springs' swing: it keeps its weight while it falls at twice this speed. */
 #define FALLING 0.1f
+/* In radians a step. The lift is worked out once a step, so a stiffer one would overshoot and throw the blob. */
+#define STIFFEST_TURN 0.5f
 
 typedef struct footing {
     lmb_vec3 normal; /* A weighted sum. */
@@ -46,7 +48,8 @@ lmb_vec3 lmb_fluid_lift(const lmb_world *world, const lmb_body *body) {
         press_on(body, lmb_slots_at(&world->solids, body->near_solids[n]), center, lmb_v3_scale(gravity, -1 / strength),
                  sqrtf(sinking / strength), &found);
     lmb_vec3 normal = lmb_v3_unit(found.normal);
-    float weight = lmb_max(-lmb_v3_dot(gravity, normal), 0), rate = body->wobble_frequency;
+    float weight = lmb_max(-lmb_v3_dot(gravity, normal), 0),
+          rate = lmb_min(body->wobble_frequency, STIFFEST_TURN / step);
     /* Once the fall is spent, a critically damped spring raises the blob out of the collider without a hop. */
     float rise = lmb_v3_dot(center.velocity, normal), raising = rate * (rate * found.depth - 2 * fabsf(rise));
     float load = lmb_min(found.depth / sinking, 1) * lmb_max(weight + (rise > 0 ? raising : lmb_max(raising, 0)), 0);

@@ -277,6 +277,25 @@ TEST(bad_droplets_are_refused_by_name) {
     soup_free(&cube);
 }
 
+TEST(a_firm_blob_never_rises_above_its_drop_and_comes_to_rest) {
+    static const float frequencies[] = {11, 15, 20, 100, 1000};
+    soup ball = sphere_soup(0.5f, 8);
+    for (size_t f = 0; f < sizeof frequencies / sizeof *frequencies; f++) {
+        blob b = start((lmb_body_desc){.shape = filled(&ball, 40, NULL, &error),
+                                       .position.y = 1,
+                                       .material.frequency = frequencies[f]},
+                       true);
+        float dropped_from = middle(&b).y;
+        for (int step = 0; step < 180; step++) {
+            run(&b, STEP);
+            expect_that(middle(&b).y < dropped_from, "at %g Hz it is %g m up", frequencies[f], middle(&b).y);
+        }
+        expect_between(middle(&b).y, 0.4, 0.6);
+        lmb_world_destroy(b.world);
+    }
+    soup_free(&ball);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_droplet_swings_on_its_spring_as_theory_says),
@@ -289,6 +308,7 @@ int main(void) {
         cmocka_unit_test(pins_hold_the_centre_and_a_teleport_is_not_felt),
         cmocka_unit_test(droplets_fill_a_solid_one_with_a_hole_a_sheet_and_a_rod),
         cmocka_unit_test(bad_droplets_are_refused_by_name),
+        cmocka_unit_test(a_firm_blob_never_rises_above_its_drop_and_comes_to_rest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

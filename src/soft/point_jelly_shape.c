@@ -1,9 +1,11 @@
 /* The masses, core and springs of a jelly of springs. */
 #include "base/exact.h"
+#include "soft/lists.h"
 #include "soft/outline.h"
 #include "soft/point_jelly.h"
 #include "soft/room.h"
 #include "soft/sides.h"
+#include "soft/stitches.h"
 #include "soft/wobble.h"
 
 #define CORE_MASS 0.3f
@@ -90,11 +92,29 @@ static double inertia_about_core(const builder *b) {
     return sum;
 }
 
+/* Pieces that only the core joined would swing freely round it. Stitches hold those that touch, but only as hinges. */
+static bool join_pieces(builder *b, lmb_arena *scratch, lmb_error *error) {
+    lmb_particles_desc *p = b->particles;
+    uint32_t *sets = lmb_sets_new(scratch, b->point_count, error), pieces = b->point_count, first = p->edge_count;
+    if (!sets) return false;
+    for (uint32_t e = 0; e < first; e++) pieces -= lmb_sets_join(sets, b->springs[e][0], b->springs[e][1]);
+    if (pieces == 1) return true;
+    lmb_warn(scratch->context,
+             "the mesh is in %u pieces, which springs along its edges hold together only loosely; the cage structure "
+             "keeps any mesh in shape",
+             pieces);
+    if (!lmb_stitch_parts(p->positions, b->point_count, b->shape->view.bounds, b->springs, &p->edge_count, scratch,
+                          error))
+        return false;
+    for (uint32_t e = first; e < p->edge_count; e++) b->stiffnesses[e] = 1;
+    return true;
+}
+
 /* The stiffnesses are only in proportion so far. The spokes come last. */
 static bool add_springs(builder *b, bool all_pairs, lmb_arena *scratch, lmb_error *error) {
     lmb_particles_desc *p = b->particles;
     size_t count = b->point_count, side_count = all_pairs ? 0 : 3 * (size_t)p->triangle_count;
-    size_t most = count + (all_pairs ? count * (count - 1) / 2 : side_count);
+    size_t most = count + (all_pairs ? count * (count - 1) / 2 : side_count + count);
     const lmb_side *sides = lmb_sort_sides(p->triangles, (uint32_t)(side_count / 3), scratch, error);
     b->springs = lmb_arena_allocate(scratch, most, sizeof *b->springs, error);
     b->stiffnesses = lmb_arena_allocate(scratch, most, sizeof *b->stiffnesses, error);
@@ -104,6 +124,7 @@ static bool add_springs(builder *b, bool all_pairs, lmb_arena *scratch, lmb_erro
         for (uint32_t j = i + 1; j < count; j++) held += add_spring(b, i, j, b->masses[i] * b->masses[j]);
     for (size_t i = 0; i < side_count; i = lmb_edge_end(sides, i, side_count))
         held += add_spring(b, sides[i].low, sides[i].high, 1);
+    if (!all_pairs && !join_pieces(b, scratch, error)) return false;
     b->spokes->rate = SPOKE_STIFFNESS * held / inertia_about_core(b);
     for (uint32_t i = 0; i < count; i++) {
         add_spring(b, i, b->point_count, (float)b->spokes->rate * b->masses[i]);

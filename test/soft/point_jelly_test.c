@@ -1,6 +1,8 @@
 #include "soft/rig.h"
 #include "support/watch.h"
 
+#include <string.h>
+
 static rig jelly(const soup *surface, lmb_jelly_structure structure, lmb_body_desc body, bool floor) {
     return rig_start(
         &(rig_desc){.surface = surface, .kind = LMB_SOFT_JELLY, .structure = structure, .body = body, .floor = floor});
@@ -245,6 +247,25 @@ TEST(what_springs_cannot_take_is_refused_with_the_reason) {
     soup_free(&cube);
 }
 
+TEST(a_lid_stays_on_a_jelly_of_edges_with_a_warning) {
+    soup pot = box_soup(lmb_v3(1, 0.5f, 1), 2);
+    soup_add_box(&pot, lmb_v3(0, 0.36f, 0), lmb_v3(1, 0.2f, 1), 2);
+    watch watched;
+    watch_start(&watched, NULL);
+    rig r = rig_start(&(rig_desc){.world.context = watched.context,
+                                  .surface = &pot,
+                                  .kind = LMB_SOFT_JELLY,
+                                  .structure = LMB_JELLY_EDGES,
+                                  .body.position.y = 0.5f,
+                                  .floor = true});
+    expect(strstr(watched.warnings, "in 2 pieces") && strstr(watched.warnings, "cage"));
+    rig_run(&r, 3);
+    expect_between(rig_distortion(&r, &pot), 0, 0.1);
+    rig_finish(&r);
+    watch_finish(&watched);
+    soup_free(&pot);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_single_springs_period_and_decay_match_theory),
@@ -257,6 +278,7 @@ int main(void) {
         cmocka_unit_test(a_planar_jelly_rests_by_its_outline_on_pegs_between_its_points),
         cmocka_unit_test(the_outline_runs_round_each_loop_with_the_material_on_its_left),
         cmocka_unit_test(what_springs_cannot_take_is_refused_with_the_reason),
+        cmocka_unit_test(a_lid_stays_on_a_jelly_of_edges_with_a_warning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

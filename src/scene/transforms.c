@@ -128,10 +128,15 @@ bool lmb_node_rebase(lmb_graph *graph, uint32_t index, uint32_t parent, lmb_erro
 
 void lmb_skin_matrices(const lmb_graph *graph, const lmb_skin *skin, lmb_vec3 origin, lmb_mat4 *matrices) {
     lmb_mat4 identity = lmb_mat4_identity();
+    /* What a removed joint moved goes with the first that is left, and so keeps its size and stays with the body. */
+    uint32_t stand_in = 0;
+    while (stand_in + 1 < skin->joint_count && !lmb_node_get(graph, skin->joints[stand_in])) stand_in++;
     for (uint32_t j = 0; j < skin->joint_count; j++) {
         const lmb_node *joint = lmb_node_get(graph, skin->joints[j]);
+        uint32_t from = joint ? j : stand_in;
+        if (!joint) joint = lmb_node_get(graph, skin->joints[from]);
         matrices[j] =
-            world_times(joint ? joint : &WORLD, skin->inverse_binds ? &skin->inverse_binds[j] : &identity, origin);
+            world_times(joint ? joint : &WORLD, skin->inverse_binds ? &skin->inverse_binds[from] : &identity, origin);
     }
 }
 

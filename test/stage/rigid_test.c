@@ -45,7 +45,26 @@ TEST(a_rigid_actor_stays_rigid_through_a_change_of_clip) {
     lmb_model_unref(model);
 }
 
+TEST(the_skin_of_a_removed_bone_goes_with_the_first_that_is_left) {
+    lmb_model *rig = new_rig(2);
+    lmb_stage *stage = new_stage(NULL);
+    lmb_actor_id actor = add_actor(stage, (lmb_actor_desc){.model = rig, .position.x = 30});
+    const lmb_vertices *body = lmb_actor_vertices(stage, actor, RIG_BODY);
+    lmb_graph *graph = lmb_stage_graph(stage);
+    lmb_skin skin = lmb_node_skin(graph, body->node);
+    expect(skin.joint_count == 2);
+    lmb_graph_remove(graph, skin.joints[1]);
+    run(stage, 1, 0.5);
+    expect(body->visible);
+    assert_memory_equal(&body->joints[1], &body->joints[0], sizeof(lmb_mat4));
+    lmb_stage_destroy(stage);
+    lmb_model_unref(rig);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(a_rigid_actor_stays_rigid_through_a_change_of_clip)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_rigid_actor_stays_rigid_through_a_change_of_clip),
+        cmocka_unit_test(the_skin_of_a_removed_bone_goes_with_the_first_that_is_left),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -69,6 +69,21 @@ static void place_root(lmb_stage *stage, lmb_actor *actor, lmb_placement placeme
     lmb_graph_update_subtree(stage->graph, actor->root);
 }
 
+static void warn_of_unseen_motion(const lmb_stage *stage, const lmb_actor *actor, const lmb_actor_desc *desc) {
+    bool animated = !actor->part_count, ripples = !actor->part_count;
+    for (uint32_t p = 0; p < actor->part_count; p++) {
+        const lmb_part *part = &actor->parts[p];
+        animated |= !part->binding || part->dented.positions;
+        ripples |= lmb_part_is_water(actor, part);
+    }
+    if (desc->springs.chain_count && !animated)
+        lmb_warn(stage->context, "actor \"%s\": its spring bones have no effect, since bodies move all its parts",
+                 actor->name);
+    if (desc->waves && !ripples)
+        lmb_warn(stage->context, "actor \"%s\": its waves have no effect, since bodies move all its parts",
+                 actor->name);
+}
+
 static bool build(lmb_stage *stage, lmb_actor *actor, const lmb_actor_desc *desc, lmb_error *error) {
     if (!make_nodes_and_parts(stage, actor, desc, error) || !lmb_actor_make_mixer(stage, actor, desc->clip, error) ||
         !lmb_actor_prepare(stage, actor, error))
@@ -88,6 +103,7 @@ static bool build(lmb_stage *stage, lmb_actor *actor, const lmb_actor_desc *desc
     if (!lmb_actor_make_swing(stage, actor, &desc->springs, error)) return false;
     lmb_actor_read_bodies(stage, actor);
     lmb_actor_deform(stage, actor);
+    warn_of_unseen_motion(stage, actor, desc);
     return true;
 }
 

@@ -58,6 +58,28 @@ static void teleport_swing(lmb_swing *swing, lmb_placement to, bool reset) {
     lmb_springs_teleport(swing->springs, &swing->stepped, NULL);
 }
 
+static bool hangs_from(const lmb_graph *graph, lmb_node_id node, lmb_node_id above) {
+    do node = lmb_node_parent(graph, node);
+    while (node.generation && node.index != above.index);
+    return node.generation != 0;
+}
+
+static void teleport_riders(lmb_stage *stage, const lmb_actor *mount, lmb_placement from, bool reset) {
+    for (uint32_t index = 0; index < stage->actors.count; index++) {
+        lmb_actor *rider = lmb_slots_at(&stage->actors, index);
+        if (!rider || !(rider->swing || rider->soft_count) || !hangs_from(stage->graph, rider->root, mount->root))
+            continue;
+        if (rider->swing) {
+            const lmb_transform *last = &rider->swing->trail.last;
+            teleport_swing(rider->swing,
+                           carried((lmb_placement){last->position, last->rotation}, from, mount->placement), reset);
+        }
+        lmb_placement before = rider->placement;
+        rider->placement = carried(before, from, mount->placement);
+        for (uint32_t s = 0; s < rider->soft_count; s++) teleport_body(stage, rider, &rider->soft[s], before, reset);
+    }
+}
+
 bool lmb_actor_teleport(lmb_stage *stage, lmb_actor_id id, lmb_vec3 position, lmb_quat rotation, bool reset,
                         lmb_error *error) {
     lmb_actor *actor = lmb_stage_actor(stage, id, error);
@@ -67,10 +89,12 @@ bool lmb_actor_teleport(lmb_stage *stage, lmb_actor_id id, lmb_vec3 position, lm
     if (!root || !lmb_check_vec3("position", position, 1e9, error) || !lmb_check_quat("rotation", rotation, error))
         return lmb_blame_actor(error, actor->name);
     lmb_placement from = actor->placement;
+    lmb_transform was = lmb_actor_root_in_world(stage->graph, actor);
     root->position = position;
     root->rotation = lmb_quat_keep_unit(rotation);
     lmb_actor_locate(stage->graph, actor);
     if (actor->swing) teleport_swing(actor->swing, actor->placement, reset);
     for (uint32_t s = 0; s < actor->soft_count; s++) teleport_body(stage, actor, &actor->soft[s], from, reset);
+    teleport_riders(stage, actor, (lmb_placement){was.position, was.rotation}, reset);
     return true;
 }

@@ -1,5 +1,8 @@
 /* Spring bones on actors. */
 #include "cast.h"
+#include "support/watch.h"
+
+#include <string.h>
 
 static const lmb_quat UNTURNED = {0, 0, 0, 1};
 static const lmb_bone_chain CHAIN = {"bone0", {.frequency = 2.5f, .damping_ratio = 0.3f}};
@@ -414,8 +417,47 @@ static int make_tail(void **state) {
 
 static int free_tail(void **state) {
     (void)state;
-    lmb_model_unref(tail);
+    lmb_model_unref(model);
     return 0;
+}
+
+TEST(a_teleport_takes_along_the_springs_of_an_actor_that_rides_on_it) {
+    lmb_model *model = new_tail(true);
+    lmb_stage *stage = new_stage(NULL);
+    lmb_actor_id mount =
+        add_actor(stage, (lmb_actor_desc){.model = model, .clip = "none", .springs.ignore_model = true});
+    lmb_actor_id rider = add_actor(stage, (lmb_actor_desc){.model = model, .clip = "none", .position.y = 1});
+    expect_ok(lmb_node_attach(lmb_stage_graph(stage), lmb_actor_root(stage, rider), actor_node(stage, mount, "bone2"),
+                              &error),
+              &error);
+    run(stage, 600, 1.0 / 60);
+    lmb_vec3 before = world_vertex(lmb_actor_vertices(stage, rider, 0), 0);
+    expect_ok(lmb_actor_teleport(stage, mount, lmb_v3(50, 0, 0), (lmb_quat){0, 1, 0, 0}, false, &error), &error);
+    run(stage, 3, 1.0 / 60);
+    expect_near_vec3(world_vertex(lmb_actor_vertices(stage, rider, 0), 0), lmb_v3(50 - before.x, before.y, -before.z),
+                     1e-3);
+    lmb_stage_destroy(stage);
+    lmb_model_unref(model);
+}
+
+TEST(springs_and_waves_that_a_body_overrides_are_warned_of) {
+    static const lmb_soft_kind kinds[] = {LMB_SOFT_NONE, LMB_SOFT_POKE, LMB_SOFT_JELLY};
+    lmb_model *model = new_tail(false);
+    lmb_waves sea = lmb_waves_sea(1);
+    for (int k = 0; k < 3; k++) {
+        watch watched;
+        watch_start(&watched, NULL);
+        lmb_stage *stage = new_stage(watched.context);
+        add_actor(stage, (lmb_actor_desc){.model = model,
+                                          .soft.kind = kinds[k],
+                                          .springs = {.chains = &(lmb_bone_chain){.bone = "bone0"}, .chain_count = 1},
+                                          .waves = &sea});
+        expect(!strstr(watched.warnings, "spring bones have no effect") == (kinds[k] != LMB_SOFT_JELLY));
+        expect(!strstr(watched.warnings, "waves have no effect") == (kinds[k] == LMB_SOFT_NONE));
+        lmb_stage_destroy(stage);
+        watch_finish(&watched);
+    }
+    lmb_model_unref(model);
 }
 
 int main(void) {
@@ -438,6 +480,8 @@ int main(void) {
         cmocka_unit_test(chains_rest_on_the_worlds_colliders_and_on_those_of_bones),
         cmocka_unit_test(a_models_own_springs_are_on_unless_they_are_ignored),
         cmocka_unit_test(a_link_ties_two_chains_all_the_way_down),
+        cmocka_unit_test(a_teleport_takes_along_the_springs_of_an_actor_that_rides_on_it),
+        cmocka_unit_test(springs_and_waves_that_a_body_overrides_are_warned_of),
     };
     return cmocka_run_group_tests(tests, make_tail, free_tail);
 }

@@ -8,7 +8,7 @@
 
 static const lmb_field chain_fields[] = {
     {FIELD(lmb_bone_chain, bone, lmb_read_text, lmb_write_text), .required = true},
-    {SETTING(frequency, lmb_read_positive)},
+    {SETTING(frequency, lmb_read_true_zero)},
     {SETTING(damping_ratio, lmb_read_true_zero)},
     {SETTING(gravity_scale, lmb_read_true_zero)},
     {SETTING(air_drag, lmb_read_true_zero)},

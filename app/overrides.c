@@ -193,8 +193,8 @@ static bool override_clips(input *in, const char *clip, lmb_error *error) {
 static void warn_of_idle_options(const input *in) {
     const options *given = in->given;
     bool any_soft = false, any_chain = false, any_spring = false, any_rig = false;
-    for (const lmb_actor_desc *object = in->scene.objects; object < in->scene.objects + in->scene.object_count;
-         object++) {
+    for (uint32_t i = 0; i < in->scene.object_count; i++) {
+        const lmb_actor_desc *object = &in->scene.objects[i];
         any_soft |= object->soft.kind != LMB_SOFT_NONE;
         any_chain |= object->springs.chain_count > 0;
         any_spring |= has_springs(object);

@@ -417,7 +417,7 @@ static int make_tail(void **state) {
 
 static int free_tail(void **state) {
     (void)state;
-    lmb_model_unref(model);
+    lmb_model_unref(tail);
     return 0;
 }
 

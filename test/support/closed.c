@@ -27,7 +27,8 @@ closed_surface expect_closed(const lmb_vec3 *positions, uint32_t vertex_count, c
     corner *corners = calloc(vertex_count + 1, sizeof *corners);
     expect(corners);
     for (uint32_t v = 0; v < vertex_count; v++) corners[v].parent = v;
-    for (const uint32_t *t = triangles; t < triangles + 3 * (size_t)triangle_count; t += 3) {
+    for (size_t face = 0; face < triangle_count; face++) {
+        const uint32_t *t = triangles + 3 * face;
         lmb_vec3 at[3];
         for (int c = 0; c < 3; c++) {
             uint32_t from = t[c], to = t[(c + 1) % 3];

@@ -80,6 +80,7 @@ typedef struct lmb_hold {
     lmb_vec3 offset;           /* From the hand to the mean of what it holds, when it took hold. */
     lmb_vec3 gap, travel;      /* In this step: from that mean to its place at the start, and the hand's move. */
     float mobility;
+    bool brakes; /* What it holds is loose, so nothing else would stop it at the hand. */
     uint32_t count;
     lmb_held held[];
 } lmb_hold;

@@ -11,6 +11,8 @@
 #define FRICTION 0.005f
 /* Each substep turns a spring by at most this many radians, which keeps its period within 1%. */
 #define LARGEST_TURN 0.3
+/* Per second: how fast held droplets lose their speed past one another. */
+#define GRIP_RATE 400.0f
 enum { PAIRS_PER_DROPLET = 24 };
 
 /* A body's `state`. */
@@ -130,12 +132,39 @@ static void pull_to_places(lmb_body *body, center_motion center) {
     }
 }
 
+/* Or the rest, flowing after, would knock them out of the hand. */
+static void grip(lmb_body *body) {
+    const lmb_hold *hold = body->hold;
+    center_motion mean = {{0, 0, 0}, {0, 0, 0}};
+    for (const lmb_held *held = hold->held; held < hold->held + hold->count; held++)
+        add_to_center(&mean, body, held->particle, held->weight);
+    for (const lmb_held *held = hold->held; held < hold->held + hold->count; held++)
+        lmb_droplet_nudge(body, held->particle, lmb_v3_sub(mean.move, lmb_droplet_move(body, held->particle)),
+                          lmb_min(GRIP_RATE * body->substep_seconds, 1));
+}
+
 static void substep(const lmb_world *world, lmb_body *body, uint32_t index, lmb_team *team) {
     (void)team;
     lmb_fluid *fluid = body->own;
     if (!index) fluid->lift = is_held(body) || body->hold ? lmb_v3(0, 0, 0) : lmb_fluid_lift(world, body);
     pull_to_places(body, find_center(body, index));
     lmb_part_droplets(body);
+    if (body->hold) grip(body);
+}
+
+/* Nothing ties held droplets to one another. Under a pull that fades outwards, those in the middle would fly past the
+ * hand to make up for those at the rim, so it takes them all alike. */
+static void grab(lmb_body *body, lmb_touch at) {
+    lmb_hold *hold = body->hold;
+    const float *share = body->shape->mass_share;
+    float total = 0;
+    for (uint32_t h = 0; h < hold->count; h++) total += share[hold->held[h].particle];
+    hold->brakes = true;
+    hold->offset = lmb_v3_scale(at.center, -1);
+    for (lmb_held *held = hold->held; held < hold->held + hold->count; held++) {
+        held->weight = share[held->particle] / total;
+        hold->offset = lmb_v3_add_scaled(hold->offset, lmb_xyz(body->positions[held->particle]), held->weight);
+    }
 }
 
 static void teleport(lmb_body *body, lmb_quat turn, bool reset) {
@@ -151,6 +180,7 @@ const lmb_soft_rules lmb_fluid_rules = {.build = lmb_build_fluid,
                                         .damp = damp,
                                         .start = start,
                                         .substep = substep,
+                                        .grab = grab,
                                         .teleport = teleport};
 
 bool lmb_body_droplets(lmb_world *world, lmb_body_id id, float fraction, lmb_droplets *droplets, lmb_error *error) {

@@ -117,6 +117,21 @@ void lmb_hold_start(lmb_body *body) {
     body->top_speed = lmb_max(body->top_speed, lmb_v3_length(hold->travel) / body->step_seconds);
 }
 
+/* Changes a pull so that what is held closes on the hand no faster than half the `strongest` pull can stop it. Pulls
+ * are in mass × distance. */
+static lmb_vec3 braked(const lmb_body *body, lmb_vec3 pull, float strongest) {
+    const lmb_hold *hold = body->hold;
+    lmb_vec3 left = lmb_v3_add(hold->gap, hold->travel), move = lmb_v3_scale(pull, hold->mobility);
+    for (const lmb_held *held = hold->held; held < hold->held + hold->count; held++) {
+        left = lmb_v3_add_scaled(left, lmb_xyz(body->shifts[held->particle]), -held->weight);
+        move = lmb_v3_add_scaled(move, lmb_xyz(body->velocities[held->particle]), held->weight * body->substep_seconds);
+    }
+    lmb_vec3 way = lmb_v3_unit(left);
+    float excess = lmb_v3_dot(move, way) - sqrtf(strongest * hold->mobility * lmb_v3_length(left));
+    if (!(excess > 0)) return pull;
+    return lmb_v3_add_scaled(pull, way, -lmb_min(excess / hold->mobility, strongest + lmb_v3_dot(pull, way)));
+}
+
 /* One spring on the weighted mean of what is held, so that it can still turn and wobble in the hand. Its stretch is
  * capped, or a hand that went on through the floor would pull with no limit. */
 void lmb_hold_solve(lmb_body *body, uint32_t substep) {
@@ -125,10 +140,11 @@ void lmb_hold_solve(lmb_body *body, uint32_t substep) {
     for (const lmb_held *held = hold->held; held < hold->held + hold->count; held++)
         gap = lmb_v3_add_scaled(gap, lmb_xyz(body->shifts[held->particle]), -held->weight);
     float turn = HOLD_FREQUENCY * body->substep_seconds, longest = LONGEST_STRETCH * lmb_max(body->shape->size, 1);
-    float gain =
-        longest / lmb_max(lmb_v3_length(gap), longest) / (hold->mobility + 1 / (body->material.mass * turn * turn));
+    float compliance = hold->mobility + 1 / (body->material.mass * turn * turn);
+    lmb_vec3 pull = lmb_v3_scale(gap, longest / lmb_max(lmb_v3_length(gap), longest) / compliance);
+    if (hold->brakes) pull = braked(body, pull, longest / compliance);
     for (const lmb_held *held = hold->held; held < hold->held + hold->count; held++) {
         lmb_vec4 *shift = &body->shifts[held->particle];
-        *shift = lmb_with_w(lmb_v3_add_scaled(lmb_xyz(*shift), gap, gain * held->weight * shift->w), shift->w);
+        *shift = lmb_with_w(lmb_v3_add_scaled(lmb_xyz(*shift), pull, held->weight * shift->w), shift->w);
     }
 }

@@ -296,6 +296,30 @@ TEST(a_firm_blob_never_rises_above_its_drop_and_comes_to_rest) {
     soup_free(&ball);
 }
 
+TEST(held_droplets_stay_with_the_hand_and_do_not_fly_past_it) {
+    for (int c = 0; c < 12; c++) {
+        float size = (float[]){0.2f, 1, 5}[c / 4], steps = c & 1 ? 12 : 1, radius = (c & 2 ? 0.4f : 0.22f) * size;
+        blob b = start_cube(size, lmb_v3(0, 0.52f * size, 0));
+        run(&b, 1);
+        lmb_vec3 hand = lmb_v3(0.45f * size, 0.6f * size, 0), way = lmb_v3(0.28f * size, 0.21f * size, 0), before[256];
+        expect(b.count <= 256 && lmb_body_grab(b.world, b.body, hand, radius, NULL));
+        for (uint32_t i = 0; i < b.count; i++) before[i] = droplet(&b, i);
+        uint32_t checked = 0;
+        for (int step = 1; step <= 40; step++) {
+            expect(lmb_body_drag(b.world, b.body, lmb_v3_add_scaled(hand, way, lmb_min((float)step / steps, 1)), NULL));
+            run(&b, STEP);
+            for (uint32_t i = 0; i < b.count; i++) {
+                if (lmb_v3_length(lmb_v3_sub(before[i], hand)) > 0.99f * radius) continue;
+                float gone = lmb_v3_dot(lmb_v3_sub(droplet(&b, i), before[i]), way) / lmb_v3_dot(way, way);
+                expect_between(gone, step > 15 ? 0.8 : 0, 1.2);
+                checked++;
+            }
+        }
+        expect(checked);
+        lmb_world_destroy(b.world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_droplet_swings_on_its_spring_as_theory_says),
@@ -309,6 +333,7 @@ int main(void) {
         cmocka_unit_test(droplets_fill_a_solid_one_with_a_hole_a_sheet_and_a_rod),
         cmocka_unit_test(bad_droplets_are_refused_by_name),
         cmocka_unit_test(a_firm_blob_never_rises_above_its_drop_and_comes_to_rest),
+        cmocka_unit_test(held_droplets_stay_with_the_hand_and_do_not_fly_past_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -69,7 +69,10 @@ static void measure_springs(search *s) {
     const lmb_particles_desc *p = s->net->particles;
     for (size_t e = 0; e < p->edge_count; e++) {
         const uint32_t *ends = p->edges + 2 * e;
-        s->axes[e] = lmb_v3_unit(lmb_v3_sub(p->positions[ends[1]], p->positions[ends[0]]));
+        lmb_vec3 span = lmb_v3_sub(p->positions[ends[1]], p->positions[ends[0]]);
+        /* The least depth would seed a mode across the plane, which nothing resists and which would be the slowest. */
+        if (s->net->planar) span.z = 0;
+        s->axes[e] = lmb_v3_unit(span);
         for (int end = 0; end < 2; end++) s->force[ends[end]].x += s->net->stiffnesses[e];
     }
     for (uint32_t i = 0; i < s->count; i++) s->fastest = lmb_max(s->fastest, 2.1f * s->force[i].x / s->net->masses[i]);

@@ -266,6 +266,27 @@ TEST(a_lid_stays_on_a_jelly_of_edges_with_a_warning) {
     soup_free(&pot);
 }
 
+TEST(a_tile_that_is_flat_only_to_rounding_lands_as_a_flat_one_does) {
+    soup flat = upright_square(5), rounded = upright_square(5);
+    for (uint32_t v = 0; v < rounded.vertex_count; v++) rounded.positions[v].z = 1e-7f * rounded.positions[v].y;
+    lmb_body_desc drop = {.position.y = 1.2f, .rotation = lmb_quat_from_axis_angle(lmb_v3(0, 0, 1), 0.157f)};
+    for (lmb_jelly_structure structure = LMB_JELLY_PAIRS; structure <= LMB_JELLY_EDGES; structure++) {
+        rig tiles[] = {planar_jelly(&flat, structure, drop), planar_jelly(&rounded, structure, drop)};
+        for (int t = 0; t < 2; t++) {
+            rig_add_collider(&tiles[t], (lmb_collider_desc){0});
+            for (int step = 0; step < 120; step++) {
+                rig_run(&tiles[t], STEP);
+                lmb_vec3 base = lmb_v3_unit(lmb_v3_sub(tiles[t].at[5], tiles[t].at[0]));
+                expect_between(base.x, cos(LMB_PI / 8), 1.001);
+            }
+        }
+        expect_near(rig_bounds(&tiles[1]).max.y, rig_bounds(&tiles[0]).max.y, 0.002);
+        for (int t = 0; t < 2; t++) rig_finish(&tiles[t]);
+    }
+    soup_free(&flat);
+    soup_free(&rounded);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_single_springs_period_and_decay_match_theory),
@@ -279,6 +300,7 @@ int main(void) {
         cmocka_unit_test(the_outline_runs_round_each_loop_with_the_material_on_its_left),
         cmocka_unit_test(what_springs_cannot_take_is_refused_with_the_reason),
         cmocka_unit_test(a_lid_stays_on_a_jelly_of_edges_with_a_warning),
+        cmocka_unit_test(a_tile_that_is_flat_only_to_rounding_lands_as_a_flat_one_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -59,7 +59,7 @@ typedef struct lmb_contact {
 
 typedef struct lmb_tangle {
     uint32_t steps, tangled_checks, clean_checks, easing_steps;
-    bool expected; /* The caller has just moved the particles. */
+    bool expected; /* The caller has just moved the particles, or let go of springs. */
     bool tried, under_load;
     lmb_quat rotation; /* That last fitted the rest shape to the body. */
 } lmb_tangle;

@@ -133,6 +133,8 @@ void lmb_lift_out_of_planes(lmb_body *body, const lmb_slots *solids) {
         for (uint32_t p = 0; p < body->shape->probe_count; p++)
             depth = lmb_max(depth,
                             lmb_v3_dot(lmb_v3_sub(center, lmb_embedded(&body->shape->probes[p], body->positions)), up));
+        for (uint32_t i = 0; i < body->shape->view.particles.particle_count && !body->shape->probe_count; i++)
+            depth = lmb_max(depth, lmb_v3_dot(lmb_v3_sub(center, lmb_xyz(body->positions[i])), up));
         for (uint32_t i = 0; i < body->shape->view.particles.particle_count; i++)
             body->positions[i] =
                 lmb_with_w(lmb_v3_add_scaled(lmb_xyz(body->positions[i]), up, depth), body->positions[i].w);

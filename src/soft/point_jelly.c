@@ -9,6 +9,12 @@
 #define FREQUENCY_OF_A_CUBE 3.0f
 #define HIGHEST_FREQUENCY 6.5f
 #define DEPTH_OF_A_FLAT_SHAPE 0.1f /* Of its size, for its mass. */
+/* A triangle is folded in when it keeps less than this of its cone to the core, or in a plane of its area. */
+#define FOLDED_VOLUME 0.7f
+#define FOLDED_AREA 0.5f
+/* A cone that is flatter than this, as a sine, changes too much with any wobble to tell. */
+#define FLATTEST_CONE 0.3f
+#define SLIVER 0.05f /* Likewise, of the mean triangle's area. */
 
 static lmb_soft_material defaults(const lmb_rest_shape *shape) {
     float fineness = sqrtf((float)lmb_cube_root((shape->view.particles.particle_count - 1) / 8.0));
@@ -96,15 +102,52 @@ static void finish_in_plane(const lmb_world *world, lmb_body *body) {
     }
 }
 
+static lmb_vec3 face_now(const lmb_body *body, const uint32_t *c) {
+    return lmb_face_vector(lmb_xyz(body->positions[c[0]]), lmb_xyz(body->positions[c[1]]),
+                           lmb_xyz(body->positions[c[2]]));
+}
+
+static uint32_t count_folded_in_space(const lmb_body *body, bool under_load) {
+    const lmb_particles_desc *p = &body->shape->view.particles;
+    uint32_t count = 0, core = p->particle_count - 1;
+    for (const uint32_t *c = p->triangles; c < p->triangles + 3 * (size_t)p->triangle_count; c += 3) {
+        lmb_vec3 face = lmb_face_vector(p->positions[c[0]], p->positions[c[1]], p->positions[c[2]]);
+        lmb_vec3 arm = lmb_v3_sub(p->positions[c[0]], p->positions[core]);
+        float rest = lmb_v3_dot(face, arm);
+        if (fabsf(rest) <= FLATTEST_CONE * lmb_v3_length(face) * lmb_v3_length(arm)) continue;
+        arm = lmb_v3_sub(lmb_xyz(body->positions[c[0]]), lmb_xyz(body->positions[core]));
+        count += lmb_v3_dot(face_now(body, c), arm) / rest < (under_load ? 0 : FOLDED_VOLUME);
+    }
+    return count;
+}
+
+/* A mirror image is the rest shape turned over, which easing would not change, so the better side counts. */
+static uint32_t count_folded_in_plane(const lmb_body *body, bool under_load) {
+    const lmb_particles_desc *p = &body->shape->view.particles;
+    lmb_vec3 normal = plane_normal(body);
+    float least = under_load ? 0 : FOLDED_AREA;
+    uint32_t front = 0, back = 0;
+    for (const uint32_t *c = p->triangles; c < p->triangles + 3 * (size_t)p->triangle_count; c += 3) {
+        float rest = lmb_face_vector(p->positions[c[0]], p->positions[c[1]], p->positions[c[2]]).z;
+        if (fabsf(rest) / 2 <= SLIVER * body->shape->area / (float)p->triangle_count) continue;
+        float kept = lmb_v3_dot(face_now(body, c), normal) / rest;
+        front += kept < least;
+        back += -kept < least;
+    }
+    return front < back ? front : back;
+}
+
 const lmb_soft_rules lmb_point_jelly_rules = {.build = lmb_build_point_jelly,
                                               .defaults = defaults,
                                               .on_springs = true,
                                               .substep_rate = substep_rate,
-                                              .substep = substep_in_space};
+                                              .substep = substep_in_space,
+                                              .count_folded = count_folded_in_space};
 
 const lmb_soft_rules lmb_planar_jelly_rules = {.build = lmb_build_point_jelly,
                                                .defaults = defaults,
                                                .on_springs = true,
                                                .substep_rate = substep_rate,
                                                .substep = substep_in_plane,
-                                               .finish = finish_in_plane};
+                                               .finish = finish_in_plane,
+                                               .count_folded = count_folded_in_plane};

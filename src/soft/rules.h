@@ -37,6 +37,9 @@ struct lmb_soft_rules {
     /* Once `positions` and `velocities` are up to date. */
     void (*finish)(const lmb_world *world, lmb_body *body);
 
+    /* For a kind with no cells: how many triangles are folded in. Under a load, only those that are inside out. */
+    uint32_t (*count_folded)(const lmb_body *body, bool under_load);
+
     /* In place of `lmb_body_write_vertices`. The strides are filled in. */
     void (*write_vertices)(lmb_body *body, float blend, const lmb_vertex_streams *out);
     /* Of the size, for a touch that gives no radius. 0 takes the common one. */

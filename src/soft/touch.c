@@ -3,6 +3,7 @@
 
 #include "base/check.h"
 #include "soft/rules.h"
+#include "soft/untangle.h"
 #include "soft/world.h"
 
 #define DEFAULT_RADIUS 0.15f /* Of the body's size. */
@@ -95,7 +96,8 @@ bool lmb_body_drag(lmb_world *world, lmb_body_id id, lmb_vec3 point, lmb_error *
 
 void lmb_body_let_go(lmb_world *world, lmb_body_id id) {
     lmb_body *body = lmb_world_find_body(world, id, NULL);
-    if (!body) return;
+    if (!body || !body->hold) return;
+    lmb_body_rearm_untangling(body);
     lmb_free(body->arena.context, body->hold);
     body->hold = NULL;
 }

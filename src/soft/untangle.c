@@ -3,6 +3,8 @@
  * since the load may be the cause and the body would twitch. */
 #include "soft/untangle.h"
 
+#include "soft/rules.h"
+
 enum { STEPS_BETWEEN_CHECKS = 12, CHECKS_BEFORE_EASING = 3, CLEAN_CHECKS_BEFORE_REARMING = 8, EASING_STEPS = 16 };
 #define EASING_SHARE 0.25f
 /* With nothing pressing on it, only a knot keeps a cell this small, or its |F|² this far above 3. */
@@ -101,11 +103,18 @@ static void ease_to_rest(lmb_body *body, float fraction) {
     lmb_body_measure(body);
 }
 
+static bool is_tangled(const lmb_body *body, bool under_load) {
+    const lmb_rest_shape *shape = body->shape;
+    double allowed = under_load ? SHARE_INVERTED_BY_CONTACT : 0;
+    if (!shape->rules->count_folded)
+        return count_mangled(body, under_load) > allowed * shape->view.particles.tetrahedron_count;
+    return !body->hold && shape->rules->count_folded(body, under_load) > allowed * shape->view.particles.triangle_count;
+}
+
 static void check(lmb_body *body) {
     lmb_tangle *tangle = &body->tangle;
     bool excused = (body->near_count || body->pin_count || body->hold) && !tangle->expected;
-    bool tangled = count_mangled(body, excused) >
-                   (excused ? SHARE_INVERTED_BY_CONTACT * body->shape->view.particles.tetrahedron_count : 0);
+    bool tangled = is_tangled(body, excused);
     tangle->tangled_checks = tangled ? tangle->tangled_checks + 1 : 0;
     tangle->clean_checks = tangled ? 0 : tangle->clean_checks + 1;
     if (tangle->clean_checks == CLEAN_CHECKS_BEFORE_REARMING) tangle->tried = tangle->expected = false;
@@ -123,4 +132,12 @@ bool lmb_body_untangle(lmb_body *body) {
     /* A tight knot pulls back as fast as it is eased, so the last step goes all the way, if no load can be to blame. */
     ease_to_rest(body, --body->tangle.easing_steps || body->tangle.under_load ? EASING_SHARE : 1);
     return true;
+}
+
+/* Springs are as content folded as not, so a fold that a hand leaves is not blamed on the floor. */
+void lmb_body_rearm_untangling(lmb_body *body) {
+    lmb_tangle *tangle = &body->tangle;
+    tangle->tried = false;
+    tangle->tangled_checks = tangle->clean_checks = 0;
+    tangle->expected |= body->shape->rules->count_folded && !body->pin_count;
 }

@@ -5,5 +5,7 @@
 
 /* Once a step, before it starts. True if it moved the particles. */
 bool lmb_body_untangle(lmb_body *body);
+/* For when a hand lets go: what it has done gets a try of its own. */
+void lmb_body_rearm_untangling(lmb_body *body);
 
 #endif

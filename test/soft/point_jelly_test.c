@@ -1,4 +1,5 @@
 #include "soft/rig.h"
+#include "support/random.h"
 #include "support/watch.h"
 
 #include <string.h>
@@ -287,6 +288,59 @@ TEST(a_tile_that_is_flat_only_to_rounding_lands_as_a_flat_one_does) {
     soup_free(&rounded);
 }
 
+/* Either sags by 0.02 m as it stands, and a fold leaves several times that. */
+TEST(a_soft_body_that_a_hand_has_folded_recovers_once_let_go) {
+    soup cube = box_soup(lmb_v3(0.7f, 0.7f, 0.7f), 3);
+    static const struct {
+        lmb_jelly_structure structure;
+        uint32_t vertex;
+        float depth, radius, steps, poke; /* The hand goes `depth` times as far as the middle. */
+    } drags[] = {{LMB_JELLY_PAIRS, 15, 1 + 3 / 24.0f, 0, 15, 0},
+                 {LMB_JELLY_PAIRS, 11, 1 + 47 / 24.0f, 0.4f, 15, 5},
+                 {LMB_JELLY_EDGES, 33, 1 + 45 / 24.0f, 0.4f, 2, 5},
+                 {LMB_JELLY_EDGES, 87, 1 + 75 / 24.0f, 0.4f, 15, 0}};
+    for (int c = 0; c < 4; c++) {
+        rig r = jelly(&cube, drags[c].structure, (lmb_body_desc){.position.y = 0.36f, .material.softness = 2}, true);
+        rig_run(&r, 2);
+        lmb_vec3 hand = r.at[drags[c].vertex], way = lmb_v3_scale(lmb_v3_sub(lmb_v3(0, 0.3f, 0), hand), drags[c].depth);
+        expect(
+            lmb_body_poke(r.world, r.body, hand, 0.3f, lmb_v3_scale(r.normals[drags[c].vertex], -drags[c].poke), NULL));
+        expect(lmb_body_grab(r.world, r.body, hand, drags[c].radius, NULL));
+        for (int step = 1; step <= 90; step++) {
+            expect(lmb_body_drag(r.world, r.body,
+                                 lmb_v3_add_scaled(hand, way, lmb_min((float)step / drags[c].steps, 1)), NULL));
+            rig_run(&r, STEP);
+        }
+        lmb_body_let_go(r.world, r.body);
+        for (int step = 0; step < 240; step++) {
+            rig_run(&r, STEP);
+            expect(rig_bounds(&r).min.y > -1e-3f);
+        }
+        expect_between(rig_distortion(&r, &cube), 0, 0.04);
+        rig_finish(&r);
+    }
+    soup_free(&cube);
+}
+
+TEST(a_scrambled_tile_recovers_in_its_plane) {
+    soup square = upright_square(3);
+    for (uint64_t c = 0; c < 8; c++) {
+        rig r = rig_start(&(rig_desc){.world.disable_gravity = true,
+                                      .surface = &square,
+                                      .kind = LMB_SOFT_JELLY,
+                                      .structure = c & 1 ? LMB_JELLY_EDGES : LMB_JELLY_PAIRS,
+                                      .planar = true});
+        lmb_vec3 points[17];
+        uint64_t seed = c;
+        for (int i = 0; i < 17; i++) points[i] = random_vec3(&seed, -0.5f, 0.5f), points[i].z = 0;
+        expect(lmb_body_set_particles(r.world, r.body, points, NULL, NULL));
+        rig_run(&r, 4);
+        expect_between(rig_distortion(&r, &square), 0, 0.01);
+        rig_finish(&r);
+    }
+    soup_free(&square);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_single_springs_period_and_decay_match_theory),
@@ -301,6 +355,8 @@ int main(void) {
         cmocka_unit_test(what_springs_cannot_take_is_refused_with_the_reason),
         cmocka_unit_test(a_lid_stays_on_a_jelly_of_edges_with_a_warning),
         cmocka_unit_test(a_tile_that_is_flat_only_to_rounding_lands_as_a_flat_one_does),
+        cmocka_unit_test(a_soft_body_that_a_hand_has_folded_recovers_once_let_go),
+        cmocka_unit_test(a_scrambled_tile_recovers_in_its_plane),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -280,7 +280,7 @@ TEST(it_can_be_picked_up_by_any_point_of_its_skin) {
     worm_run(&w, 8);
     expect_near(worm_bounds(&w).min.y, 0, 1e-3);
     /* It comes to rest on end, perhaps leaning, and its own weight squashes it. */
-    expect_between(worm_bounds(&w).max.y, 0.95, sqrt(1 + 2 * GIRTH * GIRTH));
+    expect_between(worm_bounds(&w).max.y, 0.95, sqrt(1 + 2.0 * GIRTH * GIRTH));
     expect_ok(lmb_world_set_settings(w.world, &(lmb_world_desc){.disable_gravity = true}, &error), &error);
     worm_run(&w, 3);
     expect_between(edge_change(&w.skin.rest, w.vertices), 0, 2e-4);

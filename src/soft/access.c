@@ -28,8 +28,7 @@ bool lmb_body_vertices(lmb_world *world, lmb_body_id id, float blend, const lmb_
     streams.position_stride = (uint32_t)resolved[LMB_POSITION].stride;
     streams.normal_stride = (uint32_t)resolved[LMB_NORMAL].stride;
     streams.tangent_stride = (uint32_t)resolved[LMB_TANGENT].stride;
-    const lmb_soft_rules *rules = body->shape->rules;
-    (rules->write_vertices ? rules->write_vertices : lmb_body_write_vertices)(body, blend, &streams);
+    lmb_body_write_vertices(body, blend, &streams);
     return true;
 }
 

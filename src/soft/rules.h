@@ -40,8 +40,6 @@ struct lmb_soft_rules {
     /* For a kind with no cells: how many triangles are folded in. Under a load, only those that are inside out. */
     uint32_t (*count_folded)(const lmb_body *body, bool under_load);
 
-    /* In place of `lmb_body_write_vertices`. The strides are filled in. */
-    void (*write_vertices)(lmb_body *body, float blend, const lmb_vertex_streams *out);
     /* Of the size, for a touch that gives no radius. 0 takes the common one. */
     float touch_radius;
     /* In place of adding the velocity to the particles there. */

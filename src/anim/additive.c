@@ -3,6 +3,7 @@
 
 #include "anim/track.h"
 #include "base/check.h"
+#include "base/placement.h"
 #include "base/sort.h"
 
 typedef struct reference_pose {

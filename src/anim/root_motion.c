@@ -3,6 +3,7 @@
 #include "anim/mixer.h"
 #include "base/check.h"
 #include "base/exact.h"
+#include "base/placement.h"
 
 /* A turn about y and then a move. */
 typedef struct carry {

@@ -21,7 +21,6 @@ void lmb_key_cursor_seek(lmb_key_cursor *cursor, const lmb_track *track, double 
 void lmb_track_read(const lmb_track *track, const lmb_key_cursor *cursor, uint32_t first, uint32_t count, float *value);
 
 static inline lmb_quat lmb_quat_at(const float *value) { return (lmb_quat){value[0], value[1], value[2], value[3]}; }
-static inline lmb_quat lmb_quat_conjugate(lmb_quat q) { return (lmb_quat){-q.x, -q.y, -q.z, q.w}; }
 static inline void lmb_quat_put(lmb_quat q, float *value) { memcpy(value, &q, sizeof q); }
 
 #endif

@@ -1,5 +1,6 @@
 /* Reading and changing a body between steps. */
 #include "base/check.h"
+#include "base/placement.h"
 #include "deform/streams.h"
 #include "soft/material.h"
 #include "soft/rules.h"
@@ -62,12 +63,6 @@ bool lmb_body_set_particles(lmb_world *world, lmb_body_id id, const lmb_vec3 *po
     return true;
 }
 
-static bool same_place(const lmb_body *body, lmb_vec3 position, lmb_quat rotation) {
-    lmb_quat now = body->pin_rotation;
-    return lmb_v3_is_zero(lmb_v3_sub(position, body->pin_position)) && rotation.x == now.x && rotation.y == now.y &&
-           rotation.z == now.z && rotation.w == now.w;
-}
-
 bool lmb_body_move_pins(lmb_world *world, lmb_body_id id, lmb_vec3 position, lmb_quat rotation, lmb_error *error) {
     lmb_body *body = lmb_world_find_body(world, id, error);
     if (!body || !lmb_check_vec3("position", position, LMB_LARGEST_COORDINATE, error) ||
@@ -75,7 +70,8 @@ bool lmb_body_move_pins(lmb_world *world, lmb_body_id id, lmb_vec3 position, lmb
         return false;
     rotation = lmb_quat_unit(rotation);
     body->pins_placed = true;
-    body->pins_moving |= !same_place(body, position, rotation);
+    body->pins_moving |=
+        !lmb_same_vec3(position, body->pin_position) || !lmb_same_rotation(rotation, body->pin_rotation);
     body->pin_position = position;
     body->pin_rotation = rotation;
     return true;

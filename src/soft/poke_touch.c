@@ -1,4 +1,5 @@
 /* What dents a poke body: pokes, a hand and colliders. */
+#include "base/placement.h"
 #include "soft/poke.h"
 #include "soft/world.h"
 
@@ -10,8 +11,8 @@ static lmb_poke_motion *motion_of(const lmb_body *body, uint32_t particle) {
 }
 
 static lmb_vec3 into_shape(const lmb_body *body, lmb_vec3 direction) {
-    lmb_quat q = ((const lmb_poke_state *)body->state)->rotation;
-    return lmb_quat_rotate((lmb_quat){-q.x, -q.y, -q.z, q.w}, direction);
+    const lmb_poke_state *state = body->state;
+    return lmb_quat_rotate(lmb_quat_conjugate(state->rotation), direction);
 }
 
 /* From a point relative to the origin. */

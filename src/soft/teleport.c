@@ -1,5 +1,6 @@
 /* Moving a body without its feeling the move. */
 #include "base/check.h"
+#include "base/placement.h"
 #include "soft/rules.h"
 #include "soft/world.h"
 
@@ -44,8 +45,7 @@ bool lmb_body_teleport(lmb_world *world, lmb_body_id id, lmb_vec3 position, lmb_
         !lmb_check_quat("rotation", rotation, error))
         return false;
     rotation = lmb_quat_unit(rotation);
-    lmb_quat was = body->pin_rotation;
-    lmb_quat turn = lmb_quat_unit(lmb_quat_mul(rotation, (lmb_quat){-was.x, -was.y, -was.z, was.w}));
+    lmb_quat turn = lmb_quat_unit(lmb_quat_mul(rotation, lmb_quat_conjugate(body->pin_rotation)));
     if (reset) {
         lmb_body_let_go(world, id);
         forget_motion(body);

@@ -3,6 +3,7 @@
 
 #include "base/check.h"
 #include "base/exact.h"
+#include "base/placement.h"
 #include "soft/shape.h"
 #include "stage/fluid_colors.h"
 
@@ -121,8 +122,7 @@ static bool read_fluid(lmb_stage *stage, const lmb_actor *actor, lmb_soft_bindin
 /* The centre is free until the root first moves. */
 static void follow_root(lmb_stage *stage, const lmb_actor *actor, lmb_soft_binding *binding, uint32_t steps_left) {
     const lmb_rest_shape *shape = lmb_body_data(stage->world, binding->body).shape;
-    lmb_quat was = binding->pins_after.rotation;
-    lmb_quat turn = lmb_quat_mul(actor->placement.rotation, (lmb_quat){-was.x, -was.y, -was.z, was.w});
+    lmb_quat turn = lmb_quat_mul(actor->placement.rotation, lmb_quat_conjugate(binding->pins_after.rotation));
     float moved = lmb_v3_length(lmb_v3_sub(actor->placement.position, binding->pins_after.position));
     if (shape && (moved > LEAST_MOVE * shape->spacing || lmb_v3_length(lmb_v3(turn.x, turn.y, turn.z)) > LEAST_MOVE))
         binding->pinned = true;

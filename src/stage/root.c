@@ -1,5 +1,6 @@
 /* Where an actor's root is, and making it jump. */
 #include "base/check.h"
+#include "base/placement.h"
 #include "stage/swing.h"
 
 lmb_transform lmb_actor_root_in_world(const lmb_graph *graph, const lmb_actor *actor) {
@@ -20,7 +21,7 @@ void lmb_actor_locate(const lmb_graph *graph, lmb_actor *actor) {
 
 /* Carries a placement along as the root goes from one to another. */
 static lmb_placement carried(lmb_placement placement, lmb_placement from, lmb_placement to) {
-    lmb_quat q = from.rotation, turn = lmb_quat_mul(to.rotation, (lmb_quat){-q.x, -q.y, -q.z, q.w});
+    lmb_quat turn = lmb_quat_mul(to.rotation, lmb_quat_conjugate(from.rotation));
     return (lmb_placement){
         lmb_v3_add(to.position, lmb_quat_rotate(turn, lmb_v3_sub(placement.position, from.position))),
         lmb_quat_keep_unit(lmb_quat_mul(turn, placement.rotation))};

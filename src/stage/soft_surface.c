@@ -1,9 +1,9 @@
 /* Bodies that carry their parts' own vertices, with pins that follow the actor's root. */
+#include "base/placement.h"
 #include "stage/stage.h"
 
 static bool same_placement(lmb_placement a, lmb_placement b) {
-    return a.position.x == b.position.x && a.position.y == b.position.y && a.position.z == b.position.z &&
-           lmb_same_rotation(a.rotation, b.rotation);
+    return lmb_same_vec3(a.position, b.position) && lmb_same_rotation(a.rotation, b.rotation);
 }
 
 static lmb_placement between(lmb_placement from, lmb_placement to, float fraction) {
@@ -37,9 +37,8 @@ lmb_mat4 lmb_binding_to_world(const lmb_stage *stage, const lmb_actor *actor, co
     transform.position = origin;
     lmb_placement shown = lmb_binding_shown_at(stage, binding), root = actor->placement;
     if (binding->pinned && !same_placement(shown, root)) {
-        lmb_quat q = shown.rotation;
-        if (!lmb_same_rotation(q, root.rotation))
-            transform.rotation = lmb_quat_mul(root.rotation, (lmb_quat){-q.x, -q.y, -q.z, q.w});
+        if (!lmb_same_rotation(shown.rotation, root.rotation))
+            transform.rotation = lmb_quat_mul(root.rotation, lmb_quat_conjugate(shown.rotation));
         transform.position =
             lmb_v3_add(root.position, lmb_quat_rotate(transform.rotation, lmb_v3_sub(origin, shown.position)));
     }

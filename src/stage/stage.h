@@ -118,10 +118,6 @@ struct lmb_binding_kind {
 extern const lmb_binding_kind lmb_surface_binding, lmb_fluid_binding, lmb_poke_binding;
 extern const lmb_binding_kind lmb_rig_binding;
 
-static inline bool lmb_same_rotation(lmb_quat a, lmb_quat b) {
-    return a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w;
-}
-
 static inline const char *lmb_part_name(const lmb_actor *actor, const lmb_part *part) {
     return lmb_model_data(actor->model)->nodes[part->vertices.model_node].name;
 }

@@ -2,16 +2,15 @@
 #include "stage/swing.h"
 
 #include "anim/mixer.h"
+#include "base/placement.h"
 
 void lmb_swing_read_pose(const lmb_graph *graph, const lmb_actor *actor, uint32_t count, lmb_transform *pose) {
     for (uint32_t n = 0; n < count; n++) pose[n] = lmb_node_transform(graph, actor->nodes[n]);
 }
 
-static bool same_vec3(lmb_vec3 a, lmb_vec3 b) { return a.x == b.x && a.y == b.y && a.z == b.z; }
-
 static bool same_transform(const lmb_transform *a, const lmb_transform *b) {
-    return same_vec3(a->position, b->position) && lmb_same_rotation(a->rotation, b->rotation) &&
-           same_vec3(a->scale, b->scale);
+    return lmb_same_vec3(a->position, b->position) && lmb_same_rotation(a->rotation, b->rotation) &&
+           lmb_same_vec3(a->scale, b->scale);
 }
 
 /* `to`, taken further by that share of the way from `from`. A negative share goes back along it. */

@@ -11,6 +11,7 @@
 #include <limber/anim.h>
 #include <limber/base.h>
 #include <limber/character.h>
+#include <limber/colliders.h>
 #include <limber/deform.h>
 #include <limber/flipbook.h>
 #include <limber/fluid.h>

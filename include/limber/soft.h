@@ -1,4 +1,4 @@
-/* The soft-body world: rest shapes, the bodies made from them, and the colliders they meet. */
+/* The soft-body world: rest shapes, and the bodies made from them. */
 #ifndef LIMBER_SOFT_H
 #define LIMBER_SOFT_H
 
@@ -15,7 +15,8 @@ typedef enum lmb_soft_kind {
     LMB_SOFT_BALLOON, /**< A skin round a gas. Holes are treated as sealed. */
     LMB_SOFT_POKE,    /**< Stays in its place; dents where it is touched, swells elsewhere and settles. */
     LMB_SOFT_FLUID,   /**< Droplets on springs from a centre. */
-    LMB_SOFT_RIG      /**< Bones as rigid bodies with springs between them, under a skinned mesh. */
+    LMB_SOFT_RIG,     /**< Bones as rigid bodies with springs between them, under a skinned mesh. */
+    LMB_SOFT_FLESH    /**< Follows a skeleton, and jiggles round it. */
 } lmb_soft_kind;
 
 /** "none", "jelly", "cloth" and so on; NULL past the last one. */
@@ -112,6 +113,8 @@ typedef struct lmb_soft_material {
     float frequency;        /**< Hz, of the slowest wobble of a body on springs: poke, spring jelly, fluid or rig. */
     float angular_drag;     /**< Per second: the rate at which a rig's bones stop turning. */
     float impact;           /**< The share of a collider's relative speed that dents a poke body. */
+    float tear_strain;      /**< Cloth tears where it is stretched by this share of its length. 0 never tears. */
+    float yield_strain;     /**< Jelly keeps whatever strain it is given beyond this, as a dent. 0 never yields. */
 } lmb_soft_material;
 
 /** Owns bodies and colliders, and steps them. Worlds share no state; use each from one thread at a time. */
@@ -122,10 +125,6 @@ typedef struct lmb_body_id {
     uint32_t index, generation;
 } lmb_body_id;
 
-typedef struct lmb_collider_id {
-    uint32_t index, generation;
-} lmb_collider_id;
-
 typedef struct lmb_world_desc {
     const lmb_context *context;
     lmb_vec3 gravity; /**< All zeros means 9.81 downwards. */
@@ -135,6 +134,7 @@ typedef struct lmb_world_desc {
      *  stays stable but is softer than asked, and a warning gives the number that would hold it. */
     uint32_t substeps;
     uint32_t substep_budget; /**< 0 means 200. */
+    bool disable_sleep;      /**< Bodies at rest are otherwise left alone until something disturbs them. */
 } lmb_world_desc;
 
 /** `desc` may be NULL. */
@@ -149,33 +149,12 @@ LMB_API bool lmb_world_step(lmb_world *world, float seconds, lmb_error *error);
 /** Of every body's positions and velocities, for checking that two runs agree. */
 LMB_API uint64_t lmb_world_hash(const lmb_world *world);
 
-typedef enum lmb_collider_shape {
-    LMB_COLLIDER_PLANE,
-    LMB_COLLIDER_SPHERE,
-    LMB_COLLIDER_CAPSULE,
-    LMB_COLLIDER_BOX
-} lmb_collider_shape;
-
-/** A fixed solid. All zeros is a floor at y = 0. */
-typedef struct lmb_collider_desc {
-    lmb_collider_shape shape;
-    lmb_vec3 position;     /**< Its centre, or a point on the plane. */
-    lmb_quat rotation;     /**< It turns a plane's normal too. */
-    lmb_vec3 normal;       /**< Of a plane, pointing out of the solid. All zeros means up. */
-    float radius;          /**< Required for a sphere or capsule. It rounds a box, which grows by as much. */
-    float half_height;     /**< From a capsule's centre to either cap's, along its own y. */
-    lmb_vec3 half_extents; /**< Required for a box. */
-    float friction;        /**< 0 means 0.6. */
-} lmb_collider_desc;
-
-/** `id` may be NULL, here and in every call that adds something. */
-LMB_API bool lmb_world_add_collider(lmb_world *world, const lmb_collider_desc *desc, lmb_collider_id *id,
-                                    lmb_error *error);
-LMB_API void lmb_world_remove_collider(lmb_world *world, lmb_collider_id id);
-/** The collider after `id`, starting from "none" and ending with it. */
-LMB_API lmb_collider_id lmb_world_next_collider(const lmb_world *world, lmb_collider_id id);
-/** Its desc with the defaults filled in, or NULL if the id is stale. Valid until a collider is added or removed. */
-LMB_API const lmb_collider_desc *lmb_collider_data(const lmb_world *world, lmb_collider_id id);
+/** Two things collide unless either ignores a layer of the other's, or they share a group. */
+typedef struct lmb_filter {
+    uint32_t layers;  /**< A bit for each layer that it is on. 0 means 1. */
+    uint32_t ignores; /**< The layers that it passes through. */
+    uint32_t group;   /**< 0 is none. Those with the top bit set are the stage's. */
+} lmb_filter;
 
 typedef struct lmb_body_desc {
     const lmb_rest_shape *shape; /**< Required. The body takes a reference. */
@@ -190,6 +169,8 @@ typedef struct lmb_body_desc {
     const lmb_mat4 *pin_space; /**< If set, the boxes are in a space that this takes to the shape's. */
     const uint32_t *pinned_particles;
     uint32_t pinned_particle_count;
+    lmb_filter filter;
+    bool self_collision;
 } lmb_body_desc;
 
 LMB_API bool lmb_world_add_body(lmb_world *world, const lmb_body_desc *desc, lmb_body_id *id, lmb_error *error);
@@ -207,6 +188,7 @@ typedef struct lmb_body_view {
     lmb_soft_material material;     /**< With the defaults filled in. */
     uint32_t substeps;              /**< In the last step. */
     const lmb_vec4 *last_positions; /**< Per particle, before the last step; w is unused. */
+    bool asleep;
 } lmb_body_view;
 
 /** The pointers are valid until the body is removed; their content changes with each step. */

@@ -2,6 +2,7 @@
 #ifndef LIMBER_STAGE_H
 #define LIMBER_STAGE_H
 
+#include <limber/colliders.h>
 #include <limber/fluid.h>
 #include <limber/mixer.h>
 #include <limber/springs.h>

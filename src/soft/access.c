@@ -17,7 +17,8 @@ lmb_body_view lmb_body_data(const lmb_world *world, lmb_body_id id) {
                            .bounds = body->bounds,
                            .material = lmb_material_describe(body->material),
                            .substeps = body->substeps,
-                           .last_positions = body->last_positions};
+                           .last_positions = body->last_positions,
+                           .asleep = body->asleep};
 }
 
 bool lmb_body_vertices(lmb_world *world, lmb_body_id id, float blend, const lmb_vertex_streams *out, lmb_error *error) {

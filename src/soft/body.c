@@ -88,6 +88,9 @@ static void launch(lmb_body *body, const lmb_body_desc *desc) {
 static bool set_up(lmb_body *body, const lmb_body_desc *desc, lmb_error *error) {
     body->name = lmb_arena_string(&body->arena, desc->name, error);
     if (!body->name || !allocate_state(body, error) || !lmb_body_find_pins(body, desc, error)) return false;
+    body->filter = lmb_filter_resolve(desc->filter);
+    body->self_collision = desc->self_collision;
+    body->inertia = 1;
     launch(body, desc);
     if (body->shape->rules->create && !body->shape->rules->create(body, desc, error)) return false;
     lmb_body_measure(body);

@@ -141,6 +141,13 @@ typedef struct lmb_body {
 
     lmb_vec3 (*gradients)[3]; /* Per particle of a cage with normals: the deformation's columns, for output. */
 
+    lmb_filter filter; /* With the default filled in. */
+    bool self_collision;
+    uint32_t still_steps; /* In a row, on the way to sleep. */
+    bool asleep;
+    lmb_vec3 travel; /* Felt through the air, but not shown. */
+    float inertia;   /* The share of its place's motion that it feels. */
+
     /* These belong to the shape's rules, and are in the arena. */
     void *own;
     void *state;       /* Plain data that carries over from step to step, with no padding. It is hashed. */
@@ -150,6 +157,22 @@ typedef struct lmb_body {
 static inline lmb_vec3 lmb_body_from_origin(const lmb_body *body, const double point[3]) {
     return lmb_v3((float)(point[0] - body->origin[0]), (float)(point[1] - body->origin[1]),
                   (float)(point[2] - body->origin[2]));
+}
+
+/* For every call that disturbs it. Whatever sleeps against it wakes in the next step. */
+static inline void lmb_body_wake(lmb_body *body) {
+    body->still_steps = 0;
+    body->asleep = false;
+}
+
+static inline lmb_filter lmb_filter_resolve(lmb_filter filter) {
+    if (!filter.layers) filter.layers = 1;
+    return filter;
+}
+
+/* Both are resolved. */
+static inline bool lmb_filters_meet(lmb_filter a, lmb_filter b) {
+    return !(a.layers & b.ignores) && !(b.layers & a.ignores) && !(a.group && a.group == b.group);
 }
 
 /* NULL on failure. */

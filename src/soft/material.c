@@ -38,7 +38,9 @@ static const field FIELDS[] = {FIELD(mass, 1e-12, 1e15),
                                FIELD(softness, 1e-3, 1e2),
                                FIELD(frequency, 1e-3, 1e3),
                                FIELD(angular_drag, 0, 1e4),
-                               FIELD(impact, 0, 100)};
+                               FIELD(impact, 0, 100),
+                               FIELD(tear_strain, 1e-3, 1e3),
+                               FIELD(yield_strain, 1e-4, 1e3)};
 enum { FIELD_COUNT = sizeof FIELDS / sizeof *FIELDS };
 
 static float *value_of(lmb_soft_material *material, const field *which) {

@@ -33,7 +33,7 @@ void lmb_rest_shape_unref(const lmb_rest_shape *shape) {
 const lmb_rest_shape_view *lmb_rest_shape_data(const lmb_rest_shape *shape) { return &shape->view; }
 
 const char *lmb_soft_kind_name(lmb_soft_kind kind) {
-    static const char *const names[] = {"none", "jelly", "cloth", "balloon", "poke", "fluid", "rig"};
+    static const char *const names[] = {"none", "jelly", "cloth", "balloon", "poke", "fluid", "rig", "flesh"};
     return (size_t)kind < sizeof names / sizeof *names ? names[kind] : NULL;
 }
 

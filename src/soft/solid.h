@@ -2,7 +2,7 @@
 #ifndef LMB_SOFT_SOLID_H
 #define LMB_SOFT_SOLID_H
 
-#include <limber/soft.h>
+#include <limber/colliders.h>
 
 typedef struct lmb_solid {
     lmb_collider_desc desc;

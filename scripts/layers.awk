@@ -31,6 +31,7 @@ function layer_of_public_header(name) {
     sub(/\.h$/, "", name)
     if (name ~ /^(mixer|flipbook|character)$/) return "anim"
     if (name ~ /^(colliders|fluid|play|rig|skinned|springs|tearing|touching|worn)$/) return "soft"
+    if (name == "snapshot") return "stage"
     # Spring rigs are plain data that both models and the solver hold.
     return name ~ /^(math|spring_rig|support)$/ ? "base" : name
 }

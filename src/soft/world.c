@@ -91,48 +91,6 @@ uint64_t lmb_world_hash(const lmb_world *world) {
     return hash;
 }
 
-/* A body can be near every collider at once, and a step must not allocate. */
-static bool make_room_for_solids(lmb_body *body, uint32_t count, lmb_error *error) {
-    if (count <= body->near_capacity) return true;
-    uint32_t *list = lmb_allocate(body->arena.context, count, 2 * sizeof *list, error);
-    if (!list) return false;
-    lmb_free(body->arena.context, body->near_solids);
-    body->near_solids = list;
-    body->near_capacity = 2 * count;
-    return true;
-}
-
-bool lmb_world_add_collider(lmb_world *world, const lmb_collider_desc *desc, lmb_collider_id *id, lmb_error *error) {
-    if (id) *id = (lmb_collider_id){0};
-    lmb_solid solid;
-    if (!lmb_solid_init(&solid, desc, error)) return false;
-    for (uint32_t i = 0; i < world->bodies.count; i++) {
-        lmb_body *body = lmb_world_body_at(world, i);
-        if (body && !make_room_for_solids(body, world->solids.count + 1, error)) return false;
-    }
-    lmb_collider_id added;
-    lmb_solid *slot = lmb_slots_add(&world->solids, &added.index, &added.generation, error);
-    if (!slot) return false;
-    *slot = solid;
-    world->solids_added++;
-    if (id) *id = added;
-    return true;
-}
-
-void lmb_world_remove_collider(lmb_world *world, lmb_collider_id id) {
-    if (lmb_collider_data(world, id)) lmb_slots_remove(&world->solids, id.index);
-}
-
-lmb_collider_id lmb_world_next_collider(const lmb_world *world, lmb_collider_id id) {
-    lmb_slots_next(&world->solids, &id.index, &id.generation);
-    return id;
-}
-
-const lmb_collider_desc *lmb_collider_data(const lmb_world *world, lmb_collider_id id) {
-    const lmb_solid *solid = lmb_slots_find(&world->solids, id.index, id.generation);
-    return solid ? &solid->desc : NULL;
-}
-
 bool lmb_world_add_body(lmb_world *world, const lmb_body_desc *desc, lmb_body_id *id, lmb_error *error) {
     if (id) *id = (lmb_body_id){0};
     uint32_t limit = lmb_context_limits(world->settings.context).particles;
@@ -142,7 +100,7 @@ bool lmb_world_add_body(lmb_world *world, const lmb_body_desc *desc, lmb_body_id
                         count, world->particle_count, limit);
     lmb_body *body = lmb_body_create(world->settings.context, desc, error), **slot = NULL;
     lmb_body_id added;
-    if (body && make_room_for_solids(body, world->solids.count, error))
+    if (body && lmb_body_make_room_for_solids(body, world->solids.count, error))
         slot = lmb_slots_add(&world->bodies, &added.index, &added.generation, error);
     if (!slot) {
         lmb_body_destroy(body);

@@ -20,5 +20,6 @@ static inline lmb_body *lmb_world_body_at(const lmb_world *world, uint32_t index
 
 /* NULL, with an error, if the id is stale. */
 lmb_body *lmb_world_find_body(const lmb_world *world, lmb_body_id id, lmb_error *error);
+bool lmb_body_make_room_for_solids(lmb_body *body, uint32_t count, lmb_error *error);
 
 #endif

@@ -5,6 +5,7 @@
 #include <limber/colliders.h>
 #include <limber/fluid.h>
 #include <limber/mixer.h>
+#include <limber/play.h>
 #include <limber/springs.h>
 
 #ifdef __cplusplus
@@ -38,17 +39,46 @@ typedef struct lmb_poke_desc {
     float radius;   /**< Metres, as in `lmb_body_poke`. */
 } lmb_poke_desc;
 
+/** A scripted cut through cloth: whatever passes through the blade at that time parts. */
+typedef struct lmb_cut_desc {
+    double time;       /**< As a poke's. */
+    lmb_vec3 blade[3]; /**< A triangle in the model's own space, before the actor's scale. */
+} lmb_cut_desc;
+
+typedef enum lmb_paint_source {
+    LMB_PAINT_VALUES,
+    LMB_PAINT_RED, /**< These four are the channels of the mesh's vertex colours. */
+    LMB_PAINT_GREEN,
+    LMB_PAINT_BLUE,
+    LMB_PAINT_ALPHA,
+    LMB_PAINT_JOINT /**< The weight that a joint has in the vertex's skinning. */
+} lmb_paint_source;
+
+/** A number for each vertex. It multiplies the softness of flesh, and takes worn cloth from 0, pinned, to 1, free.
+ *  Several paints on one part multiply. */
+typedef struct lmb_soft_paint {
+    const char *part; /**< The mesh node. NULL means each of the body's parts. */
+    lmb_paint_source source;
+    const float *values; /**< For the vertices of all that it covers, in the order of the actor's parts. */
+    uint32_t value_count;
+    const char *joint;
+    bool inverted; /**< Takes 1 minus the number. */
+} lmb_soft_paint;
+
 typedef struct lmb_soft_bone {
     const char *name;
     float softness; /**< Multiplies the material's. 0 means 1. */
 } lmb_soft_bone;
 
 /** Makes some or all of an actor's parts into one soft body. Its rest shape is their pose when the actor is added; from
- *  then on they are simulated, not animated, and their pins follow the actor's root. Only `LMB_SOFT_POKE` parts keep
- *  playing their clip, with the dent on top. */
+ *  then on they are simulated, not animated, and their pins follow the actor's root. But `LMB_SOFT_POKE` parts, flesh
+ *  and worn cloth keep playing their clip, with the simulation on top. Cloth is worn if it is painted, or if it is
+ *  skinned or hangs from a bone or an animated node and has pins or a wearer: a part that is not cloth. */
 typedef struct lmb_soft_desc {
     lmb_soft_kind kind;
-    const char *const *parts; /**< Names of mesh nodes. None means every visible part that no other soft desc names. */
+    /** Names of mesh nodes. None means every visible part that no other soft desc names; for flesh, the skinned ones.
+     */
+    const char *const *parts;
     uint32_t part_count;
     lmb_soft_material material;
     float cell_size;        /**< Metres, as in `lmb_soft_surface_desc`. */
@@ -59,11 +89,20 @@ typedef struct lmb_soft_desc {
     uint32_t droplet_count;
     /** For a fluid: these, in metres about the actor's root, in place of droplets that fill its parts. */
     const lmb_droplets_desc *droplets;
-    bool raymarch;              /**< A fluid gives its droplets to draw, and is not meshed. */
-    const lmb_soft_bone *bones; /**< The joints that a rig simulates. None means every joint of its parts' skins. */
+    bool raymarch; /**< A fluid gives its droplets to draw, and is not meshed. */
+    /** The joints that a rig simulates, or whose skin is flesh. None means every joint of its parts' skins. */
+    const lmb_soft_bone *bones;
     uint32_t bone_count;
     const lmb_poke_desc *pokes;
     uint32_t poke_count;
+    const lmb_cut_desc *cuts;
+    uint32_t cut_count;
+    float other_bones; /**< For flesh with `bones`: the softness of the joints that they leave out. 0 is rigid. */
+    const lmb_soft_paint *paints;
+    uint32_t paint_count;
+    float max_distance, backstop; /**< Metres, for worn cloth, as in `lmb_skin_shape_desc`. */
+    lmb_filter filter;            /**< Without a group, an actor's flesh and worn cloth share one of their own. */
+    bool self_collision;
 } lmb_soft_desc;
 
 /** The named node and all beneath it swing. Where chains overlap, the later one counts. */
@@ -114,6 +153,12 @@ typedef struct lmb_actor_desc {
      *  and skinning, and run on the stage's time. `deform_in_shader` leaves them to the shader too. */
     const lmb_waves *waves;
     lmb_actor_springs_desc springs;
+    /** The share of the moves that you give its root that its springs, flesh and pinned bodies feel, up to 1. 0 means
+     * 1; write `LMB_ZERO` for none. */
+    float inertia;
+    /** A velocity in m/s, along its root's own axes, that its cloth and springs feel through the air and that does not
+     *  move it: for a clip that runs on the spot. */
+    lmb_vec3 travel;
 } lmb_actor_desc;
 
 /** One mesh of an actor as it is now. Unless it is `remeshed`, the vertices are in the mesh's own order, and indices,
@@ -204,6 +249,11 @@ LMB_API bool lmb_actor_set_spring(lmb_stage *stage, lmb_actor_id id, const char 
 /** Changes the actor's waves, or gives it some. NULL stills the water. */
 LMB_API bool lmb_actor_set_waves(lmb_stage *stage, lmb_actor_id id, const lmb_waves *waves, lmb_error *error);
 
+/** Changes the desc's `inertia`, which here means itself, and `travel`. It can be called every frame. */
+LMB_API bool lmb_actor_set_felt_motion(lmb_stage *stage, lmb_actor_id id, float inertia, lmb_vec3 travel,
+                                       lmb_error *error);
+/** Puts the actor's root there, relative to its parent, as a move that its springs and bodies feel. */
+LMB_API bool lmb_actor_move(lmb_stage *stage, lmb_actor_id id, lmb_vec3 position, lmb_quat rotation, lmb_error *error);
 /** Puts the actor's root there, relative to its parent, without dragging its springs and bodies through the space
  *  between. They keep their pose and velocity relative to the root; with `reset` they start at rest. It shows at the
  *  next update. */

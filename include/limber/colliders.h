@@ -16,10 +16,11 @@ typedef enum lmb_collider_shape {
     LMB_COLLIDER_PLANE,
     LMB_COLLIDER_SPHERE,
     LMB_COLLIDER_CAPSULE,
-    LMB_COLLIDER_BOX
+    LMB_COLLIDER_BOX,
+    LMB_COLLIDER_MESH /**< Triangles that block from both sides. They need not enclose anything. */
 } lmb_collider_shape;
 
-/** A fixed solid. All zeros is a floor at y = 0. */
+/** All zeros is a fixed floor at y = 0. */
 typedef struct lmb_collider_desc {
     lmb_collider_shape shape;
     lmb_vec3 position;     /**< Its centre, or a point on the plane. */
@@ -29,6 +30,23 @@ typedef struct lmb_collider_desc {
     float half_height;     /**< From a capsule's centre to either cap's, along its own y. */
     lmb_vec3 half_extents; /**< Required for a box. */
     float friction;        /**< 0 means 0.6. */
+    lmb_filter filter;
+
+    /** For a mesh collider: this, or else the arrays. Its triangles are copied. */
+    const lmb_mesh *mesh;
+    const lmb_vec3 *vertices;
+    uint32_t vertex_count;
+    const uint32_t *triangles; /**< Three vertices each. */
+    uint32_t triangle_count;
+    lmb_vec3 scale; /**< Of a mesh. All zeros means 1. */
+
+    /** Each step carries it on by these, turning about `position`. Both are in the world's axes. */
+    lmb_vec3 velocity, angular_velocity;
+    /** With a mass, bodies push it back, and `position` is its centre of mass. Nothing else acts on it: gravity and
+     *  other colliders are left to your rigid-body engine. 0 is immovable, as a plane must be. */
+    float mass;
+    /** kg·m² about its own axes. A 0 takes that of the uniform solid, or of a mesh's bounding box. */
+    lmb_vec3 inertia;
 } lmb_collider_desc;
 
 /** `id` may be NULL, here and in every call that adds something. */
@@ -37,8 +55,27 @@ LMB_API bool lmb_world_add_collider(lmb_world *world, const lmb_collider_desc *d
 LMB_API void lmb_world_remove_collider(lmb_world *world, lmb_collider_id id);
 /** The collider after `id`, starting from "none" and ending with it. */
 LMB_API lmb_collider_id lmb_world_next_collider(const lmb_world *world, lmb_collider_id id);
-/** Its desc with the defaults filled in, or NULL if the id is stale. Valid until a collider is added or removed. */
+/** Its desc as the last step left it, with the defaults filled in, or NULL if the id is stale. Valid until a collider is
+ *  added or removed. A mesh collider's `mesh` is the world's own copy, unscaled, with flat normals. */
 LMB_API const lmb_collider_desc *lmb_collider_data(const lmb_world *world, lmb_collider_id id);
+/** Where to draw it. `blend` runs from 0, before the last step, to 1, after it. The identity if the id is stale. */
+LMB_API lmb_transform lmb_collider_place(const lmb_world *world, lmb_collider_id id, float blend);
+
+/** Overwrites it. A new position is a jump, which sweeps nothing aside. A mesh collider keeps its triangles and scale,
+ *  and no other can become one. Allocates nothing. */
+LMB_API bool lmb_collider_set(lmb_world *world, lmb_collider_id id, const lmb_collider_desc *desc, lmb_error *error);
+/** Sets its velocities, step by step, so that it is there in `seconds` and then stops. To follow something, call this
+ *  before each step or stage update with the length of that. 0 seconds is a jump. */
+LMB_API bool lmb_collider_move(lmb_world *world, lmb_collider_id id, lmb_vec3 position, lmb_quat rotation,
+                               float seconds, lmb_error *error);
+
+typedef struct lmb_impulse {
+    lmb_vec3 linear;  /**< N·s. */
+    lmb_vec3 angular; /**< N·m·s, about the collider's `position`, in the world's axes. */
+} lmb_impulse;
+
+/** What bodies have given it since this was last called, whether or not it has a mass. Zero if the id is stale. */
+LMB_API lmb_impulse lmb_collider_take_impulse(lmb_world *world, lmb_collider_id id);
 
 #ifdef __cplusplus
 }

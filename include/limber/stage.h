@@ -7,6 +7,7 @@
 #include <limber/mixer.h>
 #include <limber/play.h>
 #include <limber/springs.h>
+#include <limber/tearing.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -41,8 +42,8 @@ typedef struct lmb_poke_desc {
 
 /** A scripted cut through cloth: whatever passes through the blade at that time parts. */
 typedef struct lmb_cut_desc {
-    double time;       /**< As a poke's. */
-    lmb_vec3 blade[3]; /**< A triangle in the model's own space, before the actor's scale. */
+    double time;     /**< As a poke's. */
+    lmb_blade blade; /**< In the model's own space, before the actor's scale. */
 } lmb_cut_desc;
 
 typedef enum lmb_paint_source {
@@ -100,7 +101,7 @@ typedef struct lmb_soft_desc {
     float other_bones; /**< For flesh with `bones`: the softness of the joints that they leave out. 0 is rigid. */
     const lmb_soft_paint *paints;
     uint32_t paint_count;
-    float max_distance, backstop; /**< Metres, for worn cloth, as in `lmb_skin_shape_desc`. */
+    float max_distance, backstop; /**< Metres, for worn cloth, as in `lmb_soft_skin_desc`. */
     lmb_filter filter;            /**< Without a group, an actor's flesh and worn cloth share one of their own. */
     bool self_collision;
 } lmb_soft_desc;
@@ -153,7 +154,7 @@ typedef struct lmb_actor_desc {
      *  and skinning, and run on the stage's time. `deform_in_shader` leaves them to the shader too. */
     const lmb_waves *waves;
     lmb_actor_springs_desc springs;
-    /** The share of the moves that you give its root that its springs, flesh and pinned bodies feel, up to 1. 0 means
+    /** The share of its root's motion that its springs, flesh and pinned bodies feel, up to 1. 0 means
      * 1; write `LMB_ZERO` for none. */
     float inertia;
     /** A velocity in m/s, along its root's own axes, that its cloth and springs feel through the air and that does not
@@ -277,6 +278,10 @@ LMB_API bool lmb_stage_ray_cast(const lmb_stage *stage, const lmb_ray *ray, lmb_
  *  water. Anything else ignores it. */
 LMB_API bool lmb_stage_poke(lmb_stage *stage, const lmb_stage_hit *hit, float radius, lmb_vec3 velocity,
                             lmb_error *error);
+
+/** Cuts the actor's cloth and balloons, as they are shown, as `lmb_body_cut` does. A part that has torn has a `mesh` of
+ *  its own, with more vertices, from the next update; its `faces_revision` rises each time that is replaced. */
+LMB_API bool lmb_actor_cut(lmb_stage *stage, lmb_actor_id id, const lmb_blade *blade, lmb_error *error);
 
 /* Given a stale id, these return zero, NULL or "". */
 

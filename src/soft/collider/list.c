@@ -1,4 +1,5 @@
 /* The world's list of colliders. */
+#include "soft/collider/colliders.h"
 #include "soft/world.h"
 
 /* A body can be near every collider at once, and a step must not allocate. */
@@ -42,3 +43,9 @@ const lmb_collider_desc *lmb_collider_data(const lmb_world *world, lmb_collider_
     const lmb_solid *solid = lmb_slots_find(&world->solids, id.index, id.generation);
     return solid ? &solid->desc : NULL;
 }
+
+bool lmb_colliders_admit(lmb_world *world, lmb_body *body, lmb_error *error) {
+    return lmb_body_make_room_for_solids(body, world->solids.count, error);
+}
+
+void lmb_colliders_destroy(lmb_world *world) { lmb_slots_destroy(&world->solids); }

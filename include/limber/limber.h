@@ -20,6 +20,7 @@
 #include <limber/mixer.h>
 #include <limber/rig.h>
 #include <limber/scene.h>
+#include <limber/snapshot.h>
 #include <limber/soft.h>
 #include <limber/springs.h>
 #include <limber/stage.h>

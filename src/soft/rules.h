@@ -3,6 +3,7 @@
 #ifndef LMB_SOFT_RULES_H
 #define LMB_SOFT_RULES_H
 
+#include "base/archive.h"
 #include "base/parallel.h"
 #include "soft/body.h"
 #include "soft/surface.h"
@@ -52,6 +53,8 @@ struct lmb_soft_rules {
     void (*teleport)(lmb_body *body, lmb_quat turn, bool reset);
     /* The origin has moved by `move`, which has been taken from the particles. */
     void (*recenter)(lmb_body *body, lmb_vec3 move);
+    /* Visits all in `own` and `state` that carries over between steps. A load has put the common state back by then. */
+    void (*archive)(lmb_body *body, lmb_archive *archive);
 };
 
 /* For a shape made from a surface. NULL for a kind that is made some other way. */

@@ -21,6 +21,7 @@
 #include <limber/rig.h>
 #include <limber/scene.h>
 #include <limber/snapshot.h>
+#include <limber/skinned.h>
 #include <limber/soft.h>
 #include <limber/springs.h>
 #include <limber/stage.h>

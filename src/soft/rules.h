@@ -8,11 +8,16 @@
 #include "soft/body.h"
 #include "soft/surface.h"
 
+struct lmb_soft_skin;
+
 struct lmb_soft_rules {
     /* Fills the shape's particles, its `own` and `embedding`, and ends with `lmb_shape_finish`. Its normals and
      * tangents are there already. */
     bool (*build)(lmb_rest_shape *shape, const lmb_soft_surface *surface, lmb_embedding *embedding, lmb_arena *scratch,
                   lmb_error *error);
+    /* In its place, for a kind that follows a skeleton. The shape has its kind, bounds, parts and joint count. */
+    bool (*build_on_skin)(lmb_rest_shape *shape, const struct lmb_soft_skin *skin, lmb_embedding *embedding,
+                          lmb_arena *scratch, lmb_error *error);
     /* Takes the body's `own` and `state` from its arena. It has been placed and pinned, but has no material yet. */
     bool (*create)(lmb_body *body, const lmb_body_desc *desc, lmb_error *error);
 
@@ -55,6 +60,11 @@ struct lmb_soft_rules {
     void (*recenter)(lmb_body *body, lmb_vec3 move);
     /* Visits all in `own` and `state` that carries over between steps. A load has put the common state back by then. */
     void (*archive)(lmb_body *body, lmb_archive *archive);
+
+    /* The pose in which the next step ends: the shape's `joint_count` finite matrices. It wakes the body if need be. */
+    void (*set_joints)(lmb_body *body, const lmb_mat4 *joints);
+    /* As `lmb_body_add_offsets`. The streams are checked, and a stride of 0 is still to be resolved. */
+    void (*add_offsets)(lmb_body *body, float blend, const lmb_vertex_streams *parts);
 };
 
 /* For a shape made from a surface. NULL for a kind that is made some other way. */

@@ -116,6 +116,10 @@ struct lmb_rest_shape {
     uint32_t (*rims)[2];
     lmb_rider *riders;
     uint32_t rider_count;
+
+    /* Of a shape that follows a skeleton. */
+    uint32_t joint_count, part_count;
+    const uint32_t *first_vertex; /* Per part, and one more. */
 };
 
 /* What a builder knows beyond `view.particles`. Each array may be NULL. */

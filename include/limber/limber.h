@@ -26,5 +26,6 @@
 #include <limber/springs.h>
 #include <limber/stage.h>
 #include <limber/surface.h>
+#include <limber/tearing.h>
 
 #endif

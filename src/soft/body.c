@@ -21,7 +21,7 @@ static void *take(lmb_body *body, size_t count, size_t size, bool *ok, lmb_error
     return items;
 }
 
-static bool allocate_state(lmb_body *body, lmb_error *error) {
+bool lmb_body_allocate_state(lmb_body *body, lmb_error *error) {
     const lmb_rest_shape *shape = body->shape;
     size_t padded = (size_t)shape->group_count * LMB_GROUP;
     bool ok = true;
@@ -87,7 +87,7 @@ static void launch(lmb_body *body, const lmb_body_desc *desc) {
 
 static bool set_up(lmb_body *body, const lmb_body_desc *desc, lmb_error *error) {
     body->name = lmb_arena_string(&body->arena, desc->name, error);
-    if (!body->name || !allocate_state(body, error) || !lmb_body_find_pins(body, desc, error)) return false;
+    if (!body->name || !lmb_body_allocate_state(body, error) || !lmb_body_find_pins(body, desc, error)) return false;
     body->filter = lmb_filter_resolve(desc->filter);
     body->self_collision = desc->self_collision;
     body->inertia = 1;

@@ -148,6 +148,9 @@ typedef struct lmb_body {
     lmb_vec3 travel; /* Felt through the air, but not shown. */
     float inertia;   /* The share of its place's motion that it feels. */
 
+    struct lmb_tear *tear;   /* NULL until it may tear. */
+    struct lmb_dents *dents; /* NULL unless it has been given a yield strain. */
+
     /* These belong to the shape's rules, and are in the arena. */
     void *own;
     void *state;       /* Plain data that carries over from step to step, with no padding. It is hashed. */
@@ -178,6 +181,8 @@ static inline bool lmb_filters_meet(lmb_filter a, lmb_filter b) {
 /* NULL on failure. */
 lmb_body *lmb_body_create(const lmb_context *context, const lmb_body_desc *desc, lmb_error *error);
 void lmb_body_destroy(lmb_body *body);
+/* Takes, from its arena, every array whose length depends on its shape, apart from `pins` and its rules' own. */
+bool lmb_body_allocate_state(lmb_body *body, lmb_error *error);
 /* Takes a checked material, and sets the masses from it. */
 void lmb_body_use_material(lmb_body *body, const lmb_soft_material *material);
 /* Where a particle of the rest shape goes, relative to the origin, when the shape is placed like this. */

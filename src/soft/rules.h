@@ -7,6 +7,7 @@
 #include "base/parallel.h"
 #include "soft/body.h"
 #include "soft/surface.h"
+#include "soft/tear/reshape.h"
 
 struct lmb_soft_skin;
 
@@ -65,6 +66,8 @@ struct lmb_soft_rules {
     void (*set_joints)(lmb_body *body, const lmb_mat4 *joints);
     /* As `lmb_body_add_offsets`. The streams are checked, and a stride of 0 is still to be resolved. */
     void (*add_offsets)(lmb_body *body, float blend, const lmb_vertex_streams *parts);
+    /* Between steps: a sheet has torn, or been mended. It may allocate and fail. */
+    bool (*reshape)(lmb_body *body, const lmb_reshape *change, lmb_error *error);
 };
 
 /* For a shape made from a surface. NULL for a kind that is made some other way. */

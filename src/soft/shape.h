@@ -120,6 +120,8 @@ struct lmb_rest_shape {
     /* Of a shape that follows a skeleton. */
     uint32_t joint_count, part_count;
     const uint32_t *first_vertex; /* Per part, and one more. */
+    const uint32_t *faces; /* A sheet's triangles as they are drawn, three vertices each; NULL if it cannot tear. */
+    uint32_t face_count;
 };
 
 /* What a builder knows beyond `view.particles`. Each array may be NULL. */

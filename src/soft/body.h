@@ -130,6 +130,7 @@ typedef struct lmb_body {
     lmb_tangle tangle;
 
     uint32_t substeps, warned_substeps;
+    uint32_t own_substeps; /* That it takes alone. In an island it takes the most that any there needs. */
     float step_seconds; /* That the gains are for; 0 if they are out of date. */
     float substep_seconds;
 
@@ -143,6 +144,7 @@ typedef struct lmb_body {
 
     lmb_filter filter; /* With the default filled in. */
     bool self_collision;
+    struct lmb_member *member; /* What it needs for meeting other bodies. */
     uint32_t still_steps; /* In a row, on the way to sleep. */
     bool asleep;
     lmb_vec3 travel; /* Felt through the air, but not shown. */

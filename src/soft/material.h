@@ -19,5 +19,7 @@ float lmb_wobble_frequency(const lmb_body *body);
 
 /* Picks the body's substeps for a step of that length and sets its gains, warning if they cannot hold its stiffness. */
 void lmb_body_tune(lmb_body *body, const lmb_world_desc *world, float step_seconds);
+/* Sets a tuned body's gains for another number of substeps. */
+void lmb_body_use_substeps(lmb_body *body, uint32_t substeps);
 
 #endif

@@ -8,6 +8,7 @@ struct lmb_world {
     lmb_world_desc settings; /* With the defaults filled in. */
     lmb_slots bodies;        /* Of `lmb_body *`. */
     lmb_slots solids;
+    struct lmb_islands *islands; /* NULL until there is a body. */
     uint32_t particle_count;
     uint32_t solids_added; /* Ever. A body at rest looks again when it changes. */
 };

@@ -116,6 +116,7 @@ void lmb_body_destroy(lmb_body *body) {
     if (!body) return;
     lmb_rest_shape_unref(body->shape);
     lmb_free(body->arena.context, body->near_solids);
+    lmb_free(body->arena.context, body->meeting);
     lmb_free(body->arena.context, body->hold);
     lmb_arena_clear(&body->arena);
     lmb_free(body->arena.context, body);

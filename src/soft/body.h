@@ -135,7 +135,8 @@ typedef struct lmb_body {
     float substep_seconds;
 
     uint32_t *near_solids, near_count, near_capacity;
-    float roughest; /* The highest friction against them. */
+    float roughest;              /* The highest friction against them. */
+    struct lmb_meeting *meeting; /* One block, in soft/collider/meeting.h. */
     lmb_contact *contacts;
     uint32_t contact_count;
     lmb_vec3 *strays; /* Per probe: from it to its anchor, carried between steps so that it cannot creep. */

@@ -49,7 +49,7 @@ void lmb_world_destroy(lmb_world *world) {
     if (!world) return;
     for (uint32_t i = 0; i < world->bodies.count; i++) lmb_body_destroy(lmb_world_body_at(world, i));
     lmb_slots_destroy(&world->bodies);
-    lmb_slots_destroy(&world->solids);
+    lmb_colliders_destroy(world);
     lmb_free(world->settings.context, world);
 }
 
@@ -100,7 +100,7 @@ bool lmb_world_add_body(lmb_world *world, const lmb_body_desc *desc, lmb_body_id
                         count, world->particle_count, limit);
     lmb_body *body = lmb_body_create(world->settings.context, desc, error), **slot = NULL;
     lmb_body_id added;
-    if (body && lmb_body_make_room_for_solids(body, world->solids.count, error))
+    if (body && lmb_colliders_admit(world, body, error))
         slot = lmb_slots_add(&world->bodies, &added.index, &added.generation, error);
     if (!slot) {
         lmb_body_destroy(body);

@@ -3,12 +3,14 @@
 
 #include "base/slots.h"
 #include "soft/body.h"
+#include "soft/collider/colliders.h"
 
 struct lmb_world {
     lmb_world_desc settings; /* With the defaults filled in. */
     lmb_slots bodies;        /* Of `lmb_body *`. */
     lmb_slots solids;
     struct lmb_islands *islands; /* NULL until there is a body. */
+    lmb_colliders colliders;
     uint32_t particle_count;
     uint32_t solids_added; /* Ever. A body at rest looks again when it changes. */
 };

@@ -6,6 +6,7 @@
 
 #include "anim/playback.h"
 #include "anim/target.h"
+#include "base/archive.h"
 
 typedef struct lmb_action {
     lmb_playback playback;
@@ -73,5 +74,13 @@ void lmb_root_begin(lmb_root_tracker *root);
 void lmb_root_follow(lmb_mixer *mixer, const lmb_action *action, const lmb_stride *stride);
 /* Takes the motion out of a value that was sampled from the track, if `node` is the root. */
 void lmb_root_pin(const lmb_root_tracker *root, uint32_t node, const lmb_track *track, float *value);
+void lmb_root_archive(lmb_mixer *mixer, lmb_archive *archive);
+
+/* snapshot.c */
+
+/* Tells a clip from others, without reading every key. */
+uint64_t lmb_clip_fingerprint(const lmb_clip *clip);
+/* A restore makes the actions that play the model's clips. Any other clip must be in the mixer already. */
+void lmb_mixer_archive(lmb_mixer *mixer, const lmb_model_desc *model, lmb_archive *archive);
 
 #endif

@@ -152,6 +152,25 @@ lmb_root_motion lmb_mixer_root_motion(const lmb_mixer *mixer) {
         (float)(root->turn / total)};
 }
 
+static void archive_tracker(lmb_root_tracker *root, uint32_t node_count, lmb_archive *archive) {
+    lmb_archive_indices(archive, &root->node, 1, node_count);
+    lmb_archive_u32(archive, &root->parts, LMB_ROOT_TRAVEL | LMB_ROOT_HEIGHT | LMB_ROOT_TURN);
+    lmb_archive_floats(archive, root->to_model.m, 16);
+    lmb_archive_floats(archive, root->to_parent.m, 16);
+    lmb_archive_vec3(archive, &root->up);
+    lmb_archive_bool(archive, &root->mirrored);
+    lmb_archive_doubles(archive, root->move, 3);
+    lmb_archive_doubles(archive, &root->turn, 1);
+    lmb_archive_doubles(archive, &root->weight, 1);
+}
+
+void lmb_root_archive(lmb_mixer *mixer, lmb_archive *archive) {
+    bool tracked = lmb_archive_value(archive, mixer->root != NULL, 1);
+    if (tracked && !mixer->root) mixer->root = lmb_archive_allocate(archive, 1, sizeof *mixer->root);
+    if (tracked) archive_tracker(mixer->root ? mixer->root : &(lmb_root_tracker){0}, mixer->target.node_count, archive);
+    if (!tracked && lmb_archive_loads(archive)) lmb_mixer_set_root_motion(mixer, NULL, NULL);
+}
+
 static bool find_model_space(const lmb_mixer_desc *target, const lmb_root_motion_desc *desc, lmb_mat4 *to_model,
                              lmb_error *error) {
     *to_model = desc->parent && !target->graph ? *desc->parent : lmb_mat4_identity();

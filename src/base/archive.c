@@ -75,6 +75,12 @@ uint32_t lmb_archive_value(lmb_archive *archive, uint32_t value, uint32_t most) 
     return lmb_archive_require(archive, value <= most, "a count or an index") ? value : 0;
 }
 
+uint32_t lmb_archive_count(lmb_archive *archive, uint32_t count, size_t least_words) {
+    count = lmb_archive_value(archive, count, UINT32_MAX);
+    bool fits = lmb_archive_saves(archive) || count <= (archive->size - archive->at) / WORD / least_words;
+    return lmb_archive_require(archive, fits, "a count") ? count : 0;
+}
+
 float lmb_archive_number(lmb_archive *archive, float value, float low, float high) {
     swap_in(archive, &value, sizeof value);
     return lmb_archive_require(archive, value >= low && value <= high && isfinite(value), "a number") ? value : 0;
@@ -129,6 +135,20 @@ lmb_quat lmb_archive_quat(lmb_archive *archive, lmb_quat *value) {
         return (lmb_quat){0, 0, 0, 1};
     if (writes_fields(archive)) *value = q;
     return q;
+}
+
+/* A node keeps whatever rotation a clip or a caller's array gave it, so this one may have any length. */
+lmb_transform lmb_archive_transform(lmb_archive *archive, lmb_transform *value) {
+    lmb_transform stored = *value;
+    swap_in(archive, &stored, sizeof stored);
+    require_finite(archive, (const uint8_t *)&stored, sizeof stored / WORD);
+    if (writes_fields(archive)) *value = stored;
+    return archive->failed ? lmb_transform_identity() : stored;
+}
+
+void lmb_archive_words(lmb_archive *archive, void *values, size_t count) {
+    const uint8_t *from = exchange(archive, values, count, WORD);
+    if (from && count && writes_fields(archive)) memcpy(values, from, count * WORD);
 }
 
 void lmb_archive_floats(lmb_archive *archive, float *values, size_t count) {

@@ -33,7 +33,8 @@ typedef struct lmb_archive {
     uint8_t *out;      /* A save that runs out of room goes on counting. */
     const uint8_t *in; /* For the other passes. */
     size_t size, at;
-    struct lmb_archive_block *blocks, *last_block;
+    lmb_arena scratch;
+    struct lmb_archive_block *blocks, **next_block; /* What the check has taken for the load, in order. */
 } lmb_archive;
 
 static inline bool lmb_archive_saves(const lmb_archive *archive) { return archive->pass == LMB_ARCHIVE_SAVE; }
@@ -52,9 +53,12 @@ double lmb_archive_double(lmb_archive *archive, double *value, double low, doubl
 lmb_vec3 lmb_archive_vec3(lmb_archive *archive, lmb_vec3 *value);
 /* Of about unit length. */
 lmb_quat lmb_archive_quat(lmb_archive *archive, lmb_quat *value);
+lmb_transform lmb_archive_transform(lmb_archive *archive, lmb_transform *value);
 /* For a count, flag or enum that is no field of that type: stores `value`, and returns what is stored. */
 uint32_t lmb_archive_value(lmb_archive *archive, uint32_t value, uint32_t most);
-/* Likewise for a float. */
+/* Likewise for the length of a list that follows, whose items take at least `least_words` each. */
+uint32_t lmb_archive_count(lmb_archive *archive, uint32_t count, size_t least_words);
+/* And for a float. */
 float lmb_archive_number(lmb_archive *archive, float value, float low, float high);
 
 /* Lists. `values` is not touched by the check, so it may still be too short then. */
@@ -63,6 +67,8 @@ void lmb_archive_doubles(lmb_archive *archive, double *values, size_t count);
 void lmb_archive_vec3s(lmb_archive *archive, lmb_vec3 *values, size_t count);
 /* Leaves each w as it is. */
 void lmb_archive_xyzs(lmb_archive *archive, lmb_vec4 *values, size_t count);
+/* Of 32 bits each, where every value is harmless. */
+void lmb_archive_words(lmb_archive *archive, void *values, size_t count);
 /* Each is below `end`. */
 void lmb_archive_indices(lmb_archive *archive, uint32_t *values, size_t count, uint32_t end);
 
@@ -77,6 +83,8 @@ bool lmb_archive_done(lmb_archive *archive, bool ok);
 /* Memory for a load, which the check takes in advance: call it in both. It returns NULL except in the load, where the
  * block is zeroed, and the caller's to keep and to `lmb_free`. */
 void *lmb_archive_allocate(lmb_archive *archive, size_t count, size_t size);
+/* Likewise, but the check gets it too, zeroed, and the load gets it as the check left it. It ends with the restore. */
+void *lmb_archive_scratch(lmb_archive *archive, size_t count, size_t size);
 
 /* Folds 32-bit words, or text, into a fingerprint for `lmb_archive_same`. Start from 0. Part of the stored format. */
 uint64_t lmb_fingerprint(uint64_t print, const void *words, size_t count);
@@ -93,7 +101,7 @@ typedef struct lmb_archive_root {
 } lmb_archive_root;
 
 /* These keep the contract of the calls in limber/snapshot.h. */
-bool lmb_archive_save(const lmb_archive_root *root, void *bytes, size_t capacity, size_t *size, lmb_error *error);
-bool lmb_archive_restore(const lmb_archive_root *root, const void *bytes, size_t size, lmb_error *error);
+bool lmb_archive_save(lmb_archive_root root, void *bytes, size_t capacity, size_t *size, lmb_error *error);
+bool lmb_archive_restore(lmb_archive_root root, const void *bytes, size_t size, lmb_error *error);
 
 #endif

@@ -21,6 +21,7 @@ _Static_assert(sizeof(header) == 32, "the header has no padding");
 struct lmb_archive_block {
     struct lmb_archive_block *next;
     void *memory;
+    bool is_scratch;
 };
 
 /* One to one in each argument, so a change to any one word changes the result. */
@@ -57,10 +58,10 @@ static uint64_t checksum(const uint8_t *bytes, size_t size) {
     return lmb_fingerprint(0, bytes + sizeof(header), (size - sizeof(header)) / sizeof(uint32_t));
 }
 
-bool lmb_archive_save(const lmb_archive_root *root, void *bytes, size_t capacity, size_t *size, lmb_error *error) {
+bool lmb_archive_save(lmb_archive_root root, void *bytes, size_t capacity, size_t *size, lmb_error *error) {
     lmb_archive archive = {
-        .version = VERSION, .context = root->context, .out = bytes, .size = bytes ? capacity : 0, .at = sizeof(header)};
-    root->visit(root->object, &archive);
+        .version = VERSION, .context = root.context, .out = bytes, .size = bytes ? capacity : 0, .at = sizeof(header)};
+    root.visit(root.object, &archive);
     if (size) *size = archive.at;
     if (!bytes && !capacity) return true;
     if (!lmb_check_list("bytes", bytes, capacity, error) || !bytes) return false;
@@ -69,7 +70,7 @@ bool lmb_archive_save(const lmb_archive_root *root, void *bytes, size_t capacity
         return LMB_FAIL(error, LMB_ERROR_LIMIT, "the snapshot takes %zu bytes; the buffer holds %zu", archive.at,
                         capacity);
     }
-    header head = {{0}, VERSION, root->subject, archive.at, checksum(bytes, archive.at)};
+    header head = {{0}, VERSION, root.subject, archive.at, checksum(bytes, archive.at)};
     memcpy(head.magic, MAGIC, sizeof MAGIC);
     memcpy(bytes, &head, sizeof head);
     return true;
@@ -84,8 +85,7 @@ static const char *subject_name(uint32_t subject) {
     }
 }
 
-static bool read_header(const lmb_archive_root *root, const uint8_t *bytes, size_t size, header *head,
-                        lmb_error *error) {
+static bool read_header(lmb_archive_root root, const uint8_t *bytes, size_t size, header *head, lmb_error *error) {
     if (!lmb_check_list("bytes", bytes, size, error)) return false;
     if (size && memcmp(bytes, MAGIC, size < sizeof MAGIC ? size : sizeof MAGIC) != 0)
         return LMB_FAIL(error, LMB_ERROR_FORMAT, "these bytes are not a snapshot, or its start is damaged");
@@ -102,50 +102,61 @@ static bool read_header(const lmb_archive_root *root, const uint8_t *bytes, size
     if (!head->version || head->size < sizeof *head || head->size % sizeof(uint32_t) ||
         head->checksum != checksum(bytes, (size_t)head->size))
         return LMB_FAIL(error, LMB_ERROR_FORMAT, "the snapshot is damaged: its checksum or header is wrong");
-    if (head->subject != (uint32_t)root->subject)
+    if (head->subject != (uint32_t)root.subject)
         return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "the snapshot is of %s, not of %s", subject_name(head->subject),
-                        subject_name(root->subject));
+                        subject_name(root.subject));
     return true;
 }
 
-static void *pop_block(lmb_archive *archive) {
-    struct lmb_archive_block *block = archive->blocks;
-    void *memory = block->memory;
-    archive->blocks = block->next;
-    lmb_free(archive->context, block);
-    return memory;
+/* The load meets the blocks in the order that the check made them. */
+static void *next_block(lmb_archive *archive, size_t count, size_t size, bool is_scratch) {
+    if (lmb_archive_checks(archive)) {
+        struct lmb_archive_block *made = lmb_arena_allocate(&archive->scratch, 1, sizeof *made, archive->error);
+        if (made) {
+            made->is_scratch = is_scratch;
+            made->memory = is_scratch ? lmb_arena_allocate(&archive->scratch, count, size, archive->error)
+                                      : lmb_allocate(archive->context, count, size, archive->error);
+        }
+        if (lmb_archive_done(archive, made && made->memory)) *archive->next_block = made;
+    }
+    if (lmb_archive_saves(archive) || archive->failed) return NULL;
+    struct lmb_archive_block *block = *archive->next_block;
+    archive->next_block = &block->next;
+    return block->memory;
 }
 
 void *lmb_archive_allocate(lmb_archive *archive, size_t count, size_t size) {
-    if (lmb_archive_loads(archive)) return pop_block(archive);
-    if (!lmb_archive_checks(archive)) return NULL;
-    struct lmb_archive_block *block = lmb_allocate(archive->context, 1, sizeof *block, archive->error);
-    if (block) {
-        *(archive->blocks ? &archive->last_block->next : &archive->blocks) = block;
-        archive->last_block = block;
-        block->memory = lmb_allocate(archive->context, count, size, archive->error);
-    }
-    lmb_archive_done(archive, block && block->memory);
-    return NULL;
+    void *memory = next_block(archive, count, size, false);
+    return lmb_archive_loads(archive) ? memory : NULL;
 }
 
-bool lmb_archive_restore(const lmb_archive_root *root, const void *bytes, size_t size, lmb_error *error) {
+void *lmb_archive_scratch(lmb_archive *archive, size_t count, size_t size) {
+    return next_block(archive, count, size, true);
+}
+
+static void run_pass(lmb_archive_root root, lmb_archive *archive, lmb_archive_pass pass) {
+    archive->pass = pass;
+    archive->at = sizeof(header);
+    archive->next_block = &archive->blocks;
+    root.visit(root.object, archive);
+}
+
+bool lmb_archive_restore(lmb_archive_root root, const void *bytes, size_t size, lmb_error *error) {
     header head;
     if (!read_header(root, bytes, size, &head, error)) return false;
-    lmb_archive archive = {.pass = LMB_ARCHIVE_CHECK,
-                           .version = head.version,
+    lmb_archive archive = {.version = head.version,
                            .error = error,
-                           .context = root->context,
+                           .context = root.context,
                            .in = bytes,
                            .size = (size_t)head.size,
-                           .at = sizeof head};
-    root->visit(root->object, &archive);
+                           .scratch.context = root.context};
+    run_pass(root, &archive, LMB_ARCHIVE_CHECK);
     if (lmb_archive_require(&archive, archive.at == archive.size, "an end")) {
-        archive.pass = LMB_ARCHIVE_LOAD;
-        archive.at = sizeof head;
-        root->visit(root->object, &archive);
-        LMB_ASSERT(!archive.failed && !archive.blocks && archive.at == archive.size);
+        run_pass(root, &archive, LMB_ARCHIVE_LOAD);
+        LMB_ASSERT(!archive.failed && !*archive.next_block && archive.at == archive.size);
     }
-    while (archive.blocks) lmb_free(archive.context, pop_block(&archive));
+    for (struct lmb_archive_block *block = archive.blocks; block && archive.failed; block = block->next)
+        if (!block->is_scratch) lmb_free(archive.context, block->memory);
+    lmb_arena_clear(&archive.scratch);
     return !archive.failed;
 }

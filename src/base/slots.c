@@ -24,6 +24,12 @@ static bool grow(lmb_slots *table, lmb_error *error) {
     return true;
 }
 
+bool lmb_slots_reserve(lmb_slots *table, uint32_t count, lmb_error *error) {
+    while (table->capacity < count)
+        if (!grow(table, error)) return false;
+    return true;
+}
+
 void *lmb_slots_add(lmb_slots *table, uint32_t *index, uint32_t *generation, lmb_error *error) {
     if (table->first_free) {
         *index = table->first_free - 1;
@@ -31,6 +37,7 @@ void *lmb_slots_add(lmb_slots *table, uint32_t *index, uint32_t *generation, lmb
     } else {
         if (table->count == table->capacity && !grow(table, error)) return NULL;
         *index = table->count++;
+        table->slots[*index] = (lmb_slot){0}; /* A restore may have shortened the table. */
     }
     *generation = ++table->slots[*index].generation;
     return memset(table->items + *index * table->item_size, 0, table->item_size);

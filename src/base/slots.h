@@ -21,6 +21,8 @@ typedef struct lmb_slots {
 
 /* Returns a zeroed item, or NULL. */
 void *lmb_slots_add(lmb_slots *table, uint32_t *index, uint32_t *generation, lmb_error *error);
+/* Makes room for that many slots in all. */
+bool lmb_slots_reserve(lmb_slots *table, uint32_t count, lmb_error *error);
 void lmb_slots_remove(lmb_slots *table, uint32_t index);
 void lmb_slots_destroy(lmb_slots *table);
 

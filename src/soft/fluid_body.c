@@ -172,6 +172,12 @@ static void teleport(lmb_body *body, lmb_quat turn, bool reset) {
     ((held_center *)body->state)->position = body->pin_position;
 }
 
+static void archive_center(lmb_body *body, lmb_archive *archive) {
+    held_center *center = body->state;
+    lmb_archive_vec3(archive, &center->position);
+    lmb_archive_u32(archive, &center->is_held, 1);
+}
+
 const lmb_soft_rules lmb_fluid_rules = {.build = lmb_build_fluid,
                                         .create = create,
                                         .defaults = defaults,
@@ -181,7 +187,8 @@ const lmb_soft_rules lmb_fluid_rules = {.build = lmb_build_fluid,
                                         .start = start,
                                         .substep = substep,
                                         .grab = grab,
-                                        .teleport = teleport};
+                                        .teleport = teleport,
+                                        .archive = archive_center};
 
 bool lmb_body_droplets(lmb_world *world, lmb_body_id id, float fraction, lmb_droplets *droplets, lmb_error *error) {
     lmb_body *body = lmb_world_find_body(world, id, error);

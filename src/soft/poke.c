@@ -183,6 +183,26 @@ static void recenter(lmb_body *body, lmb_vec3 move) {
     state->middle = lmb_v3_sub(state->middle, move);
 }
 
+static void archive_rows(lmb_archive *archive, float *rows, uint32_t i) {
+    lmb_vec3 value = lmb_rows_get(rows, i);
+    lmb_archive_vec3(archive, &value);
+    if (lmb_archive_loads(archive)) lmb_rows_set(rows, i, value);
+}
+
+static void archive_state(lmb_body *body, lmb_archive *archive) {
+    lmb_poke_state *state = body->state;
+    lmb_archive_quat(archive, &state->rotation);
+    lmb_archive_vec3(archive, &state->middle);
+    lmb_archive_vec3(archive, &state->grabbed);
+    lmb_archive_floats(archive, &state->swell, 1);
+    lmb_archive_u32(archive, &state->steps_awake, 2);
+    lmb_archive_u32(archive, &((lmb_poke *)body->own)->solids_seen, UINT32_MAX);
+    for (uint32_t i = 0; i < body->shape->view.particles.particle_count; i++) {
+        archive_rows(archive, state->groups[i / LMB_GROUP].offset, i);
+        archive_rows(archive, state->groups[i / LMB_GROUP].rate, i);
+    }
+}
+
 const lmb_soft_rules lmb_poke_rules = {.build = build,
                                        .create = create,
                                        .defaults = defaults,
@@ -194,4 +214,5 @@ const lmb_soft_rules lmb_poke_rules = {.build = build,
                                        .grab = lmb_poke_grab,
                                        .particles_set = lmb_poke_adopt_particles,
                                        .teleport = teleport,
-                                       .recenter = recenter};
+                                       .recenter = recenter,
+                                       .archive = archive_state};

@@ -142,6 +142,12 @@ static void teleport(lmb_body *body, lmb_quat turn, bool reset) {
     *footing = reset ? (lmb_rig_footing){0} : (lmb_rig_footing){footing->hold, lmb_quat_rotate(turn, footing->lean)};
 }
 
+static void archive_footing(lmb_body *body, lmb_archive *archive) {
+    lmb_rig_footing *footing = body->state;
+    lmb_archive_floats(archive, &footing->hold, 1);
+    lmb_archive_vec3(archive, &footing->lean);
+}
+
 const lmb_soft_rules lmb_rig_rules = {.create = create,
                                       .defaults = defaults,
                                       .wobble_frequency = wobble_frequency,
@@ -152,7 +158,8 @@ const lmb_soft_rules lmb_rig_rules = {.create = create,
                                       .substep = lmb_rig_substep,
                                       .finish = lmb_rig_finish,
                                       .particles_set = particles_set,
-                                      .teleport = teleport};
+                                      .teleport = teleport,
+                                      .archive = archive_footing};
 
 static lmb_mat4 pose_bone(const lmb_body *body, uint32_t bone, float blend) {
     const lmb_rig_shape *rig = body->shape->own;

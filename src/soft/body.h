@@ -6,6 +6,7 @@
 #ifndef LMB_SOFT_BODY_H
 #define LMB_SOFT_BODY_H
 
+#include "base/roster.h"
 #include "soft/shape.h"
 #include "soft/solid.h"
 
@@ -94,6 +95,7 @@ typedef struct lmb_body {
     lmb_arena arena;
     const lmb_rest_shape *shape;
     const char *name;
+    lmb_birth birth;
     const struct lmb_motion_kernels *motion;
     lmb_simd simd;
 
@@ -131,7 +133,7 @@ typedef struct lmb_body {
 
     uint32_t substeps, warned_substeps;
     uint32_t own_substeps; /* That it takes alone. In an island it takes the most that any there needs. */
-    float step_seconds; /* That the gains are for; 0 if they are out of date. */
+    float step_seconds;    /* That the gains are for; 0 if they are out of date. */
     float substep_seconds;
 
     uint32_t *near_solids, near_count, near_capacity;
@@ -146,7 +148,7 @@ typedef struct lmb_body {
     lmb_filter filter; /* With the default filled in. */
     bool self_collision;
     struct lmb_member *member; /* What it needs for meeting other bodies. */
-    uint32_t still_steps; /* In a row, on the way to sleep. */
+    uint32_t still_steps;      /* In a row, on the way to sleep. */
     bool asleep;
     lmb_vec3 travel; /* Felt through the air, but not shown. */
     float inertia;   /* The share of its place's motion that it feels. */

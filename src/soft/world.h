@@ -11,6 +11,7 @@ struct lmb_world {
     lmb_slots solids;
     struct lmb_islands *islands; /* NULL until there is a body. */
     lmb_colliders colliders;
+    double time;
     uint32_t particle_count;
     uint32_t solids_added; /* Ever. A body at rest looks again when it changes. */
 };

@@ -41,6 +41,11 @@ static void detach(lmb_graph *graph, uint32_t index) {
     *(*first == index ? first : &lmb_node_at(graph, node->previous)->next) = node->next;
 }
 
+void lmb_node_relink(lmb_graph *graph, uint32_t index, uint32_t parent) {
+    detach(graph, index);
+    attach(graph, index, parent);
+}
+
 /* Goes down only as far as something changes. */
 static void spread_visibility(lmb_graph *graph, uint32_t root) {
     for (uint32_t index = root; index != LMB_NONE;) {
@@ -149,8 +154,11 @@ uint32_t lmb_node_owner(const lmb_graph *graph, lmb_node_id node) {
     return found ? found->owner : 0;
 }
 
-void lmb_node_set_owner(lmb_graph *graph, lmb_node_id node, uint32_t owner) {
-    lmb_node_at(graph, node.index)->owner = owner;
+void lmb_node_set_owner(lmb_graph *graph, lmb_node_id node, uint32_t owner, uint32_t number) {
+    lmb_node *found = lmb_node_get(graph, node);
+    if (!found) return;
+    found->owner = owner;
+    found->number = number;
 }
 
 lmb_node_id lmb_node_find(const lmb_graph *graph, lmb_node_id root, const char *name) {
@@ -175,8 +183,7 @@ static bool move_node(lmb_graph *graph, lmb_node_id node, lmb_node_id parent, bo
     if (is_within(graph, above, node.index))
         return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "node \"%s\" cannot go beneath itself", moved->name);
     if (keep_world && !lmb_node_rebase(graph, node.index, above, error)) return false;
-    detach(graph, node.index);
-    attach(graph, node.index, above);
+    lmb_node_relink(graph, node.index, above);
     spread_visibility(graph, node.index);
     return true;
 }

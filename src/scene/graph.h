@@ -4,6 +4,8 @@
 
 #include <limber/scene.h>
 
+#include "base/archive.h"
+
 const lmb_context *lmb_graph_context(const lmb_graph *graph);
 bool lmb_check_transform(const lmb_transform *transform, lmb_error *error);
 
@@ -42,7 +44,8 @@ void lmb_node_set_label(lmb_graph *graph, lmb_node_id node, lmb_node_label label
 
 /* A number for the layer above to know its own nodes by. It starts as 0, in a copy too. */
 uint32_t lmb_node_owner(const lmb_graph *graph, lmb_node_id node);
-void lmb_node_set_owner(lmb_graph *graph, lmb_node_id node, uint32_t owner);
+/* `number` tells that owner's nodes apart. A stale node is ignored. */
+void lmb_node_set_owner(lmb_graph *graph, lmb_node_id node, uint32_t owner, uint32_t number);
 
 /* `lmb_graph_update` for one subtree, taking its parent's world matrix as it is. */
 void lmb_graph_update_subtree(lmb_graph *graph, lmb_node_id root);
@@ -57,5 +60,12 @@ typedef struct lmb_node_content lmb_node_content;
 
 lmb_node_content *lmb_node_hold_content(lmb_graph *graph, lmb_node_id node);
 void lmb_node_content_release(lmb_graph *graph, lmb_node_content *content);
+
+/* The node that had this owner and number when a snapshot was saved; none if there is none. */
+typedef lmb_node_id lmb_node_finder(const void *data, uint32_t owner, uint32_t number);
+
+/* Parents, transforms, weights and visibility. A node with no owner is known by its id or else its name, and one that
+ * the snapshot lacks is left alone. */
+void lmb_graph_archive(lmb_graph *graph, lmb_node_finder *find, const void *data, lmb_archive *archive);
 
 #endif

@@ -35,7 +35,7 @@ typedef struct lmb_node {
     lmb_transform transform;
     /* Slot indices or `LMB_NONE`. The first child's `previous` is the last child. */
     uint32_t parent, first_child, next, previous;
-    uint32_t owner, pod_number;
+    uint32_t owner, number, pod_number;
     const char *name;
     lmb_node_content *content;
 } lmb_node;
@@ -77,6 +77,8 @@ static inline uint32_t lmb_walk_on(const lmb_graph *graph, uint32_t root, uint32
     return child != LMB_NONE ? child : lmb_walk_past(graph, root, index);
 }
 
+/* Makes it the last child of `parent`, which may be `LMB_NONE` and is not beneath it, and changes nothing else. */
+void lmb_node_relink(lmb_graph *graph, uint32_t index, uint32_t parent);
 /* Sets a gyroscope's world axes. */
 void lmb_gyroscope_steady(lmb_node *node, const lmb_node *parent);
 /* Gives the node the local transform that would leave it where it is beneath `parent`, which may be `LMB_NONE`. */

@@ -4,8 +4,11 @@
 
 #include <limber/colliders.h>
 
+#include "base/roster.h"
+
 typedef struct lmb_solid {
     lmb_collider_desc desc;
+    lmb_birth birth;
     bool is_plane;
     lmb_vec3 axes[3]; /* A plane's normal is the second. */
     lmb_vec3 half_extents;

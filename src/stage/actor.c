@@ -31,6 +31,12 @@ static uint32_t primitive_nodes_under(const lmb_model_desc *model, uint32_t node
     return mesh && mesh->primitive_count > 1 ? mesh->primitive_count : 0;
 }
 
+void lmb_actor_own_nodes(lmb_stage *stage, const lmb_actor *actor) {
+    uint32_t owner = (uint32_t)(actor - (lmb_actor *)stage->actors.items) + 1;
+    lmb_node_set_owner(stage->graph, actor->root, owner, 0);
+    for (uint32_t n = 0; n < actor->node_count; n++) lmb_node_set_owner(stage->graph, actor->nodes[n], owner, n + 1);
+}
+
 static bool make_nodes(lmb_stage *stage, lmb_actor *actor, lmb_error *error) {
     const lmb_model_desc *model = lmb_model_data(actor->model);
     size_t count = model->node_count;
@@ -46,9 +52,7 @@ static bool make_nodes(lmb_stage *stage, lmb_actor *actor, lmb_error *error) {
              p--, child = lmb_node_next_sibling(stage->graph, child))
             actor->nodes[actor->node_count++] = child;
     }
-    uint32_t owner = (uint32_t)(actor - (lmb_actor *)stage->actors.items) + 1;
-    lmb_node_set_owner(stage->graph, actor->root, owner);
-    for (size_t n = 0; n < count; n++) lmb_node_set_owner(stage->graph, actor->nodes[n], owner);
+    lmb_actor_own_nodes(stage, actor);
     return true;
 }
 
@@ -104,6 +108,7 @@ static bool build(lmb_stage *stage, lmb_actor *actor, const lmb_actor_desc *desc
     lmb_actor_read_bodies(stage, actor);
     lmb_actor_deform(stage, actor);
     warn_of_unseen_motion(stage, actor, desc);
+    actor->birth = (lmb_birth){lmb_actor_fingerprint(stage, actor), stage->clock.time};
     return true;
 }
 

@@ -5,7 +5,7 @@
 #include <limber/stage.h>
 #include <limber/support.h>
 
-#include "base/slots.h"
+#include "base/roster.h"
 #include "scene/graph.h"
 #include "stage/clock.h"
 #include "stage/prepared.h"
@@ -64,6 +64,7 @@ typedef struct lmb_water {
 typedef struct lmb_actor {
     lmb_arena arena;
     const char *name;
+    lmb_birth birth;
     const lmb_model *model;
     lmb_mixer *mixer;
     lmb_action_id action; /* Of the clip that it was last given. */
@@ -111,6 +112,8 @@ struct lmb_binding_kind {
     bool (*remesh)(const lmb_stage *stage, const lmb_soft_binding *binding, lmb_error *error);
     /* Frees `state`. The stage itself removes the body, drops `shape` and frees `out`. */
     void (*free)(lmb_stage *stage, lmb_soft_binding *binding);
+    /* Visits what in `state` carries over between updates. The world has been loaded by then, and `read` follows. */
+    void (*archive)(lmb_stage *stage, const lmb_actor *actor, lmb_soft_binding *binding, lmb_archive *archive);
     bool poses_nodes; /* `read` writes nodes' local transforms, and the stage then updates their world matrices. */
 };
 
@@ -142,6 +145,8 @@ static inline bool lmb_soft_desc_has_lists(const lmb_soft_desc *desc) {
 lmb_actor *lmb_stage_actor(const lmb_stage *stage, lmb_actor_id id, lmb_error *error);
 /* Puts the actor's name before the error's message, and returns false. */
 bool lmb_blame_actor(lmb_error *error, const char *name);
+/* Marks its nodes with its place on the stage. The root is number 0. */
+void lmb_actor_own_nodes(lmb_stage *stage, const lmb_actor *actor);
 
 /* root.c */
 
@@ -229,6 +234,7 @@ bool lmb_binding_aim_pokes(lmb_actor *actor, lmb_soft_binding *binding, const lm
                            const lmb_mat4 *model_to_shape, lmb_error *error);
 /* Ties them to the body, once it is made. */
 void lmb_binding_anchor_pokes(const lmb_stage *stage, const lmb_actor *actor, lmb_soft_binding *binding);
+void lmb_binding_archive_pokes(lmb_soft_binding *binding, lmb_archive *archive);
 /* Those that are due by the step that `actor->steps` counts. */
 void lmb_binding_land_pokes(lmb_stage *stage, const lmb_actor *actor, lmb_soft_binding *binding);
 lmb_vec3 lmb_hit_body_point(const lmb_stage *stage, const lmb_part *part, const lmb_ray_hit *hit);
@@ -245,6 +251,11 @@ bool lmb_water_poke(const lmb_stage *stage, lmb_water *water, const lmb_vertices
 lmb_rest_shape **lmb_soft_shape_take(lmb_stage *stage, const lmb_actor *actor, lmb_part *const *parts,
                                      uint32_t part_count, const lmb_soft_desc *desc, lmb_error *error);
 void lmb_soft_shape_drop(lmb_stage *stage, lmb_rest_shape **shape);
+
+/* snapshot.c */
+
+/* Of how it was built. */
+uint64_t lmb_actor_fingerprint(const lmb_stage *stage, const lmb_actor *actor);
 
 /* simulate.c */
 

@@ -185,6 +185,11 @@ void lmb_binding_land_pokes(lmb_stage *stage, const lmb_actor *actor, lmb_soft_b
     }
 }
 
+void lmb_binding_archive_pokes(lmb_soft_binding *binding, lmb_archive *archive) {
+    lmb_archive_same(archive, binding->poke_count, "the number of pokes");
+    for (uint32_t i = 0; i < binding->poke_count; i++) lmb_archive_doubles(archive, &binding->pokes[i].landed, 1);
+}
+
 lmb_vec3 lmb_hit_body_point(const lmb_stage *stage, const lmb_part *part, const lmb_ray_hit *hit) {
     if (!part->dented.positions) return hit->point;
     lmb_body_view body = lmb_body_data(stage->world, part->binding->body);

@@ -3,6 +3,7 @@
 
 #include "base/check.h"
 #include "soft/material.h"
+#include "soft/snapshot.h"
 
 #include <float.h>
 #include <string.h>
@@ -107,6 +108,7 @@ bool lmb_world_add_body(lmb_world *world, const lmb_body_desc *desc, lmb_body_id
         return false;
     }
     *slot = body;
+    body->birth = (lmb_birth){lmb_body_fingerprint(body), world->time};
     world->particle_count += count;
     if (id) *id = added;
     return true;

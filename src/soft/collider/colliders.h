@@ -18,8 +18,8 @@ typedef struct lmb_pair_list {
 } lmb_pair_list;
 
 typedef struct lmb_colliders {
-    lmb_box_tree tree;    /* Of all but the planes, over the whole of their motion in this step. */
-    lmb_box_node *leaves; /* The planes come first. */
+    lmb_bvh tree;         /* Of all but the planes, over the whole of their motion in this step. */
+    lmb_bvh_node *leaves; /* The planes come first. */
     uint32_t plane_count, capacity;
     uint32_t refits_left;        /* Until the tree is built anew. */
     bool listed;                 /* None has been added or removed since it was. */

@@ -48,6 +48,12 @@ typedef struct lmb_soft_skin_desc {
     const float *joint_softness; /**< Multiplies the softness of each joint's skin. 0 is rigid. */
 
     float cell_size; /**< Metres between particles. 0 picks a size. */
+    /** For cloth: how far a vertex may stray from its skinned place, times its softness. 0 lets it swing by just over a
+     *  right angle. */
+    float max_distance;
+    /** For cloth: how far it may sink behind its skinned place, towards the wearer. 0 sets no limit; write `LMB_ZERO`
+     *  for not at all. */
+    float backstop;
 } lmb_soft_skin_desc;
 
 LMB_API lmb_rest_shape *lmb_rest_shape_from_skin(const lmb_soft_skin_desc *desc, lmb_error *error);

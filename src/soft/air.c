@@ -38,6 +38,7 @@ static lmb_vec3 dragged(lmb_vec3 v, lmb_vec3 normal, float across, float along) 
  * step, or a sheet that hangs still in it would be kicked sixty times a second. */
 void lmb_body_feel_air(lmb_body *body, lmb_vec3 wind) {
     if (body->material.air_drag == 0 || !body->shape->view.particles.triangle_count) return;
+    wind = lmb_v3_sub(wind, body->travel);
     gather_sails(body);
     for (uint32_t i = 0; i < body->shape->view.particles.particle_count; i++) {
         lmb_vec3 velocity = lmb_xyz(body->velocities[i]), sail = lmb_xyz(body->scratch[i]);

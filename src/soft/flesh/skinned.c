@@ -4,9 +4,10 @@
 #include "soft/flesh/skin.h"
 #include "soft/rules.h"
 #include "soft/world.h"
+#include "soft/worn/worn.h"
 
 static const lmb_soft_rules *rules_for(lmb_soft_kind kind) {
-    (void)kind;
+    if (kind == LMB_SOFT_CLOTH) return &lmb_worn_rules;
     return NULL;
 }
 

@@ -104,6 +104,10 @@ typedef struct lmb_soft_desc {
     float max_distance, backstop; /**< Metres, for worn cloth, as in `lmb_soft_skin_desc`. */
     lmb_filter filter;            /**< Without a group, an actor's flesh and worn cloth share one of their own. */
     bool self_collision;
+    /** In the world: its velocity at the start, and what `lmb_body_set_force` and `lmb_body_set_target_velocity` take.
+     */
+    lmb_vec3 velocity, force;
+    const lmb_target_velocity *target_velocity;
 } lmb_soft_desc;
 
 /** The named node and all beneath it swing. Where chains overlap, the later one counts. */

@@ -50,7 +50,7 @@ static bool pin_box(const search *s, lmb_bounds box) {
           slack = BOX_SLACK * s->shape->size * scale;
     box = grown(box, lmb_v3(slack, slack, slack));
     bool found = pin_particles(s, box);
-    if (!s->shape->block_colors.count && s->shape->view.kind != LMB_SOFT_RIG) return found;
+    if (!s->shape->block_colors.count && s->shape->view.kind != LMB_SOFT_RIG && !s->shape->joint_count) return found;
     if (pin_carriers(s, box) || found) return true;
     /* A thin box may slip between the cage's particles. If it cuts the body, it takes the nearest. */
     lmb_vec3 overlap = lmb_v3_sub(lmb_v3_min(box.max, body.max), lmb_v3_max(box.min, body.min));

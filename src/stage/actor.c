@@ -1,6 +1,7 @@
 /* Adding and removing actors. */
 #include "anim/model.h"
 #include "base/check.h"
+#include "stage/follow.h"
 #include "stage/swing.h"
 
 lmb_actor *lmb_stage_actor(const lmb_stage *stage, lmb_actor_id id, lmb_error *error) {
@@ -22,6 +23,7 @@ static bool check_desc(const lmb_actor_desc *desc, lmb_error *error) {
     return lmb_check_vec3("lmb_actor_desc.position", desc->position, 1e9, error) &&
            lmb_check_quat("lmb_actor_desc.rotation", desc->rotation, error) &&
            (desc->scale == 0 || lmb_check_range("lmb_actor_desc.scale", desc->scale, 1e-12f, 1e12f, error)) &&
+           lmb_check_felt_motion(lmb_or_default(desc->inertia, 1), desc->travel, error) &&
            lmb_check_list("lmb_actor_desc.more_soft", desc->more_soft, desc->more_soft_count, error) &&
            lmb_check_list("lmb_actor_desc.hide", desc->hide, desc->hide_count, error);
 }
@@ -77,7 +79,7 @@ static void warn_of_unseen_motion(const lmb_stage *stage, const lmb_actor *actor
     bool animated = !actor->part_count, ripples = !actor->part_count;
     for (uint32_t p = 0; p < actor->part_count; p++) {
         const lmb_part *part = &actor->parts[p];
-        animated |= !part->binding || part->dented.positions;
+        animated |= !part->binding || part->dented.positions || lmb_binding_follows(part->binding);
         ripples |= lmb_part_is_water(actor, part);
     }
     if (desc->springs.chain_count && !animated)
@@ -105,6 +107,7 @@ static bool build(lmb_stage *stage, lmb_actor *actor, const lmb_actor_desc *desc
         return false;
     place_root(stage, actor, actor->placement, scale);
     if (!lmb_actor_make_swing(stage, actor, &desc->springs, error)) return false;
+    lmb_actor_pass_on_felt_motion(stage, actor);
     lmb_actor_read_bodies(stage, actor);
     lmb_actor_deform(stage, actor);
     warn_of_unseen_motion(stage, actor, desc);
@@ -122,6 +125,8 @@ bool lmb_stage_add(lmb_stage *stage, const lmb_actor_desc *desc, lmb_actor_id *i
     if (!actor) return lmb_blame_actor(error, name);
     actor->arena.context = stage->context;
     actor->dual_quaternions = desc->dual_quaternions;
+    actor->inertia = lmb_or_default(desc->inertia, 1);
+    actor->travel = desc->travel;
     actor->in_shader = desc->deform_in_shader;
     actor->model = lmb_model_ref(desc->model);
     actor->name = lmb_arena_string(&actor->arena, name, error);
@@ -139,6 +144,7 @@ void lmb_stage_remove(lmb_stage *stage, lmb_actor_id id) {
     lmb_mixer_destroy(actor->mixer);
     lmb_actor_free_swing(stage, actor);
     lmb_actor_free_soft(stage, actor);
+    lmb_actor_free_follow(stage, actor);
     lmb_actor_free_parts(stage, actor);
     lmb_graph_remove(stage->graph, actor->root);
     /* The user may have moved some out from under the root. */

@@ -19,6 +19,12 @@ static inline lmb_vertex_streams lmb_vertex_arrays_streams(const lmb_vertex_arra
                                 .tangents = (float *)arrays->tangents};
 }
 
+/* `handedness` is -1 if the matrix mirrors, and otherwise 1. */
+static inline lmb_vec4 lmb_tangent_moved(const lmb_mat4 *matrix, lmb_vec4 t, float handedness) {
+    lmb_vec3 along = lmb_v3_unit(lmb_mat4_direction(matrix, lmb_v3(t.x, t.y, t.z)));
+    return (lmb_vec4){along.x, along.y, along.z, t.w * handedness};
+}
+
 static inline lmb_bounds lmb_bounds_of_points(const lmb_vec3 *points, uint32_t count) {
     return lmb_positions_bounds((const float *)points, 0, count);
 }

@@ -5,12 +5,22 @@
 
 static lmb_mat4 translation(lmb_vec3 v) { return (lmb_mat4){{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, v.x, v.y, v.z, 1}}; }
 
+bool lmb_part_take_weights(const lmb_graph *graph, lmb_part *part) {
+    uint32_t given = 0, count = lmb_mesh_morphs(part->prepared->mesh)->target_count;
+    const float *weights = count ? lmb_node_weights(graph, part->vertices.node, &given) : NULL;
+    bool changed = false;
+    for (uint32_t t = 0; t < count; t++) {
+        float weight = t < given ? weights[t] : 0;
+        changed |= weight != part->weights[t];
+        part->weights[t] = weight;
+    }
+    return changed;
+}
+
 static void take_pose(const lmb_graph *graph, const lmb_actor *actor, lmb_part *part) {
     lmb_vertices *pose = &part->vertices;
-    uint32_t given = 0;
+    lmb_part_take_weights(graph, part);
     pose->weight_count = lmb_mesh_morphs(pose->mesh)->target_count;
-    const float *weights = pose->weight_count ? lmb_node_weights(graph, pose->node, &given) : NULL;
-    for (uint32_t t = 0; t < pose->weight_count; t++) part->weights[t] = t < given ? weights[t] : 0;
     pose->weights = pose->weight_count ? part->weights : NULL;
     pose->joint_count = part->skin.joint_count;
     pose->dual_quaternions = actor->dual_quaternions;
@@ -75,7 +85,7 @@ void lmb_part_deform(const lmb_graph *graph, const lmb_actor *actor, lmb_part *p
         vertices->transform = part->soft->transform;
     else
         animate(graph, actor, part);
-    vertices->bounds = bounds_of(part);
+    if (!part->soft || !part->soft->resting) vertices->bounds = bounds_of(part);
     part->overflowed = part->overflowed || !is_finite(vertices);
     vertices->visible =
         lmb_node_is_visible(graph, vertices->node) && !part->overflowed && (!part->binding || part->binding->alive);

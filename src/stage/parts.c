@@ -8,6 +8,13 @@ static bool can_deform(const lmb_model_node *node, const lmb_mesh *mesh) {
     return lmb_mesh_morphs(mesh)->target_count || (node->skin != LMB_NONE && lmb_mesh_has_bones(mesh));
 }
 
+const lmb_model_skin *lmb_part_skin(const lmb_actor *actor, const lmb_part *part) {
+    const lmb_model_desc *model = lmb_model_data(actor->model);
+    uint32_t skin = model->nodes[part->vertices.model_node].skin;
+    bool skinned = skin != LMB_NONE && model->skins[skin].joint_count && lmb_mesh_has_bones(part->prepared->mesh);
+    return skinned ? &model->skins[skin] : NULL;
+}
+
 static double deformed_bytes(const lmb_mesh *mesh) {
     return lmb_mesh_vertex_count(mesh) * (2.0 * sizeof(lmb_vec3) + sizeof(lmb_vec4));
 }
@@ -92,10 +99,10 @@ void lmb_actor_free_parts(lmb_stage *stage, lmb_actor *actor) {
     lmb_free(stage->context, actor->palette);
 }
 
-static bool check_skin(const lmb_part *part, uint32_t joints_used, lmb_error *error) {
-    return joints_used <= part->skin.joint_count ||
+static bool check_skin(uint32_t joint_count, uint32_t joints_used, lmb_error *error) {
+    return joints_used <= joint_count ||
            LMB_FAIL(error, LMB_ERROR_ARGUMENT, "its mesh uses joint %u, but its skin has %u joints", joints_used - 1,
-                    part->skin.joint_count);
+                    joint_count);
 }
 
 static bool prepare_vertices(const lmb_stage *stage, const lmb_actor *actor, lmb_part *part, lmb_error *error) {
@@ -104,17 +111,25 @@ static bool prepare_vertices(const lmb_stage *stage, const lmb_actor *actor, lmb
     part->prepared->holders += !part->holds_decoded;
     part->holds_decoded = true;
     if (!lmb_prepared_refresh_decoded(part->prepared, skinned, error) ||
-        (skinned && !check_skin(part, lmb_skinner_joint_count(decoded->skinner), error)))
+        (skinned && !check_skin(part->skin.joint_count, lmb_skinner_joint_count(decoded->skinner), error)))
         return false;
     if (part->out.positions || !(skinned || decoded->morpher || lmb_part_is_water(actor, part))) return true;
     return lmb_vertex_arrays_allocate(stage->context, part->vertices.count, decoded->rest.normals,
                                       decoded->rest.tangents, &part->out, error);
 }
 
+/* It holds its decoded mesh for good, and keeps the model's skin. */
+static bool prepare_follower(const lmb_actor *actor, const lmb_part *part, lmb_error *error) {
+    const lmb_model_skin *skin = lmb_part_skin(actor, part);
+    return lmb_prepared_refresh_decoded(part->prepared, skin != NULL, error) &&
+           (!skin || check_skin(skin->joint_count, lmb_skinner_joint_count(part->prepared->decoded.skinner), error));
+}
+
 static bool prepare_part(const lmb_stage *stage, const lmb_actor *actor, lmb_part *part, lmb_error *error) {
     const lmb_mesh *mesh = part->vertices.mesh;
     bool own_skin = !part->soft && lmb_mesh_has_bones(mesh);
     part->skin = own_skin ? lmb_node_skin(stage->graph, part->vertices.node) : (lmb_skin){0};
+    if (lmb_binding_follows(part->soft)) return prepare_follower(actor, part, error);
     bool skinned = part->skin.joint_count > 0;
     bool on_cpu = part->dented.positions || (!part->in_shader && lmb_part_is_water(actor, part));
     if (on_cpu) return prepare_vertices(stage, actor, part, error);
@@ -127,7 +142,7 @@ static bool prepare_part(const lmb_stage *stage, const lmb_actor *actor, lmb_par
     if (!part->in_shader) return prepare_vertices(stage, actor, part, error);
     drop_vertices(stage, part); /* Those that a rig was made from. */
     return lmb_prepared_refresh_envelope(part->prepared, skinned, error) &&
-           (!skinned || check_skin(part, part->prepared->envelope->joint_count, error));
+           (!skinned || check_skin(part->skin.joint_count, part->prepared->envelope->joint_count, error));
 }
 
 bool lmb_part_pose_on_cpu(lmb_stage *stage, const lmb_actor *actor, lmb_part *part, lmb_error *error) {

@@ -1,6 +1,7 @@
 /* Actors' mixers: choosing clips, moving them on, and carrying roots along. */
 #include "anim/mixer.h"
 #include "base/parallel.h"
+#include "stage/follow.h"
 #include "stage/swing.h"
 
 enum { ACTORS_PER_TASK = 4 };
@@ -22,6 +23,7 @@ static bool fade_to(lmb_actor *actor, const char *clip, double seconds, lmb_erro
     if (!choose_action(actor, clip, &action, error) || !lmb_mixer_fade_to(actor->mixer, action, seconds, error))
         return false;
     actor->action = action;
+    if (actor->follow && seconds == 0) actor->follow->cut = true;
     return true;
 }
 
@@ -57,11 +59,11 @@ static bool swings_from_a_parent(const lmb_stage *stage, const lmb_actor *actor)
 }
 
 static void play_actor(lmb_stage *stage, const lmb_actor *actor, double seconds) {
-    if (actor->swing) lmb_swing_step(stage, actor, seconds);
+    lmb_swing_frame now = actor->swing ? lmb_swing_step(stage, actor, seconds) : (lmb_swing_frame){0};
     lmb_mixer_update(actor->mixer, seconds, NULL); /* It refuses only what the stage has. */
     lmb_transform *root = actor->carried ? lmb_node_edit_transform(stage->graph, actor->root) : NULL;
     if (root) lmb_carry_root(actor->mixer, root);
-    if (actor->swing) lmb_swing_show(stage, actor);
+    if (actor->swing) lmb_swing_show(stage, &now);
 }
 
 static void play_actors(void *data, uint32_t first, uint32_t end) {
@@ -124,6 +126,7 @@ bool lmb_actor_set_clip_time(lmb_stage *stage, lmb_actor_id id, double seconds, 
         lmb_error_set(error, LMB_ERROR_ARGUMENT, "the clip time is %g seconds; expected a finite number", seconds);
         return lmb_blame_actor(error, actor->name);
     }
+    if (actor->follow) actor->follow->cut = true;
     lmb_action_view action = lmb_action_data(actor->mixer, actor->action);
     action.settings.time = lmb_time_in_clip(&action, seconds);
     return !action.clip || lmb_action_set(actor->mixer, actor->action, &action.settings, error);

@@ -6,15 +6,10 @@
 /* While bones are being found, `bone_of` holds these. */
 enum { UNUSED, BENEATH, POSED };
 
-const lmb_model_skin *lmb_rig_skin_of(const lmb_actor *actor, const lmb_part *part) {
-    const lmb_model_desc *model = lmb_model_data(actor->model);
-    return part->skin.joint_count ? &model->skins[model->nodes[part->vertices.model_node].skin] : NULL;
-}
-
 static bool mark_joints(const lmb_actor *actor, const lmb_soft_binding *binding, uint32_t *marks, lmb_error *error) {
     const lmb_model_skin *last = NULL;
     for (uint32_t p = 0; p < binding->part_count; p++) {
-        const lmb_model_skin *skin = lmb_rig_skin_of(actor, binding->parts[p]);
+        const lmb_model_skin *skin = lmb_part_skin(actor, binding->parts[p]);
         if (!skin || skin == last) continue;
         for (uint32_t j = 0; j < skin->joint_count; j++) marks[skin->joints[j]] = POSED;
         last = skin;

@@ -19,7 +19,4 @@ typedef struct lmb_rig_bones {
 lmb_rest_shape *lmb_rig_shape_of(const lmb_stage *stage, const lmb_actor *actor, const lmb_soft_binding *binding,
                                  const lmb_soft_desc *desc, lmb_error *error);
 
-/* NULL unless the part is skinned. */
-const lmb_model_skin *lmb_rig_skin_of(const lmb_actor *actor, const lmb_part *part);
-
 #endif

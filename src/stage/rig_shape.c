@@ -56,7 +56,7 @@ static bool gather_bones(gatherer *g, const lmb_soft_desc *soft) {
 static bool gather_part(const gatherer *g, const lmb_part *part, lmb_vec3 *positions, uint32_t *leaders,
                         float *weights) {
     const lmb_vertices *vertices = &part->vertices;
-    const lmb_model_skin *skin = lmb_rig_skin_of(g->actor, part);
+    const lmb_model_skin *skin = lmb_part_skin(g->actor, part);
     lmb_array indices = lmb_mesh_array(vertices->mesh, LMB_BONE_INDICES);
     lmb_array shares = lmb_mesh_array(vertices->mesh, LMB_BONE_WEIGHTS);
     lmb_contents skinning = LMB_CONTENT(LMB_BONE_INDICES) | LMB_CONTENT(LMB_BONE_WEIGHTS);

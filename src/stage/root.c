@@ -1,4 +1,4 @@
-/* Where an actor's root is, and making it jump. */
+/* Where an actor's root is, moving it, and making it jump. */
 #include "base/check.h"
 #include "base/placement.h"
 #include "stage/swing.h"
@@ -19,8 +19,15 @@ void lmb_actor_locate(const lmb_graph *graph, lmb_actor *actor) {
     actor->placement = (lmb_placement){root.position, root.rotation};
 }
 
-/* Carries a placement along as the root goes from one to another. */
-static lmb_placement carried(lmb_placement placement, lmb_placement from, lmb_placement to) {
+lmb_placement lmb_placement_between(lmb_placement from, lmb_placement to, float fraction) {
+    if (fraction == 1) return to;
+    from.position = lmb_v3_add_scaled(from.position, lmb_v3_sub(to.position, from.position), fraction);
+    if (!lmb_same_rotation(from.rotation, to.rotation))
+        from.rotation = lmb_quat_slerp(from.rotation, to.rotation, fraction);
+    return from;
+}
+
+lmb_placement lmb_placement_carried(lmb_placement placement, lmb_placement from, lmb_placement to) {
     lmb_quat turn = lmb_quat_mul(to.rotation, lmb_quat_conjugate(from.rotation));
     return (lmb_placement){
         lmb_v3_add(to.position, lmb_quat_rotate(turn, lmb_v3_sub(placement.position, from.position))),
@@ -30,18 +37,20 @@ static lmb_placement carried(lmb_placement placement, lmb_placement from, lmb_pl
 /* A free body does not follow the root, so its `pins_after` is still where it was put. */
 static void teleport_body(lmb_stage *stage, const lmb_actor *actor, lmb_soft_binding *soft, lmb_placement from,
                           bool reset) {
-    lmb_placement to = actor->placement, after = reset ? to : carried(soft->pins_after, from, to);
+    lmb_placement to = actor->placement, after = reset ? to : lmb_placement_carried(soft->pins_after, from, to);
     lmb_error error;
     if (lmb_body_teleport(stage->world, soft->body, after.position, after.rotation, reset, &error)) {
-        soft->pins_before = reset ? to : carried(soft->pins_before, from, to);
+        soft->pins_before = reset ? to : lmb_placement_carried(soft->pins_before, from, to);
         soft->pins_after = after;
+        soft->asleep = false;
     } else if (soft->alive) {
         lmb_warn(stage->context, "actor \"%s\": its body stays behind: %s", actor->name, error.message);
     }
 }
 
 static void carry_transform(lmb_transform *transform, lmb_placement from, lmb_placement to) {
-    lmb_placement placement = carried((lmb_placement){transform->position, transform->rotation}, from, to);
+    lmb_placement placement =
+        lmb_placement_carried((lmb_placement){transform->position, transform->rotation}, from, to);
     transform->position = placement.position;
     transform->rotation = placement.rotation;
 }
@@ -56,7 +65,7 @@ static void teleport_swing(lmb_swing *swing, lmb_placement to, bool reset) {
     trail->last.position = to.position;
     trail->last.rotation = to.rotation;
     swing->restarts |= reset;
-    lmb_springs_teleport(swing->springs, &swing->stepped, NULL);
+    if (swing->springs) lmb_springs_teleport(swing->springs, &swing->stepped, NULL);
 }
 
 static bool hangs_from(const lmb_graph *graph, lmb_node_id node, lmb_node_id above) {
@@ -72,30 +81,64 @@ static void teleport_riders(lmb_stage *stage, const lmb_actor *mount, lmb_placem
             continue;
         if (rider->swing) {
             const lmb_transform *last = &rider->swing->trail.last;
-            teleport_swing(rider->swing,
-                           carried((lmb_placement){last->position, last->rotation}, from, mount->placement), reset);
+            teleport_swing(
+                rider->swing,
+                lmb_placement_carried((lmb_placement){last->position, last->rotation}, from, mount->placement), reset);
         }
         lmb_placement before = rider->placement;
-        rider->placement = carried(before, from, mount->placement);
+        rider->placement = lmb_placement_carried(before, from, mount->placement);
         for (uint32_t s = 0; s < rider->soft_count; s++) teleport_body(stage, rider, &rider->soft[s], before, reset);
     }
+}
+
+static bool move_root(lmb_stage *stage, const lmb_actor *actor, lmb_vec3 position, lmb_quat rotation,
+                      lmb_error *error) {
+    lmb_transform *root = lmb_node_edit_transform(stage->graph, actor->root);
+    if (!root) lmb_error_set(error, LMB_ERROR_ARGUMENT, "its root was removed");
+    if (!root || !lmb_check_vec3("position", position, 1e9, error) || !lmb_check_quat("rotation", rotation, error))
+        return lmb_blame_actor(error, actor->name);
+    root->position = position;
+    root->rotation = lmb_quat_keep_unit(rotation);
+    return true;
+}
+
+bool lmb_actor_move(lmb_stage *stage, lmb_actor_id id, lmb_vec3 position, lmb_quat rotation, lmb_error *error) {
+    const lmb_actor *actor = lmb_stage_actor(stage, id, error);
+    return actor && move_root(stage, actor, position, rotation, error);
 }
 
 bool lmb_actor_teleport(lmb_stage *stage, lmb_actor_id id, lmb_vec3 position, lmb_quat rotation, bool reset,
                         lmb_error *error) {
     lmb_actor *actor = lmb_stage_actor(stage, id, error);
     if (!actor) return false;
-    lmb_transform *root = lmb_node_edit_transform(stage->graph, actor->root);
-    if (!root) lmb_error_set(error, LMB_ERROR_ARGUMENT, "its root was removed");
-    if (!root || !lmb_check_vec3("position", position, 1e9, error) || !lmb_check_quat("rotation", rotation, error))
-        return lmb_blame_actor(error, actor->name);
     lmb_placement from = actor->placement;
     lmb_transform was = lmb_actor_root_in_world(stage->graph, actor);
-    root->position = position;
-    root->rotation = lmb_quat_keep_unit(rotation);
+    if (!move_root(stage, actor, position, rotation, error)) return false;
     lmb_actor_locate(stage->graph, actor);
     if (actor->swing) teleport_swing(actor->swing, actor->placement, reset);
     for (uint32_t s = 0; s < actor->soft_count; s++) teleport_body(stage, actor, &actor->soft[s], from, reset);
     teleport_riders(stage, actor, (lmb_placement){was.position, was.rotation}, reset);
+    return true;
+}
+
+bool lmb_check_felt_motion(float inertia, lmb_vec3 travel, lmb_error *error) {
+    return lmb_check_range("inertia", inertia, 0, 1, error) && lmb_check_vec3("travel", travel, 1e4, error);
+}
+
+void lmb_actor_pass_on_felt_motion(lmb_stage *stage, const lmb_actor *actor) {
+    for (const lmb_soft_binding *soft = actor->soft; soft && soft < actor->soft + actor->soft_count; soft++)
+        if (soft->pinned)
+            lmb_body_set_felt_motion(stage->world, soft->body, actor->inertia,
+                                     lmb_quat_rotate(soft->pins_after.rotation, actor->travel), NULL);
+}
+
+bool lmb_actor_set_felt_motion(lmb_stage *stage, lmb_actor_id id, float inertia, lmb_vec3 travel, lmb_error *error) {
+    lmb_actor *actor = lmb_stage_actor(stage, id, error);
+    if (!actor) return false;
+    if (inertia == LMB_ZERO) inertia = 0;
+    if (!lmb_check_felt_motion(inertia, travel, error)) return lmb_blame_actor(error, actor->name);
+    actor->inertia = inertia;
+    actor->travel = travel;
+    lmb_actor_pass_on_felt_motion(stage, actor);
     return true;
 }

@@ -1,6 +1,7 @@
 /* Steps the world with its bodies following their actors, and reads them back. */
+#include "base/check.h"
 #include "base/parallel.h"
-#include "stage/stage.h"
+#include "stage/follow.h"
 
 /* Reading a body touches only that body and its actor, so threads may read different actors at once. */
 static void read_bodies(lmb_stage *stage, const lmb_actor *actor, bool large) {
@@ -15,7 +16,11 @@ static void finish_reading(lmb_stage *stage, const lmb_actor *actor) {
     read_bodies(stage, actor, true);
     bool posed = false;
     for (uint32_t s = 0; s < actor->soft_count; s++) posed |= actor->soft[s].kind->poses_nodes;
-    if (posed) lmb_graph_update_subtree(stage->graph, actor->root);
+    if (!posed) return;
+    lmb_graph_update_subtree(stage->graph, actor->root);
+    /* Followers hang from those nodes. */
+    for (uint32_t s = 0; s < actor->soft_count; s++)
+        if (lmb_binding_follows(&actor->soft[s])) actor->soft[s].kind->read(stage, actor, &actor->soft[s]);
 }
 
 void lmb_actor_read_bodies(lmb_stage *stage, lmb_actor *actor) {
@@ -35,9 +40,11 @@ static void step(lmb_stage *stage, uint32_t steps_left) {
         actor->steps++;
         for (uint32_t s = 0; s < actor->soft_count; s++) {
             lmb_soft_binding *soft = &actor->soft[s];
+            soft->asleep = soft->asleep && lmb_body_data(stage->world, soft->body).asleep;
             if (soft->kind->before_step) soft->kind->before_step(stage, actor, soft, steps_left);
             lmb_binding_land_pokes(stage, actor, soft);
         }
+        if (!lmb_v3_is_zero(actor->travel)) lmb_actor_pass_on_felt_motion(stage, actor);
     }
     /* Only its length could be refused, and that was checked when the stage was made. */
     lmb_world_step(stage->world, (float)stage->clock.step_seconds, NULL);
@@ -49,6 +56,7 @@ void lmb_stage_simulate(lmb_stage *stage) {
         lmb_actor *actor = lmb_slots_at(&stage->actors, index);
         if (!actor) continue;
         if (actor->soft_count) lmb_actor_locate(stage->graph, actor);
+        if (actor->follow) lmb_follow_start_frame(stage, actor);
         actor->steps += stage->clock.skipped;
         any_bodies |= actor->soft_count > 0;
     }

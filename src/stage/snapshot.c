@@ -3,6 +3,7 @@
 
 #include "anim/mixer.h"
 #include "soft/snapshot.h"
+#include "stage/follow.h"
 #include "stage/swing.h"
 
 #include <float.h>
@@ -126,6 +127,9 @@ static void archive_actor(lmb_stage *stage, lmb_actor *actor, const lmb_roster *
     lmb_archive_words(archive, &actor->action, 2);
     lmb_archive_bool(archive, &actor->carried);
     archive_placement(&actor->placement, archive);
+    lmb_archive_float(archive, &actor->inertia, 0, 1);
+    lmb_archive_vec3(archive, &actor->travel);
+    if (actor->follow) lmb_archive_bool(archive, &actor->follow->cut);
     lmb_mixer_archive(actor->mixer, lmb_model_data(actor->model), archive);
     for (uint32_t s = 0; s < actor->soft_count; s++) archive_binding(stage, actor, &actor->soft[s], bodies, archive);
     if (actor->swing) archive_swing(actor->swing, archive);
@@ -171,8 +175,10 @@ static void show(lmb_stage *stage) {
         lmb_actor *actor = lmb_slots_at(&stage->actors, index);
         if (!actor) continue;
         lmb_actor_own_nodes(stage, actor);
-        for (lmb_soft_binding *soft = actor->soft; soft < actor->soft + actor->soft_count; soft++)
+        for (lmb_soft_binding *soft = actor->soft; soft < actor->soft + actor->soft_count; soft++) {
+            soft->asleep = false;
             if (!soft->kind->poses_nodes) soft->kind->read(stage, actor, soft);
+        }
     }
     lmb_stage_deform(stage);
 }

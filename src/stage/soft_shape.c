@@ -51,10 +51,7 @@ static void append_vertices(surface *into, const lmb_vertices *part) {
         uint32_t out = into->vertex_count++;
         into->arrays.positions[out] = lmb_mat4_point(transform, part->positions[v]);
         if (part->normals) into->arrays.normals[out] = lmb_mat4_normal(transform, part->normals[v]);
-        if (!part->tangents) continue;
-        lmb_vec4 t = part->tangents[v];
-        lmb_vec3 along = lmb_v3_unit(lmb_mat4_direction(transform, lmb_v3(t.x, t.y, t.z)));
-        into->arrays.tangents[out] = (lmb_vec4){along.x, along.y, along.z, t.w * handedness};
+        if (part->tangents) into->arrays.tangents[out] = lmb_tangent_moved(transform, part->tangents[v], handedness);
     }
 }
 

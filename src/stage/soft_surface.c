@@ -6,27 +6,26 @@ static bool same_placement(lmb_placement a, lmb_placement b) {
     return lmb_same_vec3(a.position, b.position) && lmb_same_rotation(a.rotation, b.rotation);
 }
 
-static lmb_placement between(lmb_placement from, lmb_placement to, float fraction) {
-    if (fraction == 1) return to;
-    from.position = lmb_v3_add_scaled(from.position, lmb_v3_sub(to.position, from.position), fraction);
-    if (!lmb_same_rotation(from.rotation, to.rotation))
-        from.rotation = lmb_quat_slerp(from.rotation, to.rotation, fraction);
-    return from;
-}
-
-/* Sends the pins an equal share of the way that is left. */
-void lmb_binding_move_pins(lmb_stage *stage, const lmb_actor *actor, lmb_soft_binding *binding, uint32_t steps_left) {
+void lmb_binding_move_to(lmb_stage *stage, const lmb_actor *actor, lmb_soft_binding *binding, lmb_placement next) {
     binding->pins_before = binding->pins_after;
-    if (!binding->pinned || !binding->alive || same_placement(binding->pins_after, actor->placement)) return;
-    lmb_placement next = between(binding->pins_after, actor->placement, 1.0f / (float)steps_left);
+    if (!binding->alive || same_placement(binding->pins_after, next)) return;
+    /* The body is teleported by what it does not feel, and the step starts from there. */
+    if (actor->inertia < 1) binding->pins_before = lmb_placement_between(binding->pins_after, next, 1 - actor->inertia);
     binding->pins_after = next;
     lmb_error error;
     if (!lmb_body_move_pins(stage->world, binding->body, next.position, next.rotation, &error))
         lmb_warn(stage->context, "actor \"%s\": its pins stay behind: %s", actor->name, error.message);
 }
 
+/* Sends the pins an equal share of the way that is left. */
+void lmb_binding_move_pins(lmb_stage *stage, const lmb_actor *actor, lmb_soft_binding *binding, uint32_t steps_left) {
+    lmb_placement next = binding->pins_after;
+    if (binding->pinned) next = lmb_placement_between(next, actor->placement, 1.0f / (float)steps_left);
+    lmb_binding_move_to(stage, actor, binding, next);
+}
+
 lmb_placement lmb_binding_shown_at(const lmb_stage *stage, const lmb_soft_binding *binding) {
-    return between(binding->pins_before, binding->pins_after, stage->clock.blend);
+    return lmb_placement_between(binding->pins_before, binding->pins_after, stage->clock.blend);
 }
 
 /* Between steps the interpolated pins trail the root. Moving the drawn body by that gap keeps them on it, so only the
@@ -52,10 +51,13 @@ bool lmb_binding_add_body(lmb_stage *stage, const lmb_actor *actor, lmb_soft_bin
                           .name = actor->name,
                           .position = actor->placement.position,
                           .rotation = actor->placement.rotation,
+                          .velocity = desc->velocity,
                           .material = desc->material,
                           .pin_boxes = desc->pins,
                           .pin_box_count = desc->pin_count,
-                          .pin_space = &model_to_shape};
+                          .pin_space = &model_to_shape,
+                          .filter = desc->filter,
+                          .self_collision = desc->self_collision};
     if (!lmb_world_add_body(stage->world, &body, &binding->body, error)) return false;
     lmb_body_view view = lmb_body_data(stage->world, binding->body);
     for (uint32_t i = 0; desc->pin_count && i < view.particle_count; i++) binding->pinned |= view.positions[i].w == 0;
@@ -74,23 +76,32 @@ void lmb_part_hand_over(const lmb_stage *stage, lmb_part *part) {
     lmb_vertex_arrays_free(stage->context, &part->out);
 }
 
+size_t lmb_binding_vertex_count(const lmb_soft_binding *binding) {
+    const lmb_part *last = binding->parts[binding->part_count - 1];
+    return (size_t)last->first_vertex + lmb_mesh_vertex_count(last->prepared->mesh);
+}
+
+bool lmb_binding_make_vertices(const lmb_stage *stage, lmb_soft_binding *binding, lmb_error *error) {
+    bool normals = false, tangents = false;
+    uint32_t count = 0;
+    for (uint32_t p = 0; p < binding->part_count; p++) {
+        lmb_part *part = binding->parts[p];
+        normals |= part->vertices.normals != NULL;
+        tangents |= part->vertices.tangents != NULL;
+        if (part->vertices.count >= UINT32_MAX - count)
+            return LMB_FAIL(error, LMB_ERROR_LIMIT, "a body cannot have over %u vertices", UINT32_MAX - 1);
+        part->first_vertex = count;
+        count += part->vertices.count;
+    }
+    binding->large = count >= LMB_LARGE_BODY_VERTICES;
+    return lmb_vertex_arrays_allocate(stage->context, count, normals, tangents, &binding->out, error);
+}
+
 bool lmb_binding_make_surface(lmb_stage *stage, const lmb_actor *actor, lmb_soft_binding *binding,
                               const lmb_soft_desc *desc, lmb_error *error) {
     binding->shape = lmb_soft_shape_take(stage, actor, binding->parts, binding->part_count, desc, error);
-    if (!binding->shape || !lmb_binding_add_body(stage, actor, binding, *binding->shape, desc, error)) return false;
-    bool normals = false, tangents = false;
-    for (uint32_t p = 0; p < binding->part_count; p++) {
-        normals |= binding->parts[p]->vertices.normals != NULL;
-        tangents |= binding->parts[p]->vertices.tangents != NULL;
-    }
-    uint32_t count = lmb_rest_shape_data(*binding->shape)->vertex_count;
-    if (!lmb_vertex_arrays_allocate(stage->context, count, normals, tangents, &binding->out, error)) return false;
-    binding->large = count >= LMB_LARGE_BODY_VERTICES;
-    for (uint32_t p = 0, first = 0; p < binding->part_count; p++) {
-        binding->parts[p]->first_vertex = first;
-        first += binding->parts[p]->vertices.count;
-    }
-    return true;
+    return binding->shape && lmb_binding_add_body(stage, actor, binding, *binding->shape, desc, error) &&
+           lmb_binding_make_vertices(stage, binding, error);
 }
 
 lmb_vertex_arrays lmb_part_slice(const lmb_part *part) {
@@ -114,7 +125,10 @@ static bool bind_surface(lmb_stage *stage, lmb_actor *actor, lmb_soft_binding *b
 
 static bool read_surface(lmb_stage *stage, const lmb_actor *actor, lmb_soft_binding *binding) {
     lmb_vertex_streams out = lmb_vertex_arrays_streams(&binding->out);
-    if (!lmb_body_vertices(stage->world, binding->body, stage->clock.blend, &out, NULL)) return false;
+    bool asleep = lmb_body_data(stage->world, binding->body).asleep;
+    if (!lmb_binding_stays(binding, asleep, false) &&
+        !lmb_body_vertices(stage->world, binding->body, asleep ? 1 : stage->clock.blend, &out, NULL))
+        return false;
     binding->transform = lmb_binding_to_world(stage, actor, binding);
     return true;
 }

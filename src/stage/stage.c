@@ -2,6 +2,7 @@
 #include "stage/stage.h"
 
 #include "base/check.h"
+#include "stage/follow.h"
 #include "stage/swing.h"
 
 #include <float.h>
@@ -51,11 +52,15 @@ bool lmb_stage_update(lmb_stage *stage, double seconds, lmb_error *error) {
     if (!(seconds >= 0 && stage->clock.time + seconds <= DBL_MAX))
         return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "the frame is %g seconds; expected a finite number from 0 up",
                         seconds);
+    lmb_clock clock = stage->clock;
+    lmb_clock_advance(&clock, seconds);
     for (uint32_t index = 0; index < stage->actors.count; index++) {
         lmb_actor *actor = lmb_slots_at(&stage->actors, index);
-        if (actor && !lmb_actor_prepare(stage, actor, error)) return lmb_blame_actor(error, actor->name);
+        if (actor && !(lmb_actor_prepare(stage, actor, error) &&
+                       (!actor->follow || lmb_follow_reserve(stage, actor->follow, clock.steps, error))))
+            return lmb_blame_actor(error, actor->name);
     }
-    lmb_clock_advance(&stage->clock, seconds);
+    stage->clock = clock;
     lmb_stage_play(stage, seconds);
     lmb_graph_update(stage->graph);
     lmb_stage_simulate(stage);

@@ -24,6 +24,7 @@ typedef struct lmb_binding_kind lmb_binding_kind;
 /* Some of an actor's parts, simulated as one body. It is zeroed at first, and never moves. */
 typedef struct lmb_soft_binding {
     const lmb_binding_kind *kind;
+    lmb_soft_kind soft_kind;
     struct lmb_part **parts;
     uint32_t part_count;
     lmb_body_id body;
@@ -33,9 +34,12 @@ typedef struct lmb_soft_binding {
     void *state;            /* The kind's own. */
     bool large;             /* It is read on the calling thread, where it may warn, allocate and use every thread. */
     bool pinned, alive;     /* It dies if the user takes it out of the world. */
+    bool asleep, resting;   /* At the last `read`: the body slept, and its vertices were left as they were. */
     lmb_placement pins_before, pins_after; /* At either end of the last step. */
     struct lmb_scripted_poke *pokes;
     uint32_t poke_count;
+    lmb_cut_desc *cuts; /* In metres about the root. */
+    uint32_t cut_count;
 } lmb_soft_binding;
 
 typedef struct lmb_part {
@@ -79,10 +83,13 @@ typedef struct lmb_actor {
     lmb_mat4 *palette; /* Its skins' joint matrices, relative to `origin`. */
     size_t palette_capacity;
     lmb_vec3 origin;
-    lmb_placement placement; /* Of the root in the world; kept only for an actor with soft parts. */
-    struct lmb_swing *swing; /* NULL without spring bones. */
-    lmb_water *water;        /* NULL if it never had waves. */
-    double steps;            /* Since it was added, with those that were skipped. */
+    lmb_placement placement;   /* Of the root in the world; kept only for an actor with soft parts. */
+    struct lmb_swing *swing;   /* NULL without spring bones or followers. */
+    struct lmb_follow *follow; /* NULL without flesh or worn cloth. */
+    float inertia;
+    lmb_vec3 travel;  /* Along its root's axes. */
+    lmb_water *water; /* NULL if it never had waves. */
+    double steps;     /* Since it was added, with those that were skipped. */
 } lmb_actor;
 
 struct lmb_stage {
@@ -92,7 +99,7 @@ struct lmb_stage {
     lmb_slots actors;
     lmb_cache meshes, shapes;
     lmb_clock clock;
-    uint32_t swing_count; /* Of actors with spring bones. */
+    uint32_t swing_count; /* Of actors that have one. */
 };
 
 /* How one kind of body is tied to an actor. Only `bind` and `read` are required. */
@@ -119,7 +126,24 @@ struct lmb_binding_kind {
 
 /* soft_bind.c lists these by `lmb_soft_kind`. */
 extern const lmb_binding_kind lmb_surface_binding, lmb_fluid_binding, lmb_poke_binding;
-extern const lmb_binding_kind lmb_rig_binding;
+extern const lmb_binding_kind lmb_rig_binding, lmb_follow_binding;
+
+static inline bool lmb_binding_follows(const lmb_soft_binding *binding) {
+    return binding && binding->kind == &lmb_follow_binding;
+}
+
+/* For a `read`: whether the vertices that it last wrote still hold, as they do while the body sleeps. */
+static inline bool lmb_binding_stays(lmb_soft_binding *binding, bool asleep, bool changed) {
+    binding->resting = binding->asleep && asleep && !changed;
+    binding->asleep = asleep;
+    return binding->resting;
+}
+
+/* It is shown and keeps to its skeleton, so cloth can hang on it. */
+static inline bool lmb_part_may_wear(const lmb_part *part) {
+    lmb_soft_kind kind = part->binding ? part->binding->soft_kind : LMB_SOFT_NONE;
+    return part->vertices.visible && (kind == LMB_SOFT_NONE || kind == LMB_SOFT_FLESH || kind == LMB_SOFT_POKE);
+}
 
 static inline const char *lmb_part_name(const lmb_actor *actor, const lmb_part *part) {
     return lmb_model_data(actor->model)->nodes[part->vertices.model_node].name;
@@ -135,8 +159,15 @@ static inline bool lmb_part_is_water(const lmb_actor *actor, const lmb_part *par
     return actor->water && !part->binding;
 }
 
+/* From a scripted time to the end of that many steps. A time that is a whole number of steps, but for rounding, belongs
+ * to the step that starts then. */
+static inline double lmb_script_time_since(const lmb_stage *stage, double steps, double time) {
+    return (steps - 1e-4) * stage->clock.step_seconds - time;
+}
+
 static inline bool lmb_soft_desc_has_lists(const lmb_soft_desc *desc) {
-    return desc->part_count || desc->pin_count || desc->bone_count || desc->poke_count;
+    return desc->part_count || desc->pin_count || desc->bone_count || desc->poke_count || desc->cut_count ||
+           desc->paint_count;
 }
 
 /* actor.c */
@@ -154,9 +185,17 @@ void lmb_actor_own_nodes(lmb_stage *stage, const lmb_actor *actor);
 lmb_transform lmb_actor_root_in_world(const lmb_graph *graph, const lmb_actor *actor);
 /* Brings `actor->placement` up to date. */
 void lmb_actor_locate(const lmb_graph *graph, lmb_actor *actor);
+/* Tells the bodies that follow its root of its `inertia` and `travel`. */
+void lmb_actor_pass_on_felt_motion(lmb_stage *stage, const lmb_actor *actor);
+bool lmb_check_felt_motion(float inertia, lmb_vec3 travel, lmb_error *error);
+lmb_placement lmb_placement_between(lmb_placement from, lmb_placement to, float fraction);
+/* Carries a placement along as a root goes from one to another. */
+lmb_placement lmb_placement_carried(lmb_placement placement, lmb_placement from, lmb_placement to);
 
 /* parts.c */
 
+/* The model's skin for the part. NULL unless it is skinned. */
+const lmb_model_skin *lmb_part_skin(const lmb_actor *actor, const lmb_part *part);
 /* Lists the parts of the model's nodes that are not `left_out`. */
 bool lmb_actor_make_parts(lmb_stage *stage, lmb_actor *actor, const bool *left_out, lmb_error *error);
 void lmb_actor_free_parts(lmb_stage *stage, lmb_actor *actor);
@@ -180,6 +219,8 @@ void lmb_stage_play(lmb_stage *stage, double seconds);
 
 /* deform.c: these fill in parts' `vertices`. */
 
+/* Copies its node's morph weights, and returns whether they have changed. */
+bool lmb_part_take_weights(const lmb_graph *graph, lmb_part *part);
 /* The actor's palette must be filled. It neither allocates nor warns, so it may run on any thread. */
 void lmb_part_deform(const lmb_graph *graph, const lmb_actor *actor, lmb_part *part);
 void lmb_actor_deform(const lmb_stage *stage, lmb_actor *actor);
@@ -216,12 +257,17 @@ bool lmb_binding_add_body(lmb_stage *stage, const lmb_actor *actor, lmb_soft_bin
 void lmb_part_hand_over(const lmb_stage *stage, lmb_part *part);
 /* A `before_step` that has a `pinned` body follow the root, by `lmb_body_move_pins`. */
 void lmb_binding_move_pins(lmb_stage *stage, const lmb_actor *actor, lmb_soft_binding *binding, uint32_t steps_left);
+/* Over the next step. */
+void lmb_binding_move_to(lmb_stage *stage, const lmb_actor *actor, lmb_soft_binding *binding, lmb_placement next);
 /* From the body's own vertices or particles to the world, as they are to be shown. */
 lmb_mat4 lmb_binding_to_world(const lmb_stage *stage, const lmb_actor *actor, const lmb_soft_binding *binding);
 
 /* Where the root was as of the body's vertices, if the body follows it. */
 lmb_placement lmb_binding_shown_at(const lmb_stage *stage, const lmb_soft_binding *binding);
-/* Makes the shape, the body and `binding->out` from the parts' vertices, and numbers the parts' `first_vertex`. */
+size_t lmb_binding_vertex_count(const lmb_soft_binding *binding);
+/* Makes `binding->out`, and numbers the parts' `first_vertex`. */
+bool lmb_binding_make_vertices(const lmb_stage *stage, lmb_soft_binding *binding, lmb_error *error);
+/* That, after making the shape and the body from the parts' vertices. */
 bool lmb_binding_make_surface(lmb_stage *stage, const lmb_actor *actor, lmb_soft_binding *binding,
                               const lmb_soft_desc *desc, lmb_error *error);
 /* The part's share of `binding->out`, with only the arrays that it has. */
@@ -229,6 +275,7 @@ lmb_vertex_arrays lmb_part_slice(const lmb_part *part);
 
 /* touch.c */
 
+float lmb_influence_at(lmb_array array, uint32_t vertex, uint32_t influence);
 /* Finds where the desc's pokes touch the parts, before they are bound. */
 bool lmb_binding_aim_pokes(lmb_actor *actor, lmb_soft_binding *binding, const lmb_soft_desc *desc,
                            const lmb_mat4 *model_to_shape, lmb_error *error);
@@ -238,6 +285,14 @@ void lmb_binding_archive_pokes(lmb_soft_binding *binding, lmb_archive *archive);
 /* Those that are due by the step that `actor->steps` counts. */
 void lmb_binding_land_pokes(lmb_stage *stage, const lmb_actor *actor, lmb_soft_binding *binding);
 lmb_vec3 lmb_hit_body_point(const lmb_stage *stage, const lmb_part *part, const lmb_ray_hit *hit);
+
+/* cuts.c */
+
+bool lmb_binding_take_cuts(lmb_actor *actor, lmb_soft_binding *binding, const lmb_soft_desc *desc,
+                           const lmb_mat4 *model_to_shape, lmb_error *error);
+/* Those that fall in the step that `actor->steps` counts, or since `steps_before`. */
+void lmb_binding_land_cuts(lmb_stage *stage, const lmb_actor *actor, const lmb_soft_binding *binding,
+                           double steps_before);
 
 /* water.c */
 

@@ -1,4 +1,4 @@
-/* An actor's spring bones. */
+/* An actor's pose at each step's own time, and the spring bones that swing on it. */
 #ifndef LMB_STAGE_SWING_H
 #define LMB_STAGE_SWING_H
 
@@ -15,8 +15,8 @@ typedef struct lmb_root_trail {
 } lmb_root_trail;
 
 typedef struct lmb_swing {
-    lmb_springs *springs;
-    uint32_t *joint_of; /* For each of the model's nodes, or `LMB_NONE`. */
+    lmb_springs *springs; /* NULL if only its followers need the poses. */
+    uint32_t *joint_of;   /* For each of the model's nodes, or `LMB_NONE`. */
     uint32_t *parents;
     /* For each of the model's nodes: as the last update left it, as this one found it, and room to work in. */
     lmb_transform *animated, *edited, *pose;
@@ -34,15 +34,23 @@ static inline lmb_spring_collider lmb_vacant_collider(void) {
 
 /* swing_bind.c */
 
-/* The actor must be posed and in its place. It gets no swing if nothing swings. */
+/* The actor must be posed and in its place. It gets no swing if nothing swings or follows it. */
 bool lmb_actor_make_swing(lmb_stage *stage, lmb_actor *actor, const lmb_actor_springs_desc *desc, lmb_error *error);
 void lmb_actor_free_swing(lmb_stage *stage, lmb_actor *actor);
 
 /* swing.c: the first two go either side of the mixer's update, and may run beside other actors'. */
 
-void lmb_swing_step(lmb_stage *stage, const lmb_actor *actor, double seconds);
+typedef struct lmb_swing_frame {
+    const lmb_stage *stage;
+    const lmb_actor *actor;
+    lmb_transform root; /* At its end, but for root motion. */
+    double seconds;
+} lmb_swing_frame;
+
+/* A step that ends with the frame is left to the next call, which has its pose already. */
+lmb_swing_frame lmb_swing_step(lmb_stage *stage, const lmb_actor *actor, double seconds);
 /* Swings the nodes' own transforms. */
-void lmb_swing_show(lmb_stage *stage, const lmb_actor *actor);
+void lmb_swing_show(lmb_stage *stage, const lmb_swing_frame *now);
 /* Puts the animated transforms back and leaves the world matrices, so that no swing is taken for animation later. */
 void lmb_stage_take_back_swings(lmb_stage *stage);
 void lmb_swing_read_pose(const lmb_graph *graph, const lmb_actor *actor, uint32_t count, lmb_transform *pose);

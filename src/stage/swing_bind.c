@@ -140,6 +140,19 @@ static lmb_swing *new_swing(const lmb_stage *stage, lmb_actor *actor, lmb_error 
     return swing;
 }
 
+static bool make_springs(const lmb_stage *stage, builder *build, lmb_swing *swing) {
+    build->skeleton = (lmb_spring_skeleton){swing->parents, swing->animated, swing->node_count};
+    build->joint_of = swing->joint_of;
+    if (add_chains(build) && add_colliders(build) && add_links(build))
+        swing->springs = lmb_springs_create(
+            &(lmb_springs_desc){
+                .context = stage->context, .skeleton = build->skeleton, .rig = build->rig, .root = &swing->stepped},
+            build->error);
+    lmb_arena_clear(&build->scratch);
+    swing->first_slot = build->rig.collider_count - LMB_WORLD_COLLIDER_SLOTS;
+    return swing->springs != NULL;
+}
+
 bool lmb_actor_make_swing(lmb_stage *stage, lmb_actor *actor, const lmb_actor_springs_desc *desc, lmb_error *error) {
     if (!lmb_check_list("lmb_actor_springs_desc.chains", desc->chains, desc->chain_count, error) ||
         !lmb_check_list("lmb_actor_springs_desc.colliders", desc->colliders, desc->collider_count, error) ||
@@ -147,19 +160,10 @@ bool lmb_actor_make_swing(lmb_stage *stage, lmb_actor *actor, const lmb_actor_sp
         return false;
     builder build = {.model = actor->model, .desc = desc, .scratch.context = stage->context, .error = error};
     if (!desc->ignore_model) build.rig = lmb_model_data(actor->model)->springs;
-    if (!build.rig.joint_count && !desc->chain_count && !desc->collider_count && !desc->link_count) return true;
+    bool swings = build.rig.joint_count || desc->chain_count || desc->collider_count || desc->link_count;
+    if (!swings && !actor->follow) return true;
     lmb_swing *swing = new_swing(stage, actor, error);
-    if (!swing) return false;
-    build.skeleton = (lmb_spring_skeleton){swing->parents, swing->animated, swing->node_count};
-    build.joint_of = swing->joint_of;
-    if (add_chains(&build) && add_colliders(&build) && add_links(&build))
-        swing->springs = lmb_springs_create(
-            &(lmb_springs_desc){
-                .context = stage->context, .skeleton = build.skeleton, .rig = build.rig, .root = &swing->stepped},
-            error);
-    lmb_arena_clear(&build.scratch);
-    if (!swing->springs) return false;
-    swing->first_slot = build.rig.collider_count - LMB_WORLD_COLLIDER_SLOTS;
+    if (!swing || (swings && !make_springs(stage, &build, swing))) return false;
     actor->swing = swing;
     stage->swing_count++;
     return true;

@@ -22,7 +22,7 @@ static bool check_poke(const lmb_poke_desc *desc, lmb_error *error) {
            lmb_check_range("lmb_poke_desc.radius", desc->radius, 0, 1e6, error);
 }
 
-static float influence_at(lmb_array array, uint32_t vertex, uint32_t influence) {
+float lmb_influence_at(lmb_array array, uint32_t vertex, uint32_t influence) {
     float value;
     array.data = (const char *)array.data + (size_t)influence * lmb_scalar_size(array.type);
     array.components = 1;
@@ -39,8 +39,8 @@ static lmb_mat4 skin_at(const lmb_part *part, const lmb_ray_hit *hit) {
     float total = 0;
     for (int c = 0; weights.data && joints.data && c < 3; c++)
         for (uint32_t i = 0; i < weights.components; i++) {
-            float weight = hit->weights[c] * influence_at(weights, hit->vertices[c], i);
-            float joint = influence_at(joints, hit->vertices[c], i);
+            float weight = hit->weights[c] * lmb_influence_at(weights, hit->vertices[c], i);
+            float joint = lmb_influence_at(joints, hit->vertices[c], i);
             if (!(weight > 0 && joint >= 0 && joint < (float)pose->joint_count)) continue;
             for (int e = 0; e < 16; e++) sum.m[e] += weight * pose->joints[(uint32_t)joint].m[e];
             total += weight;
@@ -161,17 +161,16 @@ static lmb_vec3 point_in_body(const lmb_body_view *body, const lmb_part *part, c
     return lmb_v3_add(body->origin, point);
 }
 
-/* How many of its repeats fall before the end of that many steps. A time that is a whole number of steps, but for
- * rounding, belongs to the step that starts then. */
-static double repeats_within(const lmb_poke_desc *desc, double steps, double step_seconds) {
-    double since = (steps - 1e-4) * step_seconds - desc->time;
+/* How many of its repeats fall before the end of that many steps. */
+static double repeats_within(const lmb_stage *stage, const lmb_poke_desc *desc, double steps) {
+    double since = lmb_script_time_since(stage, steps, desc->time);
     return since <= 0 ? 0 : desc->period == 0 ? 1 : ceil(since / desc->period);
 }
 
 void lmb_binding_land_pokes(lmb_stage *stage, const lmb_actor *actor, lmb_soft_binding *binding) {
     for (uint32_t i = 0; i < binding->poke_count; i++) {
         lmb_scripted_poke *poke = &binding->pokes[i];
-        double due = repeats_within(&poke->desc, actor->steps, stage->clock.step_seconds);
+        double due = repeats_within(stage, &poke->desc, actor->steps);
         if (!(due > poke->landed)) continue;
         poke->landed = due;
         lmb_body_view body = lmb_body_data(stage->world, binding->body);
@@ -191,6 +190,12 @@ void lmb_binding_archive_pokes(lmb_soft_binding *binding, lmb_archive *archive) 
 }
 
 lmb_vec3 lmb_hit_body_point(const lmb_stage *stage, const lmb_part *part, const lmb_ray_hit *hit) {
+    if (lmb_binding_follows(part->soft)) {
+        lmb_transform shown = lmb_transform_from_mat4(&part->vertices.transform);
+        return lmb_placement_carried((lmb_placement){hit->point, {.w = 1}},
+                                     (lmb_placement){shown.position, shown.rotation}, part->soft->pins_after)
+            .position;
+    }
     if (!part->dented.positions) return hit->point;
     lmb_body_view body = lmb_body_data(stage->world, part->binding->body);
     return body.shape ? point_in_body(&body, part, hit) : hit->point;

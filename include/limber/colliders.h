@@ -55,14 +55,14 @@ LMB_API bool lmb_world_add_collider(lmb_world *world, const lmb_collider_desc *d
 LMB_API void lmb_world_remove_collider(lmb_world *world, lmb_collider_id id);
 /** The collider after `id`, starting from "none" and ending with it. */
 LMB_API lmb_collider_id lmb_world_next_collider(const lmb_world *world, lmb_collider_id id);
-/** Its desc as the last step left it, with the defaults filled in, or NULL if the id is stale. Valid until a collider is
- *  added or removed. A mesh collider's `mesh` is the world's own copy, unscaled, with flat normals. */
+/** Its desc as the last step left it, with the defaults filled in, or NULL if the id is stale. Valid until a collider
+ * is added or removed. A mesh collider's `mesh` is the world's own copy, unscaled, with flat normals. */
 LMB_API const lmb_collider_desc *lmb_collider_data(const lmb_world *world, lmb_collider_id id);
 /** Where to draw it. `blend` runs from 0, before the last step, to 1, after it. The identity if the id is stale. */
 LMB_API lmb_transform lmb_collider_place(const lmb_world *world, lmb_collider_id id, float blend);
 
-/** Overwrites it. A new position is a jump, which sweeps nothing aside. A mesh collider keeps its triangles and scale,
- *  and no other can become one. Allocates nothing. */
+/** Overwrites it. A new position is a jump, which sweeps nothing aside. Its `shape` cannot change, and a mesh keeps its
+ *  triangles and scale. Allocates nothing. */
 LMB_API bool lmb_collider_set(lmb_world *world, lmb_collider_id id, const lmb_collider_desc *desc, lmb_error *error);
 /** Sets its velocities, step by step, so that it is there in `seconds` and then stops. To follow something, call this
  *  before each step or stage update with the length of that. 0 seconds is a jump. */

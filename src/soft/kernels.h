@@ -55,9 +55,7 @@ typedef struct lmb_damping {
 
 typedef struct lmb_collision_job {
     lmb_body *body;
-    const lmb_solid *solid;
-    lmb_vec3 center;
-    float friction;
+    const struct lmb_near *near;
 } lmb_collision_job;
 
 typedef struct lmb_motion_kernels {

@@ -1,5 +1,6 @@
 /* What a step does to each particle on its own: moving it, damping it and keeping it out of colliders. */
 #include "base/wide.h"
+#include "soft/collider/meeting.h"
 #include "soft/kernels.h"
 
 static size_t padded_count(const lmb_body *body) { return (size_t)body->shape->group_count * LMB_GROUP; }
@@ -74,36 +75,44 @@ LMB_INLINE lmb_wide3 rounded_box_normal(const lmb_solid *solid, lmb_wide3 point,
     return lmb_w3_select(is_outside, lmb_w3_scale(outside, lmb_w_div_or_zero(lmb_w_set(1), gap)), nearest_face);
 }
 
+LMB_INLINE void add_to(float *sums, lmb_wide more) { lmb_w_store(sums, lmb_w_add(lmb_w_load(sums), more)); }
+
 static void collide(void *data, uint32_t first, uint32_t end) {
     const lmb_collision_job *job = data;
     const lmb_body *body = job->body;
+    const lmb_near *near = job->near;
+    lmb_wide3 center = lmb_w3_set(lmb_v3_add(near->center, near->shift));
     lmb_wide zero = lmb_w_zero(), substep = lmb_w_set(body->substep_seconds);
     for (size_t i = (size_t)first * LMB_GROUP; i < (size_t)end * LMB_GROUP; i += LMB_LANES) {
         lmb_wide4 shift = lmb_w4_load(body->shifts + i);
-        lmb_wide3 point =
-            lmb_w3_add(lmb_w3_sub(lmb_w4_load(body->positions + i).xyz, lmb_w3_set(job->center)), shift.xyz);
-        lmb_wide3 normal = lmb_w3_set(job->solid->axes[1]);
+        lmb_wide3 point = lmb_w3_add(lmb_w3_sub(lmb_w4_load(body->positions + i).xyz, center), shift.xyz);
+        lmb_wide3 normal = lmb_w3_set(near->solid->axes[1]);
         lmb_wide distance = lmb_w3_dot(point, normal);
-        if (!job->solid->is_plane) normal = rounded_box_normal(job->solid, point, &distance);
+        if (!near->solid->is_plane) normal = rounded_box_normal(near->solid, point, &distance);
         lmb_wide depth = lmb_w_sub(lmb_w_set(body->material.collision_margin), distance);
         if (body->shape->radii) depth = lmb_w_add(depth, lmb_w_load(body->shape->radii + i));
         lmb_mask touching = lmb_mask_and(lmb_w_less(zero, depth), is_free(shift));
         if (!lmb_mask_bits(touching)) continue;
 
-        lmb_wide3 moved = lmb_w3_add_scaled(lmb_w3_sub(shift.xyz, lmb_w4_load(body->predicted + i).xyz),
-                                            lmb_w4_load(body->velocities + i).xyz, substep);
+        lmb_wide3 moved =
+            lmb_w3_add_scaled(lmb_w3_sub(shift.xyz, lmb_w4_load(body->predicted + i).xyz),
+                              lmb_w3_sub(lmb_w4_load(body->velocities + i).xyz, lmb_w3_set(near->velocity)), substep);
         lmb_wide rise = lmb_w3_dot(moved, normal);
         lmb_wide push =
             lmb_w_min(depth, lmb_w_max(lmb_w_sub(lmb_w_mul(lmb_w_set(LMB_ESCAPE_SPEED), substep), rise), zero));
         lmb_wide3 slip = lmb_w3_sub_scaled(moved, normal, rise);
         lmb_wide held =
-            lmb_w_min(lmb_w_div_or_zero(lmb_w_mul(push, lmb_w_set(job->friction)), lmb_w3_length(slip)), lmb_w_set(1));
+            lmb_w_min(lmb_w_div_or_zero(lmb_w_mul(push, lmb_w_set(near->friction)), lmb_w3_length(slip)), lmb_w_set(1));
         /* Selected, not scaled by zero: a lane's bits must not depend on whether its neighbours touch. */
-        shift.xyz = lmb_w3_select(touching, lmb_w3_sub_scaled(lmb_w3_add_scaled(shift.xyz, normal, push), slip, held),
-                                  shift.xyz);
-        lmb_w4_store(body->shifts + i, shift);
-        lmb_w_store(body->grip + i, lmb_w_add(lmb_w_load(body->grip + i),
-                                              lmb_w_select(touching, lmb_w_div_or_zero(push, shift.w), zero)));
+        lmb_wide3 freed = lmb_w3_select(
+            touching, lmb_w3_sub_scaled(lmb_w3_add_scaled(shift.xyz, normal, push), slip, held), shift.xyz);
+        lmb_w4_store(body->shifts + i, (lmb_wide4){freed, shift.w});
+        lmb_wide3 move = lmb_w3_sub(freed, shift.xyz);
+        lmb_push_row *row = &near->rows[i / LMB_GROUP];
+        add_to(row->moves + i % LMB_GROUP, move.x);
+        add_to(row->moves + i % LMB_GROUP + LMB_GROUP, move.y);
+        add_to(row->moves + i % LMB_GROUP + 2 * (size_t)LMB_GROUP, move.z);
+        add_to(row->pushed + i % LMB_GROUP, lmb_w_select(touching, push, zero));
     }
 }
 

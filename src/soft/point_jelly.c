@@ -3,7 +3,7 @@
 #include "soft/point_jelly.h"
 
 #include "base/exact.h"
-#include "soft/world.h"
+#include "soft/collider/meeting.h"
 
 /* At a size of a metre. Short springs buckle more easily, so a finer mesh starts stiffer. */
 #define FREQUENCY_OF_A_CUBE 3.0f
@@ -60,26 +60,37 @@ static void solve_spokes(lmb_body *body) {
     if (body->shifts[core].w > 0) move_by(&body->shifts[core], pull, share);
 }
 
-static void collide_core(const lmb_world *world, lmb_body *body) {
+static void collide_core(lmb_body *body) {
     uint32_t core = body->shape->view.particles.particle_count - 1;
     lmb_vec4 *shift = &body->shifts[core];
+    float seconds = body->substep_seconds, radius = body->shape->view.core_radius;
     for (uint32_t n = 0; n < body->near_count && shift->w > 0; n++) {
-        const lmb_solid *solid = lmb_slots_at(&world->solids, body->near_solids[n]);
-        lmb_vec3 start = lmb_v3_sub(lmb_xyz(body->positions[core]), lmb_solid_center(solid, body->origin));
+        lmb_near *near = &body->meeting->near[n];
+        /* The collider has yet to take this substep. */
+        lmb_vec3 at = lmb_v3_add(lmb_xyz(body->positions[core]), lmb_xyz(*shift));
+        lmb_vec3 carried = lmb_v3_scale(lmb_near_velocity(near, at), seconds);
         float distance;
-        lmb_vec3 normal = lmb_solid_normal(solid, lmb_v3_add(start, lmb_xyz(*shift)), &distance);
+        lmb_vec3 normal = lmb_near_normal(near, lmb_v3_sub(at, carried), radius, &distance);
         lmb_vec3 moved = lmb_v3_add_scaled(lmb_v3_sub(lmb_xyz(*shift), lmb_xyz(body->predicted[core])),
-                                           lmb_xyz(body->velocities[core]), body->substep_seconds);
-        float push = lmb_min(body->shape->view.core_radius - distance,
-                             LMB_ESCAPE_SPEED * body->substep_seconds - lmb_v3_dot(moved, normal));
-        if (push > 0) move_by(shift, normal, push);
+                                           lmb_xyz(body->velocities[core]), seconds);
+        float push =
+            lmb_min(radius - distance, LMB_ESCAPE_SPEED * seconds - lmb_v3_dot(lmb_v3_sub(moved, carried), normal));
+        if (push <= 0) continue;
+        lmb_effect effect = {lmb_v3_scale(normal, push), normal, push};
+        if (near->inverse_mass > 0) {
+            lmb_vec3 from_center = lmb_v3_sub(lmb_v3_sub(at, near->center), near->shift);
+            effect.moved = lmb_v3_scale(lmb_near_yield(near, from_center, effect.moved, shift->w, seconds), shift->w);
+            effect.pushed = lmb_v3_length(effect.moved);
+        }
+        move_by(shift, effect.moved, 1);
+        lmb_near_record(body, near, at, &effect, 1 / (shift->w * seconds));
     }
 }
 
 static void substep_in_space(const lmb_world *world, lmb_body *body, uint32_t substep, lmb_team *team) {
-    (void)substep, (void)team;
+    (void)world, (void)substep, (void)team;
     solve_spokes(body);
-    collide_core(world, body);
+    collide_core(body);
 }
 
 static lmb_vec3 plane_normal(const lmb_body *body) { return lmb_quat_rotate(body->pin_rotation, lmb_v3(0, 0, 1)); }

@@ -1,8 +1,8 @@
 /* A poke body's making and its step. */
 #include "soft/poke.h"
 
+#include "soft/collider/meeting.h"
 #include "soft/kernels.h"
-#include "soft/world.h"
 
 #include <string.h>
 
@@ -147,10 +147,10 @@ static bool is_ringing(const lmb_body *body) {
 }
 
 static void step(const lmb_world *world, lmb_body *body, lmb_team *team) {
+    (void)world;
     lmb_poke *own = body->own;
     lmb_poke_state *state = body->state;
-    if (body->pins_moving || own->solids_seen != world->solids_added) lmb_poke_wake(body);
-    own->solids_seen = world->solids_added;
+    if (body->pins_moving || body->meeting->disturbed) lmb_poke_wake(body);
     if (!state->steps_awake) return;
 
     lmb_body_recenter(body);
@@ -159,7 +159,7 @@ static void step(const lmb_world *world, lmb_body *body, lmb_team *team) {
     take_place(body);
     lmb_team_for(team, own->chunk_count, CHUNK_GRAIN, kernels_of(body)->advance, body);
     if (body->hold) lmb_poke_follow_hand(body);
-    if (lmb_poke_meet_solids(world, body, last_middle, last_rotation) || body->hold || is_ringing(body)) {
+    if (lmb_poke_meet_solids(body, last_middle, last_rotation) || body->hold || is_ringing(body)) {
         state->swell = swell_to_keep_volume(body, team);
         lmb_poke_wake(body);
     } else {
@@ -196,7 +196,6 @@ static void archive_state(lmb_body *body, lmb_archive *archive) {
     lmb_archive_vec3(archive, &state->grabbed);
     lmb_archive_floats(archive, &state->swell, 1);
     lmb_archive_u32(archive, &state->steps_awake, 2);
-    lmb_archive_u32(archive, &((lmb_poke *)body->own)->solids_seen, UINT32_MAX);
     for (uint32_t i = 0; i < body->shape->view.particles.particle_count; i++) {
         archive_rows(archive, state->groups[i / LMB_GROUP].offset, i);
         archive_rows(archive, state->groups[i / LMB_GROUP].rate, i);

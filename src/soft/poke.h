@@ -41,7 +41,6 @@ typedef struct lmb_poke {
     lmb_poke_rest *rest;
     lmb_poke_sums *sums; /* Per chunk. */
     uint32_t chunk_count;
-    uint32_t solids_seen; /* The world's `solids_added` at the last step. */
     double rest_volume, cubic;
     float deepest;
     float advance[2][2]; /* Takes an offset and its rate one step on. */
@@ -90,6 +89,6 @@ void lmb_poke_adopt_particles(lmb_body *body);
 /* In a step, once the particles have advanced. */
 void lmb_poke_follow_hand(lmb_body *body);
 /* True if any collider pressed on it. */
-bool lmb_poke_meet_solids(const lmb_world *world, lmb_body *body, lmb_vec3 last_middle, lmb_quat last_rotation);
+bool lmb_poke_meet_solids(lmb_body *body, lmb_vec3 last_middle, lmb_quat last_rotation);
 
 #endif

@@ -1,7 +1,7 @@
 /* What dents a poke body: pokes, a hand and colliders. */
 #include "base/placement.h"
+#include "soft/collider/meeting.h"
 #include "soft/poke.h"
-#include "soft/world.h"
 
 /* Of the size. A body that merely stands on a floor is not pressed by it. */
 #define CONTACT_SLACK 1e-4f
@@ -109,11 +109,32 @@ typedef struct press {
     lmb_vec3 normal; /* In the space of the shape. */
 } press;
 
-static press push_out_of(lmb_body *body, const lmb_solid *solid) {
+/* The way out from a point relative to the body's middle. A mesh has no inside, so it presses what it hides from there.
+ */
+static lmb_vec3 way_out(const lmb_near *near, lmb_vec3 middle, lmb_vec3 arm, float margin, float *distance) {
+    const lmb_solid *solid = near->solid;
+    lmb_vec3 point = lmb_v3_add(middle, arm);
+    if (!solid->facets) return lmb_near_normal(near, point, 0, distance);
+    lmb_vec3 ends[2] = {middle, point};
+    for (int i = 0; i < 2; i++)
+        ends[i] = lmb_solid_inwards(solid, lmb_v3_add(ends[i], lmb_near_sees(near, ends[i], lmb_v3(0, 0, 0))));
+    lmb_facet_hit hit = lmb_facets_cast(&near->view, NULL, ends[0], ends[1], lmb_max(margin, 0));
+    *distance = hit.facet ? hit.to_height : INFINITY;
+    return lmb_near_turned(near, lmb_solid_outwards(solid, hit.normal));
+}
+
+/* Tallies the impulse that moves a particle that far in a step. */
+static void press_back(const lmb_body *body, lmb_near *near, uint32_t particle, lmb_vec3 normal, float depth) {
+    float impulse = depth / (body->positions[particle].w * body->step_seconds);
+    lmb_vec3 at = lmb_xyz(body->positions[particle]);
+    lmb_tally_add(&near->tally, body->meeting->up, at, normal, impulse);
+    if (near->inverse_mass == 0) lmb_near_recoil(near, at, lmb_v3_scale(normal, impulse));
+}
+
+static press push_out_of(lmb_body *body, lmb_near *near) {
     const lmb_poke *own = body->own;
     const lmb_poke_state *state = body->state;
     lmb_frame frame = lmb_frame_of(state->rotation);
-    lmb_vec3 middle = lmb_v3_sub(state->middle, lmb_solid_center(solid, body->origin));
     float margin = body->material.collision_margin - CONTACT_SLACK * body->shape->size;
     press deepest = {0};
     for (uint32_t i = 0; i < body->shape->view.particles.particle_count; i++) {
@@ -123,9 +144,17 @@ static press push_out_of(lmb_body *body, const lmb_solid *solid) {
         lmb_vec3 at = lmb_v3_add_scaled(lmb_v3_add(lmb_rows_get(rest->place, i), offset), lmb_rows_get(rest->normal, i),
                                         state->swell);
         float distance;
-        lmb_vec3 normal = lmb_solid_normal(solid, lmb_v3_add(middle, lmb_frame_apply(&frame, at)), &distance);
+        lmb_vec3 normal = way_out(near, state->middle, lmb_frame_apply(&frame, at), margin, &distance);
         if (distance >= margin || body->positions[i].w == 0) continue;
         press here = {margin - distance, i, into_shape(body, normal)};
+        if (near->inverse_mass > 0) {
+            lmb_vec3 point = lmb_v3_add(state->middle, lmb_frame_apply(&frame, at));
+            lmb_vec3 from_center = lmb_v3_sub(lmb_v3_sub(point, near->center), near->shift);
+            float mobility = body->positions[i].w;
+            here.depth = mobility * lmb_v3_length(lmb_near_yield(near, from_center, lmb_v3_scale(normal, here.depth),
+                                                                 mobility, body->step_seconds));
+        }
+        press_back(body, near, i, normal, here.depth);
         lmb_rows_set(motion->offset, i,
                      no_longer_than(lmb_v3_add_scaled(offset, here.normal, here.depth), own->deepest));
         lmb_rows_add(motion->rate, i, here.normal, lmb_max(-lmb_v3_dot(lmb_rows_get(motion->rate, i), here.normal), 0));
@@ -135,11 +164,12 @@ static press push_out_of(lmb_body *body, const lmb_solid *solid) {
 }
 
 /* Brings the surface round the contact up to its share of the speed at which the body came in. */
-static void strike(lmb_body *body, press contact, lmb_vec3 last_middle, lmb_quat last_rotation) {
+static void strike(lmb_body *body, const lmb_near *near, press contact, lmb_vec3 last_middle, lmb_quat last_rotation) {
     uint32_t i = contact.particle;
     lmb_vec3 rest = lmb_rows_get(((const lmb_poke *)body->own)->rest[i / LMB_GROUP].place, i);
     lmb_vec3 back = lmb_v3_sub(from_middle(body, lmb_v3_add(last_middle, lmb_quat_rotate(last_rotation, rest))), rest);
-    float approach = lmb_v3_dot(back, contact.normal);
+    lmb_vec3 coming = into_shape(body, lmb_near_velocity(near, lmb_xyz(body->positions[i])));
+    float approach = lmb_v3_dot(lmb_v3_add_scaled(back, coming, body->step_seconds), contact.normal);
     float lacking = body->material.impact * approach / body->step_seconds -
                     lmb_v3_dot(lmb_rows_get(motion_of(body, i)->rate, i), contact.normal);
     if (approach < CONTACT_SLACK * body->shape->size || lacking <= 0) return;
@@ -147,21 +177,19 @@ static void strike(lmb_body *body, press contact, lmb_vec3 last_middle, lmb_quat
              lmb_v3_scale(contact.normal, lacking));
 }
 
-bool lmb_poke_meet_solids(const lmb_world *world, lmb_body *body, lmb_vec3 last_middle, lmb_quat last_rotation) {
+bool lmb_poke_meet_solids(lmb_body *body, lmb_vec3 last_middle, lmb_quat last_rotation) {
     if (body->material.impact == 0) return false;
     const lmb_poke_state *state = body->state;
     lmb_bounds rest = body->shape->view.bounds;
     float reach = lmb_v3_length(lmb_v3_sub(rest.max, rest.min)) / 2 + ((const lmb_poke *)body->own)->deepest +
                   body->material.collision_margin;
     bool pressed = false;
-    for (uint32_t s = 0; s < world->solids.count; s++) {
-        const lmb_solid *solid = lmb_slots_at(&world->solids, s);
-        if (!solid) continue;
-        float distance;
-        lmb_solid_normal(solid, lmb_v3_sub(state->middle, lmb_solid_center(solid, body->origin)), &distance);
-        press contact = distance < reach ? push_out_of(body, solid) : (press){0};
+    lmb_find_near(body, (lmb_bounds){state->middle, state->middle}, reach);
+    for (lmb_near *near = body->meeting->near; near < body->meeting->near + body->near_count; near++) {
+        if (near->moves) lmb_near_advance(near, body->step_seconds);
+        press contact = push_out_of(body, near);
         if (contact.depth == 0) continue;
-        strike(body, contact, last_middle, last_rotation);
+        strike(body, near, contact, last_middle, last_rotation);
         pressed = true;
     }
     return pressed;

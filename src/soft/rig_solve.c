@@ -9,6 +9,7 @@
  * after they have moved, it would drain a spin and damp a wobble. */
 #include "soft/rig_solve.h"
 
+#include "soft/collider/meeting.h"
 #include "soft/fans.h"
 
 /* How much further out than they look its feet seem to reach, as a share of its size, on ground of firm friction. */
@@ -171,8 +172,10 @@ static void keep_balance(lmb_body *body) {
 void lmb_rig_finish(const lmb_world *world, lmb_body *body) {
     (void)world;
     float load = 0;
-    for (const lmb_contact *contact = body->contacts; contact < body->contacts + body->contact_count; contact++)
-        load += contact->pushed * contact->mass * lmb_min(contact->friction / FIRM_FRICTION, 1);
+    /* One with a mass would not feel the moment. */
+    for (const lmb_near *near = body->meeting->near; near < body->meeting->near + body->near_count; near++)
+        if (near->inverse_mass == 0)
+            load += near->tally.pressure * body->substep_seconds * lmb_min(near->friction / FIRM_FRICTION, 1);
     lmb_rig_footing *footing = body->state;
     footing->hold = BALANCE_REACH * body->shape->size * load / (body->material.mass * (float)body->substeps);
     if (body->pin_count || !(footing->hold > 0 && isfinite(footing->hold + lmb_v3_length(footing->lean))))

@@ -160,44 +160,6 @@ static lmb_roster archive_bodies(lmb_world *world, double time, lmb_archive *arc
     return bodies;
 }
 
-static lmb_birth *birth_of_solid(void *item) { return &((lmb_solid *)item)->birth; }
-
-static void archive_solid(lmb_solid *solid, lmb_archive *archive) {
-    lmb_collider_desc desc = solid->desc;
-    archive->on_copy = true;
-    desc.shape = (lmb_collider_shape)lmb_archive_value(archive, desc.shape, LMB_COLLIDER_BOX);
-    lmb_archive_vec3(archive, &desc.position);
-    lmb_archive_quat(archive, &desc.rotation);
-    lmb_archive_vec3(archive, &desc.normal);
-    lmb_archive_floats(archive, &desc.radius, 1);
-    lmb_archive_floats(archive, &desc.half_height, 1);
-    lmb_archive_vec3(archive, &desc.half_extents);
-    lmb_archive_floats(archive, &desc.friction, 1);
-    archive->on_copy = false;
-    lmb_solid made = {0};
-    if (!lmb_archive_saves(archive)) lmb_archive_require(archive, lmb_solid_init(&made, &desc, NULL), "a collider");
-    lmb_archive_vec3s(archive, solid->axes, 3);
-    if (!lmb_archive_loads(archive)) return;
-    /* Normalising twice would change the last bits. */
-    made.desc = desc;
-    for (int a = 0; a < 3; a++) made.axes[a] = solid->axes[a];
-    *solid = made;
-}
-
-static void archive_solids(lmb_world *world, double time, lmb_archive *archive) {
-    static const lmb_roster_kind SOLIDS = {"collider", "world", birth_of_solid, NULL};
-    lmb_roster solids = lmb_roster_archive(&world->solids, &SOLIDS, time, archive);
-    for (uint32_t i = 0; i < world->bodies.count && lmb_archive_checks(archive); i++) {
-        lmb_body *body = lmb_world_body_at(world, i);
-        if (body) lmb_archive_done(archive, lmb_body_make_room_for_solids(body, solids.count + 1, archive->error));
-    }
-    if (lmb_archive_loads(archive)) lmb_roster_settle(&solids);
-    for (uint32_t i = 0; i < solids.count && !archive->failed; i++)
-        if (lmb_roster_generation(&solids, i) & 1)
-            archive_solid(lmb_archive_checks(archive) ? &(lmb_solid){0} : lmb_slots_at(&world->solids, i), archive);
-    lmb_archive_u32(archive, &world->solids_added, UINT32_MAX);
-}
-
 static void archive_settings(lmb_world *world, lmb_archive *archive) {
     lmb_world_desc settings = world->settings;
     uint32_t limit = lmb_context_limits(settings.context).substeps;
@@ -216,8 +178,10 @@ static void archive_settings(lmb_world *world, lmb_archive *archive) {
 lmb_roster lmb_world_archive(lmb_world *world, lmb_archive *archive) {
     double time = lmb_archive_double(archive, &world->time, 0, DBL_MAX);
     archive_settings(world, archive);
-    archive_solids(world, time, archive);
-    return archive_bodies(world, time, archive);
+    lmb_colliders_archive(world, time, archive);
+    lmb_roster bodies = archive_bodies(world, time, archive);
+    lmb_pairs_archive(world, archive);
+    return bodies;
 }
 
 static void visit(void *world, lmb_archive *archive) { lmb_world_archive(world, archive); }

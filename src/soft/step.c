@@ -111,6 +111,7 @@ static void step_shared_bodies(lmb_team *team, void *data) {
 bool lmb_world_step(lmb_world *world, float seconds, lmb_error *error) {
     if (!lmb_check_range("seconds", seconds, 0, LONGEST_STEP, error)) return false;
     if (seconds < SHORTEST_STEP) return true;
+    lmb_colliders_begin_step(world, seconds);
     bool any_shared = false;
     for (uint32_t i = 0; i < world->bodies.count; i++) {
         lmb_body *body = lmb_world_body_at(world, i);
@@ -120,5 +121,6 @@ bool lmb_world_step(lmb_world *world, float seconds, lmb_error *error) {
     }
     if (any_shared) lmb_team_run(world->settings.context, step_shared_bodies, world);
     lmb_parallel_for(world->settings.context, world->bodies.count, 1, step_whole_bodies, world);
+    lmb_colliders_end_step(world, seconds);
     return true;
 }

@@ -1,4 +1,4 @@
-/* Which pairs are touching, kept from step to step. Contact events are the changes in this list. */
+/* What the rest of the solver tells the list of touching pairs, and asks of it. */
 #ifndef LMB_SOFT_COLLIDER_TOUCHES_H
 #define LMB_SOFT_COLLIDER_TOUCHES_H
 

@@ -36,7 +36,6 @@ bool lmb_body_allocate_state(lmb_body *body, lmb_error *error) {
     body->bends = take(body, shape->bend_colors.group_count, sizeof *body->bends, &ok, error);
     body->cells = take(body, shape->cell_colors.group_count, sizeof *body->cells, &ok, error);
     body->gas = take(body, shape->gas.first_step ? shape->group_count : 0, sizeof *body->gas, &ok, error);
-    body->contacts = take(body, shape->probe_count, LMB_CONTACTS_PER_PROBE * sizeof *body->contacts, &ok, error);
     body->strays = take(body, shape->probe_count, sizeof *body->strays, &ok, error);
     if (shape->block_colors.count && (shape->normals || shape->tangents))
         body->gradients = take(body, padded, sizeof *body->gradients, &ok, error);
@@ -115,7 +114,6 @@ lmb_body *lmb_body_create(const lmb_context *context, const lmb_body_desc *desc,
 void lmb_body_destroy(lmb_body *body) {
     if (!body) return;
     lmb_rest_shape_unref(body->shape);
-    lmb_free(body->arena.context, body->near_solids);
     lmb_free(body->arena.context, body->meeting);
     lmb_free(body->arena.context, body->hold);
     lmb_arena_clear(&body->arena);

@@ -48,16 +48,6 @@ typedef struct lmb_gas_state {
     float volume[LMB_GROUP], mobility[LMB_GROUP];
 } lmb_gas_state;
 
-/* A probe near a collider, for one step. */
-typedef struct lmb_contact {
-    uint32_t probe, solid;
-    lmb_vec3 start;  /* The probe as the step began, relative to the solid. */
-    lmb_vec3 anchor; /* The shift that friction holds it at. */
-    float mass;      /* That a push on the probe meets. */
-    float friction;
-    float pushed; /* Metres, over the step. */
-} lmb_contact;
-
 typedef struct lmb_tangle {
     uint32_t steps, tangled_checks, clean_checks, easing_steps;
     bool expected; /* The caller has just moved the particles, or let go of springs. */
@@ -136,12 +126,10 @@ typedef struct lmb_body {
     float step_seconds;    /* That the gains are for; 0 if they are out of date. */
     float substep_seconds;
 
-    uint32_t *near_solids, near_count, near_capacity;
+    uint32_t near_count;         /* Colliders that it could reach in the last step. */
     float roughest;              /* The highest friction against them. */
     struct lmb_meeting *meeting; /* One block, in soft/collider/meeting.h. */
-    lmb_contact *contacts;
-    uint32_t contact_count;
-    lmb_vec3 *strays; /* Per probe: from it to its anchor, carried between steps so that it cannot creep. */
+    lmb_vec3 *strays;            /* Per probe: from it to its anchor, carried between steps so that it cannot creep. */
 
     lmb_vec3 (*gradients)[3]; /* Per particle of a cage with normals: the deformation's columns, for output. */
 

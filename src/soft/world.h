@@ -13,7 +13,6 @@ struct lmb_world {
     lmb_colliders colliders;
     double time;
     uint32_t particle_count;
-    uint32_t solids_added; /* Ever. A body at rest looks again when it changes. */
 };
 
 /* NULL for a free slot. */
@@ -24,6 +23,5 @@ static inline lmb_body *lmb_world_body_at(const lmb_world *world, uint32_t index
 
 /* NULL, with an error, if the id is stale. */
 lmb_body *lmb_world_find_body(const lmb_world *world, lmb_body_id id, lmb_error *error);
-bool lmb_body_make_room_for_solids(lmb_body *body, uint32_t count, lmb_error *error);
 
 #endif

@@ -98,6 +98,7 @@ struct lmb_rest_shape {
     lmb_block_scales block_scales;
     lmb_bend_group *bends;
     lmb_cell_group *cells;
+    uint32_t *cell_slots; /* Per block, or else per tetrahedron: its group × 16 + its lane. */
     /* The squared frequency of the stiffer constraints, at unit stiffness and a body of unit mass. */
     float edge_rate, cell_rate;
     lmb_gas_shape gas;

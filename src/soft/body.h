@@ -6,6 +6,8 @@
 #ifndef LMB_SOFT_BODY_H
 #define LMB_SOFT_BODY_H
 
+#include <limber/play.h>
+
 #include "base/roster.h"
 #include "soft/shape.h"
 #include "soft/solid.h"
@@ -140,6 +142,9 @@ typedef struct lmb_body {
     bool asleep;
     lmb_vec3 travel; /* Felt through the air, but not shown. */
     float inertia;   /* The share of its place's motion that it feels. */
+    lmb_vec3 force;
+    lmb_target_velocity target;
+    bool has_target;
 
     struct lmb_tear *tear;   /* NULL until it may tear. */
     struct lmb_dents *dents; /* NULL unless it has been given a yield strain. */

@@ -11,6 +11,11 @@ static const uint8_t TETRAHEDRA[LMB_TETRAHEDRA_PER_BLOCK][4] = {
 
 static uint32_t mirror_of(const lmb_piece *piece) { return (piece->cell[0] + piece->cell[1] + piece->cell[2]) & 1; }
 
+void lmb_piece_tetrahedra(const lmb_piece *piece, uint32_t *corners) {
+    for (int t = 0; t < LMB_TETRAHEDRA_PER_BLOCK; t++)
+        for (int c = 0; c < 4; c++) *corners++ = piece->corners[TETRAHEDRA[t][c] ^ mirror_of(piece)];
+}
+
 /* The neighbour up an axis, if both hold material, and whether it is in the next cell. */
 static uint32_t material_above(const lmb_voxels *voxels, uint32_t voxel, int axis, bool *next_cell) {
     uint32_t above = voxels->content[voxel] ? lmb_voxel_neighbor(voxels, voxel, 2 * axis + 1) : LMB_NONE;
@@ -96,10 +101,10 @@ static bool make_cells(lmb_rest_shape *shape, const lmb_cage *cage, lmb_shape_de
             masses[piece->corners[c]] += fill;
             *blocks++ = piece->corners[c];
         }
-        for (int t = 0; t < LMB_TETRAHEDRA_PER_BLOCK; t++) {
-            for (int c = 0; c < 4; c++) *tetrahedra++ = piece->corners[TETRAHEDRA[t][c] ^ mirror_of(piece)];
+        lmb_piece_tetrahedra(piece, tetrahedra);
+        for (int t = 0; t < LMB_TETRAHEDRA_PER_BLOCK; t++, tetrahedra += 4) {
             *fills++ = fill;
-            if (lmb_cell_determinant(positions, tetrahedra - 4) == 0)
+            if (lmb_cell_determinant(positions, tetrahedra) == 0)
                 return LMB_FAIL(error, LMB_ERROR_ARGUMENT,
                                 "the mesh is too far from its own origin for floats to hold cells of %g m",
                                 lattice->cell[0]);
@@ -108,10 +113,8 @@ static bool make_cells(lmb_rest_shape *shape, const lmb_cage *cage, lmb_shape_de
     return true;
 }
 
-uint32_t lmb_cage_embed(const lmb_cage *cage, lmb_point point, lmb_embedding *embedding) {
-    uint32_t index = cage->piece_of[cage->voxels.nearest[lmb_voxel_at(&cage->voxels, &point)]];
-    const lmb_piece *piece = &cage->pieces[index];
-    double x = point.at[0] - piece->cell[0], y = point.at[1] - piece->cell[1], z = point.at[2] - piece->cell[2];
+uint32_t lmb_piece_embed(const lmb_piece *piece, const lmb_point *point, lmb_embedding *embedding) {
+    double x = point->at[0] - piece->cell[0], y = point->at[1] - piece->cell[1], z = point->at[2] - piece->cell[2];
     if (mirror_of(piece)) x = 1 - x;
     /* Barycentric coordinates in each corner tetrahedron. The first is positive only within that one. */
     double weights[LMB_TETRAHEDRA_PER_BLOCK][4] = {{1 - x - y - z, x, y, z},
@@ -130,7 +133,12 @@ uint32_t lmb_cage_embed(const lmb_cage *cage, lmb_point point, lmb_embedding *em
         embedding->particles[c] = piece->corners[TETRAHEDRA[t][c] ^ mirror_of(piece)];
         embedding->weights[c] = (float)weights[t][c];
     }
-    return LMB_TETRAHEDRA_PER_BLOCK * index + t;
+    return t;
+}
+
+uint32_t lmb_cage_embed(const lmb_cage *cage, lmb_point point, lmb_embedding *embedding) {
+    uint32_t index = cage->piece_of[cage->voxels.nearest[lmb_voxel_at(&cage->voxels, &point)]];
+    return LMB_TETRAHEDRA_PER_BLOCK * index + lmb_piece_embed(&cage->pieces[index], &point, embedding);
 }
 
 bool lmb_build_cage(lmb_rest_shape *shape, const lmb_soft_surface *surface, lmb_embedding *embedding,

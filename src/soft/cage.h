@@ -21,6 +21,10 @@ typedef struct lmb_cage {
 /* A nearly empty cell still carries an ear or a fin, and would crumple on contact if it were as weak as that. */
 static inline float lmb_piece_fill(const lmb_piece *piece) { return lmb_max(piece->fill, 0.15f); }
 
+/* Writes the four particles of each of its tetrahedra. */
+void lmb_piece_tetrahedra(const lmb_piece *piece, uint32_t *corners);
+/* Embeds a lattice point in one of those, and returns which. */
+uint32_t lmb_piece_embed(const lmb_piece *piece, const lmb_point *point, lmb_embedding *embedding);
 /* Embeds a lattice point in the cage's material nearest to it, and returns its tetrahedron. */
 uint32_t lmb_cage_embed(const lmb_cage *cage, lmb_point point, lmb_embedding *embedding);
 /* Sets the shape's burden. */

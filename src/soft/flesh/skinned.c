@@ -1,12 +1,14 @@
 /* The calls that flesh and worn cloth share. Each checks its arguments and leaves the rest to the kind's rules. */
 #include "base/check.h"
 #include "deform/streams.h"
+#include "soft/flesh/flesh.h"
 #include "soft/flesh/skin.h"
 #include "soft/rules.h"
 #include "soft/world.h"
 #include "soft/worn/worn.h"
 
 static const lmb_soft_rules *rules_for(lmb_soft_kind kind) {
+    if (kind == LMB_SOFT_FLESH) return &lmb_flesh_rules;
     if (kind == LMB_SOFT_CLOTH) return &lmb_worn_rules;
     return NULL;
 }

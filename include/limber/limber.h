@@ -26,6 +26,7 @@
 #include <limber/springs.h>
 #include <limber/stage.h>
 #include <limber/surface.h>
+#include <limber/worn.h>
 #include <limber/touching.h>
 #include <limber/tearing.h>
 

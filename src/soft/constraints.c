@@ -3,7 +3,7 @@
 #include "soft/coloring.h"
 #include "soft/runs.h"
 
-#include <stdlib.h>
+#include <string.h>
 
 /* A sliver's hinge would otherwise be far stiffer than the sheet round it. */
 #define STIFFEST_HINGE 10.0f
@@ -37,14 +37,22 @@ static const uint32_t *place(const packing *pack, size_t slot, uint32_t offsets[
     return own;
 }
 
-static int compare_floats(const void *a, const void *b) {
-    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
-}
-
+/* Positive floats are ordered as their bits are, so the one of a given rank is found a byte at a time. */
 static float held_rate(const packing *pack) {
-    if (!pack->count) return 0;
-    qsort(pack->rates, pack->count, sizeof(float), compare_floats);
-    return pack->rates[(uint32_t)(pack->count * HELD_SHARE)];
+    uint32_t rank = (uint32_t)(pack->count * HELD_SHARE), found = 0, known = 0;
+    for (int shift = 24; pack->count && shift >= 0; shift -= 8) {
+        uint32_t counts[256] = {0}, byte = 0;
+        for (uint32_t i = 0, bits; i < pack->count; i++) {
+            memcpy(&bits, &pack->rates[i], sizeof bits);
+            if ((bits & known) == found) counts[bits >> shift & 255]++;
+        }
+        while (rank >= counts[byte]) rank -= counts[byte++];
+        found |= byte << shift;
+        known |= 255u << shift;
+    }
+    float rate;
+    memcpy(&rate, &found, sizeof rate);
+    return rate;
 }
 
 /* Each edge runs from its lower particle to its higher, as runs need. */
@@ -169,11 +177,19 @@ static void measure_cell(lmb_cell_group *group, size_t lane, const lmb_vec3 *x, 
     group->volume[lane] = fabsf(determinant) / 6;
 }
 
+static bool note_slots(const packing *pack, const lmb_colors *colors, lmb_error *error) {
+    uint32_t *slots = pack->shape->cell_slots =
+        lmb_arena_allocate(&pack->shape->arena, pack->count, sizeof *slots, error);
+    for (uint32_t slot = 0; slots && slot / LMB_GROUP < colors->group_count; slot++)
+        if (pack->order[slot] != LMB_NONE) slots[pack->order[slot]] = slot;
+    return slots != NULL;
+}
+
 static bool group_cells(lmb_rest_shape *shape, lmb_arena *scratch, lmb_error *error) {
     const lmb_particles_desc *p = &shape->view.particles;
     packing pack = {.shape = shape, .particles = p->tetrahedra, .count = p->tetrahedron_count, .arity = 4};
     shape->cells = start_packing(&pack, &shape->cell_colors, sizeof *shape->cells, scratch, error);
-    if (!shape->cells) return false;
+    if (!shape->cells || !note_slots(&pack, &shape->cell_colors, error)) return false;
     for (size_t slot = 0; slot / LMB_GROUP < shape->cell_colors.group_count; slot++) {
         lmb_cell_group *group = &shape->cells[slot / LMB_GROUP];
         const uint32_t *corners = place(&pack, slot, group->corners);
@@ -205,7 +221,7 @@ static bool group_blocks(lmb_rest_shape *shape, const lmb_shape_details *details
                     .count = shape->view.particles.tetrahedron_count / LMB_TETRAHEDRA_PER_BLOCK,
                     .arity = 8};
     shape->blocks = start_packing(&pack, &shape->block_colors, sizeof *shape->blocks, scratch, error);
-    if (!shape->blocks) return false;
+    if (!shape->blocks || !note_slots(&pack, &shape->block_colors, error)) return false;
     lmb_vec3 sides = details->block_sides;
     shape->block_scales = block_scales(sides);
     for (size_t slot = 0; slot / LMB_GROUP < shape->block_colors.group_count; slot++) {

@@ -64,11 +64,32 @@ static lmb_vec3 into_frame(const lmb_frame *frame, lmb_vec3 v) {
     return lmb_v3_unit(lmb_v3(lmb_v3_dot(frame->x, v), lmb_v3_dot(frame->y, v), lmb_v3_dot(frame->z, v)));
 }
 
-static bool express_in_frames(lmb_rest_shape *shape, lmb_arena *scratch, lmb_error *error) {
+static lmb_vec4 *rest_positions(const lmb_rest_shape *shape, lmb_arena *scratch, lmb_error *error) {
     const lmb_particles_desc *p = &shape->view.particles;
     lmb_vec4 *rest = lmb_arena_allocate(scratch, p->particle_count, sizeof *rest, error);
+    for (uint32_t i = 0; rest && i < p->particle_count; i++) rest[i] = lmb_with_w(p->positions[i], 0);
+    return rest;
+}
+
+bool lmb_leave_frames(lmb_rest_shape *shape, const lmb_rest_shape *from, const uint32_t *sources, lmb_arena *scratch,
+                      lmb_error *error) {
+    const lmb_vec4 *rest = rest_positions(from, scratch, error);
     if (!rest) return false;
-    for (uint32_t i = 0; i < p->particle_count; i++) rest[i] = lmb_with_w(p->positions[i], 0);
+    for (uint32_t v = 0, r = 0; v < shape->view.vertex_count; v++) {
+        lmb_rider *rider = r < shape->rider_count && shape->riders[r].vertex == v ? &shape->riders[r++] : NULL;
+        if (from->fan_of[sources[v]] == LMB_NONE) continue;
+        lmb_frame frame = lmb_fan_frame(from, from->fan_of[sources[v]], rest);
+        if (shape->normals) shape->normals[v] = lmb_frame_apply(&frame, shape->normals[v]);
+        if (shape->tangents)
+            shape->tangents[v] = lmb_with_w(lmb_frame_apply(&frame, lmb_xyz(shape->tangents[v])), shape->tangents[v].w);
+        if (rider) rider->offset = lmb_frame_apply(&frame, rider->offset);
+    }
+    return true;
+}
+
+static bool express_in_frames(lmb_rest_shape *shape, lmb_arena *scratch, lmb_error *error) {
+    const lmb_vec4 *rest = rest_positions(shape, scratch, error);
+    if (!rest) return false;
     for (uint32_t v = 0; v < shape->view.vertex_count; v++) {
         if (shape->fan_of[v] == LMB_NONE) continue;
         lmb_frame frame = lmb_fan_frame(shape, shape->fan_of[v], rest);

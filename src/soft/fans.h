@@ -16,6 +16,9 @@ static inline lmb_vec3 lmb_frame_apply(const lmb_frame *frame, lmb_vec3 v) {
 
 /* Fills the shape's fans, and rewrites its normals and tangents in their frames. It needs its embedding. */
 bool lmb_build_fans(lmb_rest_shape *shape, const lmb_soft_surface *surface, lmb_arena *scratch, lmb_error *error);
+/* The reverse, for directions and riders that were copied from the vertices `sources` of a shape with fans. */
+bool lmb_leave_frames(lmb_rest_shape *shape, const lmb_rest_shape *from, const uint32_t *sources, lmb_arena *scratch,
+                      lmb_error *error);
 /* At right angles and of unit length, even if the fan has collapsed. */
 lmb_frame lmb_fan_frame(const lmb_rest_shape *shape, uint32_t fan, const lmb_vec4 *positions);
 

@@ -1,5 +1,5 @@
 /* Constraints on four particles: hinges, and the caller's own tetrahedra. */
-#include "soft/elastic.h"
+#include "soft/plastic/yield.h"
 
 /* Hinges overlap heavily and turn as they are solved, so one may take only this share of its error at once. */
 #define MOST_BEND_CORRECTION 0.4f
@@ -101,31 +101,41 @@ static void solve_bends(void *data, uint32_t first, uint32_t end) {
             solve_hinges(body->shifts, &body->shape->bends[g], &body->bends[g], lane, rigidity);
 }
 
+/* `dents` may be NULL. */
 LMB_INLINE void solve_tetrahedra(lmb_vec4 *shifts, const lmb_cell_group *group, const lmb_cell_state *state,
-                                 size_t lane) {
+                                 size_t lane, lmb_dents *dents, lmb_yield yield) {
     quartet q;
     gather_quartet(&q, shifts, group->corners, state->spans, lane);
     lmb_wide3 of_stretch[3], of_volume[3];
+    lmb_wide per_rest = lmb_w_load(group->inverse_determinant + lane);
+    const lmb_dents *dented = dents;
     LMB_UNROLL
     for (int i = 0; i < 3; i++) {
         of_volume[i] = lmb_w3_cross(q.spans[(i + 1) % 3], q.spans[(i + 2) % 3]);
-        of_stretch[i] = lmb_w3_scale(q.spans[0], lmb_w_load(group->metric[lmb_metric_row(i, 0)] + lane));
-        LMB_UNROLL
-        for (int j = 1; j < 3; j++)
-            of_stretch[i] =
-                lmb_w3_add_scaled(of_stretch[i], q.spans[j], lmb_w_load(group->metric[lmb_metric_row(i, j)] + lane));
+        of_stretch[i] = lmb_apply_metric(dented ? dented->metric : group->metric, q.spans, i, lane);
     }
-    lmb_resist(q.spans, of_stretch, of_volume, lmb_w_load(group->inverse_determinant + lane),
-               quartet_mobility(&q, of_volume), &state->gains, lane);
+    if (dents && yield.flows)
+        lmb_yield_in_shear(dents, lane, q.spans, of_stretch, per_rest, lmb_w_load(state->gains.shear + lane),
+                           lmb_w_mul(lmb_w_load(group->volume + lane), lmb_w_set(yield.shear)));
+    lmb_resist(q.spans, of_stretch, of_volume, per_rest, quartet_mobility(&q, of_volume), &state->gains, lane);
     scatter_quartet(&q, shifts, group->corners, lane, of_stretch);
 }
 
+LMB_INLINE void solve_cell_groups(const lmb_body *body, uint32_t first, uint32_t end, bool dented) {
+    lmb_yield yield = lmb_yield_of(body);
+    for (uint32_t g = first; g < end; g++)
+        for (size_t lane = 0, lanes = body->shape->cell_colors.lanes[g]; lane < lanes; lane += LMB_LANES)
+            solve_tetrahedra(body->shifts, &body->shape->cells[g], &body->cells[g], lane,
+                             dented ? &body->dents[g] : NULL, yield);
+}
+
+/* Compiled twice, so that a body without dents pays nothing for them. */
 static void solve_cells(void *data, uint32_t first, uint32_t end) {
     const lmb_color_job *job = data;
-    const lmb_body *body = job->body;
-    for (uint32_t g = job->first_group + first; g < job->first_group + end; g++)
-        for (size_t lane = 0, lanes = body->shape->cell_colors.lanes[g]; lane < lanes; lane += LMB_LANES)
-            solve_tetrahedra(body->shifts, &body->shape->cells[g], &body->cells[g], lane);
+    if (job->body->dents)
+        solve_cell_groups(job->body, job->first_group + first, job->first_group + end, true);
+    else
+        solve_cell_groups(job->body, job->first_group + first, job->first_group + end, false);
 }
 
 const lmb_constraint_kernels LMB_PER_SIMD(lmb_bend_kernels) = {span_bends, solve_bends};

@@ -8,8 +8,6 @@
 #define WELD_TOLERANCE 1e-5f
 /* Area ÷ the hinge's length squared. A thinner triangle's normal is mostly rounding. */
 #define THINNEST_WING 0.005f
-#define LEAST_EDGE_WEIGHT 0.1f
-#define MOST_EDGE_WEIGHT 4.0f
 /* Distances tried in all, in finding particles for the vertices that are in no triangle. */
 #define RIDER_SEARCH_BUDGET 30000000u
 
@@ -73,8 +71,6 @@ static bool keep_distinct_triangles(sheet *s, lmb_error *error) {
     return true;
 }
 
-/* An edge is as stiff as the area beside it ÷ its length squared (Van Gelder 1998), which gives the sheet the same
- * stiffness at any resolution. */
 static bool add_edges_and_bends(sheet *s, lmb_error *error) {
     lmb_particles_desc *p = s->particles;
     size_t side_count = 3 * (size_t)p->triangle_count, most_edges = side_count + p->particle_count;
@@ -89,7 +85,7 @@ static bool add_edges_and_bends(sheet *s, lmb_error *error) {
         uint32_t low = sides[first].low, high = sides[first].high, wing = LMB_NONE;
         float length = lmb_v3_length(lmb_v3_sub(p->positions[high], p->positions[low])), weight = 0;
         for (size_t i = first; i < end; i++) {
-            float share = lmb_face_area(p->positions, (uint32_t[]){low, high, sides[i].apex}) / (length * length);
+            float share = lmb_sheet_wing_share(p->positions, &sides[i]);
             weight += share;
             if (!(share > THINNEST_WING)) continue;
             if (wing != LMB_NONE) {
@@ -100,7 +96,7 @@ static bool add_edges_and_bends(sheet *s, lmb_error *error) {
         }
         edges[p->edge_count][0] = low;
         edges[p->edge_count][1] = high;
-        s->edge_weights[p->edge_count++] = lmb_clamp(weight, LEAST_EDGE_WEIGHT, MOST_EDGE_WEIGHT);
+        s->edge_weights[p->edge_count++] = lmb_sheet_edge_weight(weight);
         total_length += length;
     }
     s->shape->spacing = p->edge_count ? (float)(total_length / p->edge_count) : 0;
@@ -166,7 +162,11 @@ bool lmb_weld_surface(lmb_rest_shape *shape, const lmb_soft_surface *surface, lm
 bool lmb_build_sheet(lmb_rest_shape *shape, const lmb_soft_surface *surface, lmb_embedding *embedding,
                      lmb_arena *scratch, lmb_error *error) {
     sheet s = {.shape = shape, .particles = &shape->view.particles, .surface = surface, .scratch = scratch};
-    if (!lmb_weld_surface(shape, surface, embedding, scratch, error) || !add_edges_and_bends(&s, error) ||
+    shape->faces =
+        lmb_arena_copy(&shape->arena, surface->triangles, surface->triangle_count, sizeof(uint32_t[3]), error);
+    shape->face_count = surface->triangle_count;
+    if (!shape->faces || !lmb_weld_surface(shape, surface, embedding, scratch, error) ||
+        !add_edges_and_bends(&s, error) ||
         !lmb_shape_finish(shape, &(lmb_shape_details){.edge_weights = s.edge_weights}, scratch, error))
         return false;
     if (shape->view.kind == LMB_SOFT_BALLOON && !shape->gas.first_step)

@@ -4,7 +4,9 @@
 #include <limber/snapshot.h>
 
 #include "soft/material.h"
+#include "soft/plastic/dents.h"
 #include "soft/rules.h"
+#include "soft/tear/tear.h"
 #include "soft/world.h"
 
 #include <float.h>
@@ -123,6 +125,7 @@ static void archive_hold(lmb_body *body, uint32_t particle_count, lmb_archive *a
 }
 
 static void archive_body(lmb_body *body, lmb_archive *archive) {
+    lmb_dents_archive(body, archive);
     uint32_t count = body->shape->view.particles.particle_count;
     archive_material(body, archive);
     archive_particles(body, count, archive);
@@ -153,7 +156,7 @@ static lmb_roster archive_bodies(lmb_world *world, double time, lmb_archive *arc
     lmb_roster bodies = lmb_roster_archive(&world->bodies, &BODIES, time, archive);
     for (uint32_t i = 0; i < bodies.count && !archive->failed; i++) {
         lmb_body **body = lmb_roster_item(&bodies, i);
-        if (body) archive_body(*body, archive);
+        if (body) archive_body(lmb_tears_archive(world, *body, archive), archive);
         lmb_archive_require(archive, body || !(lmb_roster_generation(&bodies, i) & 1), "a body");
     }
     if (lmb_archive_loads(archive)) settle_bodies(world, &bodies);

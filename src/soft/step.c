@@ -7,6 +7,7 @@
 #include "soft/material.h"
 #include "soft/rules.h"
 #include "soft/solve.h"
+#include "soft/tear/tear.h"
 #include "soft/touch.h"
 #include "soft/untangle.h"
 #include "soft/world.h"
@@ -122,5 +123,6 @@ bool lmb_world_step(lmb_world *world, float seconds, lmb_error *error) {
     if (any_shared) lmb_team_run(world->settings.context, step_shared_bodies, world);
     lmb_parallel_for(world->settings.context, world->bodies.count, 1, step_whole_bodies, world);
     lmb_colliders_end_step(world, seconds);
+    lmb_world_tear(world);
     return true;
 }

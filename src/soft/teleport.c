@@ -1,6 +1,7 @@
 /* Moving a body without its feeling the move. */
 #include "base/check.h"
 #include "base/placement.h"
+#include "soft/plastic/dents.h"
 #include "soft/rules.h"
 #include "soft/world.h"
 
@@ -49,6 +50,7 @@ bool lmb_body_teleport(lmb_world *world, lmb_body_id id, lmb_vec3 position, lmb_
     if (reset) {
         lmb_body_let_go(world, id);
         forget_motion(body);
+        lmb_dents_clear(body);
         lmb_body_place_at_rest(body, position, rotation);
     } else {
         carry(body, position, turn);

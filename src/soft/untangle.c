@@ -3,6 +3,7 @@
  * since the load may be the cause and the body would twitch. */
 #include "soft/untangle.h"
 
+#include "soft/plastic/dents.h"
 #include "soft/rules.h"
 
 enum { STEPS_BETWEEN_CHECKS = 12, CHECKS_BEFORE_EASING = 3, CLEAN_CHECKS_BEFORE_REARMING = 8, EASING_STEPS = 16 };
@@ -22,7 +23,8 @@ static bool is_mangled(const lmb_vec3 axes[3], float inverse_determinant, float 
     return under_load ? volume < 0 : volume < SQUEEZED_VOLUME || stretch > WRUNG_STRETCH;
 }
 
-static bool cell_is_mangled(const lmb_body *body, const lmb_cell_group *group, size_t lane, bool under_load) {
+static bool cell_is_mangled(const lmb_body *body, uint32_t g, size_t lane, bool under_load) {
+    const lmb_cell_group *group = &body->shape->cells[g];
     lmb_vec3 axes[3];
     for (int i = 0; i < 3; i++)
         axes[i] =
@@ -30,19 +32,21 @@ static bool cell_is_mangled(const lmb_body *body, const lmb_cell_group *group, s
     float stretch = 0;
     for (int i = 0; i < 9; i++)
         stretch += group->metric[lmb_metric_row(i / 3, i % 3)][lane] * lmb_v3_dot(axes[i / 3], axes[i % 3]);
+    if (body->dents) stretch = lmb_dented_stretch(&body->dents[g], lane, axes);
     return is_mangled(axes, group->inverse_determinant[lane], stretch, under_load);
 }
 
 /* By its modes as the last step began, which is recent enough. */
-static bool block_is_mangled(const lmb_block_scales *scales, const lmb_block_state *state, size_t lane,
-                             bool under_load) {
+static bool block_is_mangled(const lmb_body *body, uint32_t g, size_t lane, bool under_load) {
+    const lmb_block_scales *scales = &body->shape->block_scales;
     lmb_vec3 axes[3];
     float stretch = 0;
     for (int a = 0; a < 3; a++) {
-        const float *mode = state->modes[(1 << a) - 1] + lane;
+        const float *mode = body->blocks[g].modes[(1 << a) - 1] + lane;
         axes[a] = lmb_v3(mode[0], mode[LMB_GROUP], mode[2 * LMB_GROUP]);
         stretch += scales->of_mode[1 << a] * lmb_v3_dot(axes[a], axes[a]);
     }
+    if (body->dents) stretch = lmb_dented_stretch(&body->dents[g], lane, axes);
     return is_mangled(axes, scales->inverse_determinant, stretch, under_load);
 }
 
@@ -52,11 +56,10 @@ static uint32_t count_mangled(const lmb_body *body, bool under_load) {
     uint32_t count = 0;
     for (uint32_t g = 0; g < shape->cell_colors.group_count; g++)
         for (size_t lane = 0; lane < shape->cell_colors.lanes[g]; lane++)
-            count += cell_is_mangled(body, &shape->cells[g], lane, under_load);
+            count += cell_is_mangled(body, g, lane, under_load);
     for (uint32_t g = 0; g < shape->block_colors.group_count; g++)
         for (size_t lane = 0; lane < shape->block_colors.lanes[g]; lane++)
-            count +=
-                LMB_TETRAHEDRA_PER_BLOCK * block_is_mangled(&shape->block_scales, &body->blocks[g], lane, under_load);
+            count += LMB_TETRAHEDRA_PER_BLOCK * block_is_mangled(body, g, lane, under_load);
     return count;
 }
 

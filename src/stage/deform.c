@@ -1,7 +1,7 @@
 /* From posed nodes to vertices: morph, then skin, then waves. */
 #include "base/parallel.h"
 #include "deform/pose_bounds.h"
-#include "stage/stage.h"
+#include "stage/torn.h"
 
 static lmb_mat4 translation(lmb_vec3 v) { return (lmb_mat4){{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, v.x, v.y, v.z, 1}}; }
 
@@ -65,6 +65,7 @@ static lmb_bounds bounds_for_shader(const lmb_part *part) {
 
 static lmb_bounds bounds_of(const lmb_part *part) {
     const lmb_vertices *vertices = &part->vertices;
+    if (part->torn) return lmb_bounds_of_points(part->torn->out.positions, vertices->count + part->torn->copy_count);
     if (vertices->droplet_count) return vertices->bounds;
     if (vertices->remeshed && !vertices->count) return lmb_bounds_empty();
     if (!vertices->deformed) return lmb_mesh_bounds(vertices->mesh);
@@ -89,6 +90,7 @@ void lmb_part_deform(const lmb_graph *graph, const lmb_actor *actor, lmb_part *p
     part->overflowed = part->overflowed || !is_finite(vertices);
     vertices->visible =
         lmb_node_is_visible(graph, vertices->node) && !part->overflowed && (!part->binding || part->binding->alive);
+    if (part->torn) lmb_part_show_torn(part);
 }
 
 static void fill_palette(const lmb_graph *graph, lmb_actor *actor) {

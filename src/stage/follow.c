@@ -3,6 +3,7 @@
 #include "stage/follow.h"
 
 #include "base/placement.h"
+#include "stage/torn.h"
 
 #include <string.h>
 
@@ -133,10 +134,11 @@ static bool read_follower(lmb_stage *stage, const lmb_actor *actor, lmb_soft_bin
     binding->transform =
         lmb_mat4_from_transform(&(lmb_transform){actor->placement.position, actor->placement.rotation, {1, 1, 1}});
     bool posed = take_palette(stage, actor, own), edited = take_meshes(stage, binding, own);
-    if (lmb_binding_stays(binding, body.asleep, posed || edited)) return true;
+    if (lmb_binding_lags_tears(stage, binding) || lmb_binding_stays(binding, body.asleep, posed || edited)) return true;
     for (uint32_t p = 0; p < binding->part_count; p++) {
         lmb_vertex_arrays slice = lmb_part_slice(binding->parts[p]);
         pose_part(actor, binding->parts[p], own->palette, &slice);
+        if (binding->parts[p]->torn) slice = lmb_part_spread_torn(binding->parts[p]);
         own->streams[p] = lmb_vertex_arrays_streams(&slice);
     }
     return lmb_body_add_offsets(stage->world, binding->body, body.asleep ? 1 : stage->clock.blend, own->streams,

@@ -1,5 +1,6 @@
 /* What users may ask of an actor. */
 #include "stage/swing.h"
+#include "stage/torn.h"
 
 /* A stale id gets an actor with nothing in it. */
 static const lmb_actor *actor_of(const lmb_stage *stage, lmb_actor_id id) {
@@ -57,7 +58,7 @@ int lmb_actor_part_count(const lmb_stage *stage, lmb_actor_id id) { return (int)
 
 const lmb_vertices *lmb_actor_vertices(const lmb_stage *stage, lmb_actor_id id, int part) {
     const lmb_part *found = part_of(stage, id, part);
-    return found ? &found->vertices : NULL;
+    return found ? lmb_part_shown(found) : NULL;
 }
 
 uint32_t lmb_vertices_face_count(const lmb_vertices *part) {
@@ -101,6 +102,6 @@ lmb_bounds lmb_actor_bounds(const lmb_stage *stage, lmb_actor_id id) {
     lmb_bounds bounds = lmb_bounds_empty();
     for (uint32_t p = 0; p < actor->part_count; p++)
         if (actor->parts[p].vertices.visible)
-            bounds = lmb_bounds_union(bounds, world_bounds(stage, &actor->parts[p].vertices));
+            bounds = lmb_bounds_union(bounds, world_bounds(stage, lmb_part_shown(&actor->parts[p])));
     return bounds;
 }

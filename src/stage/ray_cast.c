@@ -1,5 +1,5 @@
 #include "deform/ray.h"
-#include "stage/stage.h"
+#include "stage/torn.h"
 
 /* Takes the droplet for a sphere, which lies inside the blended surface. Its index stands for the face. */
 static bool try_droplet(lmb_ray_search *search, const lmb_vertices *part, uint32_t index) {
@@ -57,7 +57,7 @@ bool lmb_stage_ray_cast(const lmb_stage *stage, const lmb_ray *ray, lmb_stage_hi
         const lmb_actor *actor = lmb_slots_at(&stage->actors, id.index);
         for (uint32_t p = 0; p < actor->part_count; p++) {
             bool nearer = false;
-            if (!try_part(stage, &search, &actor->parts[p].vertices, &nearer, error))
+            if (!try_part(stage, &search, lmb_part_shown(&actor->parts[p]), &nearer, error))
                 return lmb_blame_actor(error, actor->name);
             if (nearer)
                 nearest =

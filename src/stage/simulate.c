@@ -2,6 +2,7 @@
 #include "base/check.h"
 #include "base/parallel.h"
 #include "stage/follow.h"
+#include "stage/torn.h"
 
 /* Reading a body touches only that body and its actor, so threads may read different actors at once. */
 static void read_bodies(lmb_stage *stage, const lmb_actor *actor, bool large) {
@@ -24,6 +25,7 @@ static void finish_reading(lmb_stage *stage, const lmb_actor *actor) {
 }
 
 void lmb_actor_read_bodies(lmb_stage *stage, lmb_actor *actor) {
+    lmb_actor_follow_tears(stage, actor);
     read_bodies(stage, actor, false);
     finish_reading(stage, actor);
 }
@@ -62,6 +64,10 @@ void lmb_stage_simulate(lmb_stage *stage) {
     }
     for (uint32_t steps = stage->clock.steps; steps > 0; steps--) step(stage, steps);
     if (!any_bodies) return;
+    for (uint32_t index = 0; index < stage->actors.count; index++) {
+        const lmb_actor *actor = lmb_slots_at(&stage->actors, index);
+        if (actor) lmb_actor_follow_tears(stage, actor);
+    }
     lmb_parallel_for(stage->context, stage->actors.count, 1, read_small_bodies, stage);
     for (uint32_t index = 0; index < stage->actors.count; index++) {
         const lmb_actor *actor = lmb_slots_at(&stage->actors, index);

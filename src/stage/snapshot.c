@@ -5,6 +5,7 @@
 #include "soft/snapshot.h"
 #include "stage/follow.h"
 #include "stage/swing.h"
+#include "stage/torn.h"
 
 #include <float.h>
 
@@ -175,6 +176,7 @@ static void show(lmb_stage *stage) {
         lmb_actor *actor = lmb_slots_at(&stage->actors, index);
         if (!actor) continue;
         lmb_actor_own_nodes(stage, actor);
+        lmb_actor_follow_tears(stage, actor);
         for (lmb_soft_binding *soft = actor->soft; soft < actor->soft + actor->soft_count; soft++) {
             soft->asleep = false;
             if (!soft->kind->poses_nodes) soft->kind->read(stage, actor, soft);

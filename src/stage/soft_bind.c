@@ -2,6 +2,7 @@
 #include "anim/model.h"
 #include "base/check.h"
 #include "stage/follow.h"
+#include "stage/torn.h"
 
 /* Descs are numbered from 1: `soft`, then `more_soft`. */
 enum { UNCLAIMED = 0, LEFT_OUT = -1 };
@@ -178,6 +179,7 @@ bool lmb_actor_bind_soft(lmb_stage *stage, lmb_actor *actor, const lmb_actor_des
 void lmb_actor_free_soft(lmb_stage *stage, lmb_actor *actor) {
     for (uint32_t s = 0; s < actor->soft_count; s++) {
         if (actor->soft[s].kind->free) actor->soft[s].kind->free(stage, &actor->soft[s]);
+        lmb_binding_free_torn(&actor->soft[s]);
         lmb_world_remove_body(stage->world, actor->soft[s].body);
         lmb_soft_shape_drop(stage, actor->soft[s].shape);
         lmb_vertex_arrays_free(stage->context, &actor->soft[s].out);

@@ -1,6 +1,6 @@
 /* Bodies that carry their parts' own vertices, with pins that follow the actor's root. */
 #include "base/placement.h"
-#include "stage/stage.h"
+#include "stage/torn.h"
 
 static bool same_placement(lmb_placement a, lmb_placement b) {
     return lmb_same_vec3(a.position, b.position) && lmb_same_rotation(a.rotation, b.rotation);
@@ -124,11 +124,13 @@ static bool bind_surface(lmb_stage *stage, lmb_actor *actor, lmb_soft_binding *b
 }
 
 static bool read_surface(lmb_stage *stage, const lmb_actor *actor, lmb_soft_binding *binding) {
-    lmb_vertex_streams out = lmb_vertex_arrays_streams(&binding->out);
+    if (lmb_binding_lags_tears(stage, binding)) return true;
+    lmb_vertex_streams out = lmb_vertex_arrays_streams(binding->torn ? &binding->torn->all : &binding->out);
     bool asleep = lmb_body_data(stage->world, binding->body).asleep;
     if (!lmb_binding_stays(binding, asleep, false) &&
         !lmb_body_vertices(stage->world, binding->body, asleep ? 1 : stage->clock.blend, &out, NULL))
         return false;
+    if (binding->torn && !binding->resting) lmb_binding_deal_torn(binding);
     binding->transform = lmb_binding_to_world(stage, actor, binding);
     return true;
 }

@@ -40,24 +40,26 @@ typedef struct lmb_soft_binding {
     uint32_t poke_count;
     lmb_cut_desc *cuts; /* In metres about the root. */
     uint32_t cut_count;
+    struct lmb_torn *torn; /* NULL until its body first tears. */
 } lmb_soft_binding;
 
 typedef struct lmb_part {
     lmb_vertices vertices;
     lmb_prepared_mesh *prepared;
-    lmb_node_content *content; /* Keeps `vertices.material` good. */
-    lmb_soft_binding *binding; /* Of the body that moves it, in whatever way. */
-    lmb_soft_binding *soft;    /* The same, if that supplies its vertices. Then `out` and `skin` are unused. */
-    lmb_vertex_arrays out;     /* Absent if nothing can deform it. */
-    lmb_vertex_arrays dented;  /* For a poke part: its body's vertices, in the mesh's space. */
-    lmb_mat4 mesh_to_shape;    /* For a poke part. */
-    uint32_t first_vertex;     /* Among its body's. */
-    float *weights;            /* One per morph target. */
-    lmb_skin skin;             /* As of this update; no joints if the part is not skinned. */
-    size_t first_matrix;       /* Of its skin, in the actor's palette. */
-    bool in_shader;            /* Its morphing and skinning are left to one. */
-    bool holds_decoded;        /* It is one of `prepared->holders`. */
-    bool overflowed, warned;   /* Its pose is too large for floats, so it is hidden. */
+    lmb_node_content *content;  /* Keeps `vertices.material` good. */
+    lmb_soft_binding *binding;  /* Of the body that moves it, in whatever way. */
+    lmb_soft_binding *soft;     /* The same, if that supplies its vertices. Then `out` and `skin` are unused. */
+    lmb_vertex_arrays out;      /* Absent if nothing can deform it. */
+    lmb_vertex_arrays dented;   /* For a poke part: its body's vertices, in the mesh's space. */
+    lmb_mat4 mesh_to_shape;     /* For a poke part. */
+    uint32_t first_vertex;      /* Among its body's. */
+    float *weights;             /* One per morph target. */
+    lmb_skin skin;              /* As of this update; no joints if the part is not skinned. */
+    size_t first_matrix;        /* Of its skin, in the actor's palette. */
+    bool in_shader;             /* Its morphing and skinning are left to one. */
+    bool holds_decoded;         /* It is one of `prepared->holders`. */
+    bool overflowed, warned;    /* Its pose is too large for floats, so it is hidden. */
+    struct lmb_torn_part *torn; /* NULL while it is whole. */
 } lmb_part;
 
 typedef struct lmb_water {

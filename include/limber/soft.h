@@ -144,7 +144,8 @@ LMB_API void lmb_world_destroy(lmb_world *world);
 LMB_API lmb_world_desc lmb_world_settings(const lmb_world *world);
 /** Changes everything but the context. */
 LMB_API bool lmb_world_set_settings(lmb_world *world, const lmb_world_desc *desc, lmb_error *error);
-/** Advances by 0 to 0.1 seconds. Allocates nothing. Keep the step constant: 1/60 is what the defaults are made for. */
+/** Advances by 0 to 0.1 seconds. Allocates only for cloth that tears.
+ *  Keep the step constant: 1/60 is what the defaults are made for. */
 LMB_API bool lmb_world_step(lmb_world *world, float seconds, lmb_error *error);
 /** Of every body's positions and velocities, for checking that two runs agree. */
 LMB_API uint64_t lmb_world_hash(const lmb_world *world);
@@ -191,7 +192,7 @@ typedef struct lmb_body_view {
     bool asleep;
 } lmb_body_view;
 
-/** The pointers are valid until the body is removed; their content changes with each step. */
+/** The pointers are valid until the body is removed or tears; their content changes with each step. */
 LMB_API lmb_body_view lmb_body_data(const lmb_world *world, lmb_body_id id);
 
 /** Writes the body's vertices, relative to its origin. `blend` runs from 0, before the last step, to 1, after it.

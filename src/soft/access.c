@@ -3,6 +3,7 @@
 #include "base/placement.h"
 #include "deform/streams.h"
 #include "soft/material.h"
+#include "soft/plastic/dents.h"
 #include "soft/rules.h"
 #include "soft/world.h"
 
@@ -41,6 +42,7 @@ bool lmb_body_set_material(lmb_world *world, lmb_body_id id, const lmb_soft_mate
         return false;
     /* A material that is read and written back must not turn its defaults into demands. */
     if (lmb_material_same(*material, lmb_material_describe(body->material))) return true;
+    if (!lmb_dents_prepare(body, material, error)) return false;
     lmb_body_use_material(body, material);
     return true;
 }

@@ -3,7 +3,9 @@
 #include "base/check.h"
 #include "soft/kernels.h"
 #include "soft/material.h"
+#include "soft/plastic/dents.h"
 #include "soft/rules.h"
+#include "soft/tear/tear.h"
 
 static bool check_desc(const lmb_body_desc *desc, lmb_error *error) {
     if (!desc || !desc->shape) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "shape is NULL; a body needs a rest shape");
@@ -95,7 +97,7 @@ static bool set_up(lmb_body *body, const lmb_body_desc *desc, lmb_error *error) 
     lmb_body_measure(body);
     lmb_body_recenter(body);
     lmb_body_use_material(body, &desc->material);
-    return true;
+    return lmb_dents_prepare(body, &desc->material, error);
 }
 
 lmb_body *lmb_body_create(const lmb_context *context, const lmb_body_desc *desc, lmb_error *error) {
@@ -113,6 +115,8 @@ lmb_body *lmb_body_create(const lmb_context *context, const lmb_body_desc *desc,
 
 void lmb_body_destroy(lmb_body *body) {
     if (!body) return;
+    lmb_tear_free(body);
+    lmb_free(body->arena.context, body->dents);
     lmb_rest_shape_unref(body->shape);
     lmb_free(body->arena.context, body->meeting);
     lmb_free(body->arena.context, body->hold);

@@ -146,6 +146,15 @@ static bool is_ringing(const lmb_body *body) {
     return false;
 }
 
+/* Advancing may turn their zeros negative, which would show in the world's hash and not in a snapshot. */
+static void clear_spare_lanes(lmb_body *body) {
+    lmb_poke_motion *groups = ((lmb_poke_state *)body->state)->groups;
+    for (uint32_t i = body->shape->view.particles.particle_count; i < body->shape->group_count * LMB_GROUP; i++) {
+        lmb_rows_set(groups[i / LMB_GROUP].offset, i, lmb_v3(0, 0, 0));
+        lmb_rows_set(groups[i / LMB_GROUP].rate, i, lmb_v3(0, 0, 0));
+    }
+}
+
 static void step(const lmb_world *world, lmb_body *body, lmb_team *team) {
     (void)world;
     lmb_poke *own = body->own;
@@ -158,6 +167,7 @@ static void step(const lmb_world *world, lmb_body *body, lmb_team *team) {
     lmb_quat last_rotation = state->rotation;
     take_place(body);
     lmb_team_for(team, own->chunk_count, CHUNK_GRAIN, kernels_of(body)->advance, body);
+    clear_spare_lanes(body);
     if (body->hold) lmb_poke_follow_hand(body);
     if (lmb_poke_meet_solids(body, last_middle, last_rotation) || body->hold || is_ringing(body)) {
         state->swell = swell_to_keep_volume(body, team);

@@ -62,6 +62,8 @@ typedef struct lmb_scene_file {
     lmb_md2_desc *md2;        /**< One per object, or NULL: how its model was loaded. Only saving needs them. */
     /** One per object, or NULL: what an object is whose path is NULL. Only saving needs them. */
     lmb_shape_model_desc *shapes;
+    /** One per collider, or NULL: the model that a mesh collider was made from. Only saving needs them. */
+    const char **collider_paths;
 } lmb_scene_file;
 
 /** Reads a scene file, as docs/scene-files.md describes it, and loads its models, each once. `desc` may be NULL. */

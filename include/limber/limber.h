@@ -18,10 +18,11 @@
 #include <limber/math.h>
 #include <limber/mesh.h>
 #include <limber/mixer.h>
+#include <limber/play.h>
 #include <limber/rig.h>
 #include <limber/scene.h>
-#include <limber/snapshot.h>
 #include <limber/skinned.h>
+#include <limber/snapshot.h>
 #include <limber/soft.h>
 #include <limber/springs.h>
 #include <limber/stage.h>
@@ -29,5 +30,6 @@
 #include <limber/worn.h>
 #include <limber/touching.h>
 #include <limber/tearing.h>
+#include <limber/touching.h>
 
 #endif

@@ -19,7 +19,8 @@ lmb_body_view lmb_body_data(const lmb_world *world, lmb_body_id id) {
                            .material = lmb_material_describe(body->material),
                            .substeps = body->substeps,
                            .last_positions = body->last_positions,
-                           .asleep = body->asleep};
+                           .asleep = body->asleep,
+                           .joint_count = body->shape->joint_count};
 }
 
 bool lmb_body_vertices(lmb_world *world, lmb_body_id id, float blend, const lmb_vertex_streams *out, lmb_error *error) {

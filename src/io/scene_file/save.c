@@ -77,11 +77,24 @@ static bool describe_source(lmb_field_reader *reader, const lmb_scene_file *file
     return !skin || !*skin || name_file(reader, path, skin, object, "skin");
 }
 
+static bool name_collider(lmb_field_reader *reader, const lmb_scene_file *file, uint32_t index, const char *path,
+                          json_t *collider) {
+    if (file->colliders[index].shape != LMB_COLLIDER_MESH) return true;
+    const char *model = file->collider_paths ? file->collider_paths[index] : NULL;
+    snprintf(reader->place, sizeof reader->place, "colliders[%u].model", index);
+    if (!model || !*model)
+        return lmb_value_fail(reader, LMB_ERROR_ARGUMENT, "has no path in lmb_scene_file.collider_paths");
+    return name_file(reader, path, model, collider, "model");
+}
+
 static bool describe(const lmb_scene_file *file, const char *path, lmb_arena *arena, json_t **root, lmb_error *error) {
     if (!lmb_scene_to_json(file, arena, root, error)) return false;
     lmb_field_reader reader = {.arena = arena, .error = error};
     for (uint32_t index = 0; index < file->object_count; index++)
         if (!describe_source(&reader, file, index, path, json_array_get(json_object_get(*root, "objects"), index)))
+            return false;
+    for (uint32_t index = 0; index < file->collider_count; index++)
+        if (!name_collider(&reader, file, index, path, json_array_get(json_object_get(*root, "colliders"), index)))
             return false;
     /* The reader knows each value's range. */
     if (lmb_scene_from_json(*root, arena, &(lmb_scene_file){0}, error)) return true;

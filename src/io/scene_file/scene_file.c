@@ -2,6 +2,7 @@
 #include "io/file.h"
 #include "io/md2/md2.h"
 #include "io/scene_file/schema.h"
+#include "io/scene_file/solid_model.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -108,6 +109,38 @@ static bool load_models(owned_scene *scene, const json_t *objects, const lmb_loa
     return complete && check_md2_is_used(&scene->file, &desc->md2, error);
 }
 
+/* Colliders of one model share its triangles. `first_users` maps each path so far to a collider that has them. */
+static bool load_collider(owned_scene *scene, uint32_t index, const char *name, json_t *first_users,
+                          const lmb_load_desc *desc, lmb_error *error) {
+    lmb_collider_desc *collider = &scene->file.colliders[index];
+    const char *path = scene->file.collider_paths[index] = path_in_scene(scene, name, error);
+    if (!path) return false;
+    const json_t *first = json_object_get(first_users, name);
+    if (first) {
+        const lmb_collider_desc *twin = &scene->file.colliders[json_integer_value(first)];
+        collider->vertices = twin->vertices, collider->vertex_count = twin->vertex_count;
+        collider->triangles = twin->triangles, collider->triangle_count = twin->triangle_count;
+        return true;
+    }
+    if (json_object_set_new(first_users, name, json_integer(index)) != 0)
+        return LMB_FAIL(error, LMB_ERROR_MEMORY, "out of memory");
+    return lmb_load_solid_model(path, desc, &scene->arena, collider, error);
+}
+
+static bool load_colliders(owned_scene *scene, const json_t *colliders, const lmb_load_desc *desc, lmb_error *error) {
+    lmb_scene_file *file = &scene->file;
+    file->collider_paths = lmb_arena_allocate(&scene->arena, file->collider_count, sizeof(char *), error);
+    json_t *first_users = json_object();
+    bool complete = file->collider_paths != NULL;
+    for (uint32_t i = 0; complete && i < file->collider_count; i++) {
+        const char *name = json_string_value(json_object_get(json_array_get(colliders, i), "model"));
+        complete = !name || load_collider(scene, i, name, first_users, desc, error);
+        if (!complete) lmb_error_prefix(error, "colliders[%u].model", i);
+    }
+    json_decref(first_users);
+    return complete;
+}
+
 static bool read_scene(owned_scene *scene, const char *path, const lmb_load_desc *desc, lmb_error *error) {
     scene->file.stage.context = scene->arena.context = desc->context;
     scene->file.path = lmb_arena_string(&scene->arena, path, error);
@@ -117,6 +150,7 @@ static bool read_scene(owned_scene *scene, const char *path, const lmb_load_desc
     json_t *root = lmb_json_parse(text.data, text.size, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, error);
     lmb_free(desc->context, text.data);
     bool read = root && lmb_scene_from_json(root, &scene->arena, &scene->file, error) &&
+                load_colliders(scene, json_object_get(root, "colliders"), desc, error) &&
                 load_models(scene, json_object_get(root, "objects"), desc, error);
     json_decref(root);
     return read;

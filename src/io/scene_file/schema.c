@@ -5,54 +5,9 @@
 
 enum { VERSION = 1 };
 
-#define COLLIDER(member, reader, writer) FIELD(lmb_collider_desc, member, reader, writer)
 #define OBJECT(member, reader, writer) FIELD(lmb_actor_desc, member, reader, writer)
 #define WORLD(member, reader, writer)                                                                                  \
     .key = #member, .read = (reader), .write = (writer), MEMBER(lmb_scene_file, stage.world.member)
-
-static const char *const shape_names[] = {"plane", "sphere", "capsule", "box", NULL};
-
-static bool write_shape(lmb_field_reader *reader, const void *source, json_t **value) {
-    return lmb_write_text(reader, &shape_names[((const lmb_collider_desc *)source)->shape], value);
-}
-
-#define ANY_COLLIDER                                                                                                   \
-    {.key = "shape", .read = lmb_read_nothing, .write = write_shape},                                                  \
-        {COLLIDER(position, lmb_read_vector, lmb_write_vector)},                                                       \
-        {COLLIDER(rotation, lmb_read_rotation, lmb_write_rotation)}, {                                                 \
-        COLLIDER(friction, lmb_read_true_zero, lmb_write_number)                                                       \
-    }
-
-static const lmb_field collider_fields[][7] = {
-    [LMB_COLLIDER_PLANE] = {ANY_COLLIDER, {COLLIDER(normal, lmb_read_direction, lmb_write_vector)}},
-    [LMB_COLLIDER_SPHERE] = {ANY_COLLIDER, {COLLIDER(radius, lmb_read_positive, lmb_write_number), .required = true}},
-    [LMB_COLLIDER_CAPSULE] = {ANY_COLLIDER,
-                              {COLLIDER(radius, lmb_read_positive, lmb_write_number), .required = true},
-                              {COLLIDER(half_height, lmb_read_non_negative, lmb_write_number)}},
-    [LMB_COLLIDER_BOX] = {ANY_COLLIDER,
-                          {COLLIDER(half_extents, lmb_read_extents, lmb_write_vector), .required = true},
-                          {COLLIDER(radius, lmb_read_non_negative, lmb_write_number)}},
-};
-
-static bool read_shape(lmb_field_reader *reader, json_t *value, void *target) {
-    int shape;
-    if (!lmb_read_choice(reader, value, shape_names, &shape)) return false;
-    *(lmb_collider_shape *)target = (lmb_collider_shape)shape;
-    return true;
-}
-
-static bool read_collider(lmb_field_reader *reader, json_t *value, void *target) {
-    lmb_collider_desc *collider = target;
-    return lmb_read_field(reader, value, &(lmb_field){COLLIDER(shape, read_shape, NULL)}, collider) &&
-           lmb_read_fields(reader, value, collider_fields[collider->shape], collider);
-}
-
-static bool write_collider(lmb_field_reader *reader, const void *source, json_t **value) {
-    lmb_collider_shape shape = ((const lmb_collider_desc *)source)->shape;
-    if ((unsigned)shape > LMB_COLLIDER_BOX)
-        return lmb_value_fail(reader, LMB_ERROR_ARGUMENT, "has the unknown shape %d", (int)shape);
-    return lmb_write_fields(reader, collider_fields[shape], source, value);
-}
 
 LIST(hide, lmb_actor_desc, hide, hide_count, lmb_read_text, lmb_write_text)
 
@@ -67,16 +22,18 @@ static bool read_clip(lmb_field_reader *reader, json_t *value, void *target) {
     return true;
 }
 
-/* Models are loaded once the whole file has proved right. */
-static bool check_model(lmb_field_reader *reader, json_t *value, void *target) {
+bool lmb_check_model_path(lmb_field_reader *reader, json_t *value, void *target) {
     (void)target;
     return json_string_length(value) || lmb_value_expected(reader, value, "the path of a model");
 }
 
-/* Keeps the key's place, for the saver to fill or drop. */
-static bool reserve(lmb_field_reader *reader, const void *source, json_t **value) {
+bool lmb_reserve_key(lmb_field_reader *reader, const void *source, json_t **value) {
     (void)source;
     return lmb_write_made(reader, json_null(), value);
+}
+
+static bool read_inertia(lmb_field_reader *reader, json_t *value, void *target) {
+    return lmb_read_share(reader, value, target) && lmb_read_true_zero(reader, value, target);
 }
 
 static bool read_frame(lmb_field_reader *reader, json_t *value, void *target) {
@@ -122,8 +79,8 @@ static bool write_md2(lmb_field_reader *reader, const void *source, json_t **val
 
 static const lmb_field object_fields[] = {
     {OBJECT(name, lmb_read_text, lmb_write_text)},
-    {.key = "model", .read = check_model, .write = reserve},
-    {.key = "shape", .read = lmb_read_nothing, .write = reserve},
+    {.key = "model", .read = lmb_check_model_path, .write = lmb_reserve_key},
+    {.key = "shape", .read = lmb_read_nothing, .write = lmb_reserve_key},
     {.key = "skin", .read = lmb_read_nothing},
     {.key = "quake2_clips", .read = lmb_read_nothing},
     {.key = "ranges", .read = lmb_read_nothing},
@@ -132,6 +89,8 @@ static const lmb_field object_fields[] = {
     {OBJECT(rotation, lmb_read_rotation, lmb_write_rotation)},
     {OBJECT(scale, lmb_read_positive, lmb_write_number)},
     {OBJECT(dual_quaternions, lmb_read_flag, lmb_write_flag)},
+    {OBJECT(inertia, read_inertia, lmb_write_number)},
+    {OBJECT(travel, lmb_read_vector, lmb_write_vector)},
     {.key = "hide", .read = read_hide, .write = write_hide},
     {.key = "soft", .read = lmb_read_softs, .write = lmb_write_softs},
     {.key = "springs", .read = lmb_read_chains, .write = lmb_write_chains},
@@ -148,8 +107,8 @@ static const lmb_field object_fields[] = {
 static bool read_object(lmb_field_reader *reader, json_t *value, void *target) {
     if (!lmb_read_fields(reader, value, object_fields, target)) return false;
     if (!json_object_get(value, "shape"))
-        return lmb_read_field(reader, value, &(lmb_field){.key = "model", .read = check_model, .required = true},
-                              target);
+        return lmb_read_field(reader, value,
+                              &(lmb_field){.key = "model", .read = lmb_check_model_path, .required = true}, target);
     const char *key = json_object_get(value, "model") ? "model" : NULL;
     for (const lmb_field *field = md2_fields; !key && field->key; field++)
         if (json_object_get(value, field->key)) key = field->key;
@@ -189,8 +148,6 @@ static bool write_objects(lmb_field_reader *reader, const void *source, json_t *
     return done;
 }
 
-LIST(colliders, lmb_scene_file, colliders, collider_count, read_collider, write_collider)
-
 static bool is_zero(lmb_vec3 v) { return v.x == 0 && v.y == 0 && v.z == 0; }
 
 static bool read_gravity(lmb_field_reader *reader, json_t *value, void *target) {
@@ -221,7 +178,8 @@ static const lmb_field scene_fields[] = {
     {WORLD(wind, lmb_read_vector, lmb_write_vector)},
     {WORLD(substeps, read_substeps, lmb_write_whole_number)},
     {WORLD(substep_budget, read_substeps, lmb_write_whole_number)},
-    {.key = "colliders", .read = read_colliders, .write = write_colliders},
+    {WORLD(disable_sleep, lmb_read_flag, lmb_write_flag)},
+    {.key = "colliders", .read = lmb_read_colliders, .write = lmb_write_colliders},
     {.key = "objects", .read = read_objects, .write = write_objects},
     {0},
 };

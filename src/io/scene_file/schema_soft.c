@@ -7,15 +7,7 @@
 #define MATERIAL(member, reader)                                                                                       \
     .key = #member, .read = (reader), .write = lmb_write_number, MEMBER(lmb_soft_desc, material.member)
 
-/* A feature that limber lacks may still be turned off. */
-static bool refuse_unless_off(lmb_field_reader *reader, json_t *value, void *target) {
-    (void)target;
-    return json_is_false(value) || lmb_value_fail(reader, LMB_ERROR_UNSUPPORTED, "is not supported");
-}
-
 static bool read_kind(lmb_field_reader *reader, json_t *value, void *target) {
-    if (json_is_string(value) && strcmp(json_string_value(value), "flesh") == 0)
-        return lmb_value_fail(reader, LMB_ERROR_UNSUPPORTED, "is \"flesh\", which is not supported");
     const char *names[16] = {0};
     for (int i = 0; i < 15 && lmb_soft_kind_name((lmb_soft_kind)(i + 1)); i++)
         names[i] = lmb_soft_kind_name((lmb_soft_kind)(i + 1));
@@ -64,19 +56,6 @@ static const lmb_field pin_fields[] = {
 RECORD(pin, pin_fields)
 LIST(pins, lmb_soft_desc, pins, pin_count, read_pin, write_pin)
 
-static const lmb_field poke_fields[] = {
-    {FIELD(lmb_poke_desc, time, lmb_read_seconds, lmb_write_seconds)},
-    {FIELD(lmb_poke_desc, period, lmb_read_seconds, lmb_write_seconds)},
-    {FIELD(lmb_poke_desc, point, lmb_read_vector, lmb_write_vector), .required = true},
-    {FIELD(lmb_poke_desc, direction, lmb_read_direction, lmb_write_vector)},
-    {FIELD(lmb_poke_desc, strength, lmb_read_signed_true_zero, lmb_write_number)},
-    {FIELD(lmb_poke_desc, radius, lmb_read_positive, lmb_write_number)},
-    {0},
-};
-
-RECORD(poke, poke_fields)
-LIST(pokes, lmb_soft_desc, pokes, poke_count, read_poke, write_poke)
-
 static bool read_bones(lmb_field_reader *reader, json_t *value, void *target) {
     if (!json_is_object(value)) return lmb_value_expected(reader, value, "an object, as in {\"spine\": 1}");
     lmb_soft_desc *soft = target;
@@ -85,7 +64,8 @@ static bool read_bones(lmb_field_reader *reader, json_t *value, void *target) {
     for (void *entry = json_object_iter(value); bones && entry; entry = json_object_iter_next(value, entry)) {
         lmb_soft_bone *bone = &bones[soft->bone_count++];
         bone->name = lmb_arena_string(reader->arena, json_object_iter_key(entry), reader->error);
-        lmb_field field = {.key = bone->name, .read = lmb_read_positive};
+        lmb_field field = {.key = bone->name,
+                           .read = soft->kind == LMB_SOFT_FLESH ? lmb_read_true_zero : lmb_read_positive};
         if (!bone->name || !lmb_read_field(reader, value, &field, &bone->softness)) return false;
     }
     return bones != NULL;
@@ -119,8 +99,18 @@ static const lmb_field soft_fields[] = {
     {SOFT(raymarch, lmb_read_flag, lmb_write_flag)},
     {.key = "parts", .read = read_some_parts, .write = write_parts},
     {.key = "bones", .read = read_bones, .write = write_bones},
+    {SOFT(other_bones, lmb_read_non_negative, lmb_write_number)},
     {.key = "pin", .read = read_pins, .write = write_pins},
-    {.key = "pokes", .read = read_pokes, .write = write_pokes},
+    {.key = "pokes", .read = lmb_read_pokes, .write = lmb_write_pokes},
+    {.key = "cuts", .read = lmb_read_cuts, .write = lmb_write_cuts},
+    {.key = "paint", .read = lmb_read_paints, .write = lmb_write_paints},
+    {SOFT(max_distance, lmb_read_positive, lmb_write_number)},
+    {SOFT(backstop, lmb_read_true_zero, lmb_write_number)},
+    {SOFT(velocity, lmb_read_vector, lmb_write_vector)},
+    {SOFT(force, lmb_read_vector, lmb_write_vector)},
+    {.key = "target_velocity", .read = lmb_read_target_velocity, .write = lmb_write_target_velocity},
+    {SOFT(self_collision, lmb_read_flag, lmb_write_flag)},
+    FILTER_FIELDS(lmb_soft_desc),
     {SOFT(cell_size, lmb_read_positive, lmb_write_number)},
     {MATERIAL(mass, lmb_read_positive)},
     {MATERIAL(density, lmb_read_positive)},
@@ -139,7 +129,8 @@ static const lmb_field soft_fields[] = {
     {MATERIAL(frequency, lmb_read_positive)},
     {MATERIAL(angular_drag, lmb_read_true_zero)},
     {MATERIAL(impact, lmb_read_true_zero)},
-    {.key = "self_collision", .read = refuse_unless_off},
+    {MATERIAL(tear_strain, lmb_read_positive)},
+    {MATERIAL(yield_strain, lmb_read_positive)},
     {0},
 };
 
@@ -147,13 +138,16 @@ static const lmb_field soft_fields[] = {
 enum {
     CAGE = 1 << LMB_SOFT_JELLY,
     SPRING_JELLY = 1 << LMB_SOFT_NONE,
+    CLOTH = 1 << LMB_SOFT_CLOTH,
+    SHEETS = CLOTH | 1 << LMB_SOFT_BALLOON,
+    FLESH = 1 << LMB_SOFT_FLESH,
     POKE = 1 << LMB_SOFT_POKE,
     FLUID = 1 << LMB_SOFT_FLUID,
     RIG = 1 << LMB_SOFT_RIG,
     ON_SPRINGS = SPRING_JELLY | POKE | FLUID | RIG
 };
 
-#define ELASTIC ~ON_SPRINGS, "a cage, cloth or balloon"
+#define ELASTIC ~ON_SPRINGS, "a cage, flesh, cloth or a balloon"
 
 static const struct key_use {
     const char *key;
@@ -164,7 +158,14 @@ static const struct key_use {
     {"planar", SPRING_JELLY, "jelly whose structure is pairs or edges"},
     {"droplet_count", FLUID, "fluid"},
     {"raymarch", FLUID, "fluid"},
-    {"bones", RIG, "a rig"},
+    {"bones", RIG | FLESH, "a rig or flesh"},
+    {"other_bones", FLESH, "flesh"},
+    {"paint", FLESH | CLOTH, "flesh or cloth"},
+    {"max_distance", CLOTH, "cloth"},
+    {"backstop", CLOTH, "cloth"},
+    {"cuts", SHEETS, "cloth or a balloon"},
+    {"tear_strain", SHEETS, "cloth or a balloon"},
+    {"yield_strain", CAGE, "jelly in a cage"},
     {"angular_drag", RIG, "a rig"},
     {"impact", POKE, "a poke body"},
     {"frequency", ON_SPRINGS, "poke, fluid, rig, and jelly whose structure is pairs or edges"},
@@ -179,6 +180,12 @@ static bool has_use_for(const lmb_soft_desc *soft, const struct key_use *use) {
     return use->kinds & (is_spring_jelly ? SPRING_JELLY : 1 << soft->kind);
 }
 
+static bool are_all_rigid(const lmb_soft_desc *soft) {
+    for (uint32_t i = 0; i < soft->bone_count; i++)
+        if (soft->bones[i].softness > LMB_ZERO) return false;
+    return soft->bone_count > 0;
+}
+
 static bool read_soft(lmb_field_reader *reader, json_t *value, void *target) {
     if (!lmb_read_fields(reader, value, soft_fields, target)) return false;
     for (const struct key_use *use = key_uses; use->key; use++) {
@@ -187,6 +194,8 @@ static bool read_soft(lmb_field_reader *reader, json_t *value, void *target) {
             return lmb_value_fail(reader, LMB_ERROR_FORMAT, "has the key \"%s\", which is only for %s", use->key,
                                   use->users);
     }
+    /* A list of rigid bones can only mean that the rest are soft. */
+    if (are_all_rigid(target) && !json_object_get(value, "other_bones")) ((lmb_soft_desc *)target)->other_bones = 1;
     return true;
 }
 

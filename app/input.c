@@ -61,6 +61,9 @@ bool restage_input(input *in, lmb_error *error) {
         const lmb_actor_desc *object = &in->scene.objects[i];
         in->simulated |= object->model && (object->soft.kind != LMB_SOFT_NONE || object->waves || has_springs(object));
     }
+    for (uint32_t i = 0; i < in->scene.collider_count; i++)
+        in->simulated |= lmb_v3_length(in->scene.colliders[i].velocity) > 0 ||
+                         lmb_v3_length(in->scene.colliders[i].angular_velocity) > 0;
     if (in->model && !place_lone_model(in, error)) return false;
     return restart_input(in, error);
 }

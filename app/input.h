@@ -40,13 +40,9 @@ static inline lmb_soft_desc *soft_of(lmb_actor_desc *object, uint32_t index) {
     return index ? (lmb_soft_desc *)&object->more_soft[index - 1] : &object->soft;
 }
 
-/* Of its soft descs. */
-static inline uint32_t count_falling(lmb_actor_desc *object) {
-    uint32_t count = 0;
-    for (uint32_t i = 0; i <= object->more_soft_count; i++)
-        count += soft_of(object, i)->kind != LMB_SOFT_NONE && soft_of(object, i)->kind != LMB_SOFT_POKE;
-    return count;
-}
+static inline float inertia_of(const lmb_actor_desc *object) { return object->inertia > 0 ? object->inertia : 1; }
+
+static inline bool needs_skin(lmb_soft_kind kind) { return kind == LMB_SOFT_RIG || kind == LMB_SOFT_FLESH; }
 
 /* It owns the chains too. */
 static inline lmb_bone_chain *chain_of(lmb_actor_desc *object, uint32_t index) {

@@ -64,36 +64,31 @@ static void drop_rays_if_any_misses(input *in) {
     }
 }
 
-static bool is_wholly_soft(input *in, bool *wholly, lmb_error *error) {
-    *wholly = count_falling(in->scene.objects) > in->scene.objects->more_soft_count;
-    if (!*wholly) return true;
-    for (uint32_t i = 0; i <= in->scene.objects->more_soft_count; i++)
-        if (!soft_of(in->scene.objects, i)->part_count) return true;
-    if (!restart_input(in, error)) return false;
-    lmb_actor_id actor = lmb_stage_next_actor(in->stage, (lmb_actor_id){0});
-    for (int i = 0; i < lmb_actor_part_count(in->stage, actor); i++)
-        if (lmb_actor_vertices(in->stage, actor, i)->visible && !lmb_actor_body(in->stage, actor, i).generation)
-            *wholly = false;
-    return true;
-}
-
-static bool place(input *in, lmb_collider_desc *floor, lmb_error *error) {
+static bool place(input *in, lmb_error *error) {
     lmb_actor_desc *object = in->scene.objects;
     lmb_bounds bounds;
-    bool dropped;
     if (!measure_unsimulated(in, &bounds, error)) return false;
-    for (uint32_t i = 0; i <= object->more_soft_count && !lmb_bounds_is_empty(bounds); i++)
+    bool empty = lmb_bounds_is_empty(bounds), dropped;
+    for (uint32_t i = 0; i <= object->more_soft_count && !empty; i++)
         if (soft_of(object, i)->kind == LMB_SOFT_POKE && !add_pokes(in, soft_of(object, i), bounds, error))
             return false;
+    /* A runner may start in the air, and its feet must not meet the floor that is there for its cape. */
+    double lowest = empty ? 0 : bounds.min.y;
+    double lowest_ever = empty ? 0 : measure_clips(in->stage, longest_clip(in->stage)).min.y;
     object->scale = metres_per_unit(in, bounds);
     in->units_per_metre = 1.0 / object->scale;
     drop_rays_if_any_misses(in);
-    if (!is_wholly_soft(in, &dropped, error)) return false;
-    double lowest = lmb_bounds_is_empty(bounds) ? 0 : bounds.min.y;
+    if (!restart_input(in, error)) return false;
+    part_motion freest = freest_motion(in->stage, &dropped);
+    if (freest == ANIMATED) return true;
+    lmb_collider_desc *floor = lmb_arena_allocate(&in->arena, 1, sizeof *floor, error);
+    if (!floor) return false;
     if (dropped)
         object->position.y = (float)((lmb_bounds_size(bounds) / 3.0 - lowest) * object->scale);
     else
-        floor->position.y = (float)(lowest * object->scale);
+        floor->position.y = (float)((freest == WORN ? lowest_ever : lowest) * object->scale);
+    in->floor = in->scene.colliders = floor;
+    in->scene.collider_count = 1;
     return true;
 }
 
@@ -109,12 +104,8 @@ static void unplace(input *in) {
 bool place_lone_model(input *in, lmb_error *error) {
     unplace(in);
     if (!in->simulated) return true;
-    lmb_collider_desc *floor = lmb_arena_allocate(&in->arena, 1, sizeof *floor, error);
     in->muted = true;
-    bool placed = floor && place(in, floor, error);
+    bool placed = place(in, error);
     in->muted = false;
-    if (!count_falling(in->scene.objects)) return placed;
-    in->floor = in->scene.colliders = floor;
-    in->scene.collider_count = floor ? 1 : 0;
     return placed;
 }

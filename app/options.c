@@ -39,10 +39,7 @@ static const char *kind_name(int kind) { return lmb_soft_kind_name((lmb_soft_kin
 
 static bool add_soft(options *to, const char *text, lmb_error *error) {
     int kind;
-    if (!parse_choice(text, kind_name, LMB_SOFT_NONE + 1, &kind, error)) {
-        if (strcmp(text, "flesh") == 0) lmb_error_prefix(error, "this kind is not supported");
-        return false;
-    }
+    if (!parse_choice(text, kind_name, LMB_SOFT_NONE + 1, &kind, error)) return false;
     /* The lists of parts lie end to end in one array, and those of bones in another. */
     soft_option *soft = &to->softs[to->soft_count++];
     soft->kind = (lmb_soft_kind)kind;
@@ -69,20 +66,54 @@ static bool add_name(name_list *list, const char *text, lmb_error *error) {
     return *text || LMB_FAIL(error, LMB_ERROR_ARGUMENT, "expected a name");
 }
 
-static bool add_part(options *to, const char *text, lmb_error *error) {
-    if (!to->soft_count) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "it must come after a --soft");
-    return add_name(&to->softs[to->soft_count - 1].parts, text, error);
-}
-
-static soft_option *last_soft(options *to, lmb_soft_kind kind, lmb_error *error) {
-    if (to->soft_count && to->softs[to->soft_count - 1].kind == kind) return &to->softs[to->soft_count - 1];
-    lmb_error_set(error, LMB_ERROR_ARGUMENT, "it must come after --soft %s", lmb_soft_kind_name(kind));
+/* The last --soft, if it is of either kind. */
+static soft_option *last_soft(options *to, lmb_soft_kind kind, lmb_soft_kind other, lmb_error *error) {
+    soft_option *last = to->soft_count ? &to->softs[to->soft_count - 1] : NULL;
+    if (last && (last->kind == kind || last->kind == other)) return last;
+    lmb_error_set(error, LMB_ERROR_ARGUMENT, "it must come after --soft %s%s%s", lmb_soft_kind_name(kind),
+                  other ? " or " : "", other ? lmb_soft_kind_name(other) : "");
     return NULL;
 }
 
+static bool check_follows_soft(const options *to, lmb_error *error) {
+    return to->soft_count || LMB_FAIL(error, LMB_ERROR_ARGUMENT, "it must come after a --soft");
+}
+
+static bool add_part(options *to, const char *text, lmb_error *error) {
+    return check_follows_soft(to, error) && add_name(&to->softs[to->soft_count - 1].parts, text, error);
+}
+
 static bool add_bone(options *to, const char *text, lmb_error *error) {
-    soft_option *soft = last_soft(to, LMB_SOFT_RIG, error);
+    soft_option *soft = last_soft(to, LMB_SOFT_RIG, LMB_SOFT_FLESH, error);
     return soft && add_name(&soft->bones, text, error);
+}
+
+static bool set_self_collision(options *to, const char *text, lmb_error *error) {
+    (void)text;
+    return check_follows_soft(to, error) && (to->softs[to->soft_count - 1].self_collision = true);
+}
+
+static bool set_tear(options *to, const char *text, lmb_error *error) {
+    soft_option *soft = last_soft(to, LMB_SOFT_CLOTH, LMB_SOFT_BALLOON, error);
+    return soft && parse_float(text, 0.001, 1000, &soft->tear_strain, error);
+}
+
+static bool set_yield(options *to, const char *text, lmb_error *error) {
+    soft_option *soft = last_soft(to, LMB_SOFT_JELLY, LMB_SOFT_NONE, error);
+    return soft && parse_float(text, 0.0001, 1000, &soft->yield_strain, error);
+}
+
+static const char *channel_name(int channel) {
+    static const char *const names[] = {"red", "green", "blue", "alpha", NULL};
+    return names[channel];
+}
+
+static bool set_paint(options *to, const char *text, lmb_error *error) {
+    soft_option *soft = last_soft(to, LMB_SOFT_FLESH, LMB_SOFT_CLOTH, error);
+    int channel;
+    if (!soft || !parse_choice(text, channel_name, 0, &channel, error)) return false;
+    soft->paint.source = (lmb_paint_source)(LMB_PAINT_RED + channel);
+    return true;
 }
 
 const char *structure_name(int structure) {
@@ -91,7 +122,7 @@ const char *structure_name(int structure) {
 }
 
 static bool set_structure(options *to, const char *text, lmb_error *error) {
-    soft_option *soft = last_soft(to, LMB_SOFT_JELLY, error);
+    soft_option *soft = last_soft(to, LMB_SOFT_JELLY, LMB_SOFT_NONE, error);
     int structure;
     if (!soft || !parse_choice(text, structure_name, 0, &structure, error)) return false;
     soft->structure = (lmb_jelly_structure)structure;
@@ -100,7 +131,7 @@ static bool set_structure(options *to, const char *text, lmb_error *error) {
 
 static bool set_raymarch(options *to, const char *text, lmb_error *error) {
     (void)text;
-    soft_option *soft = last_soft(to, LMB_SOFT_FLUID, error);
+    soft_option *soft = last_soft(to, LMB_SOFT_FLUID, LMB_SOFT_NONE, error);
     if (soft) soft->raymarch = true;
     return soft != NULL;
 }
@@ -252,14 +283,20 @@ static const option known_options[] = {
     {"--skin", "FILE", EVERY_COMMAND, "an MD2's skin (the one found beside it)", .set = set_skin},
     {"--split", "HOW", EVERY_COMMAND, "cut an MD2's frames into clips: quake2, or NAME=FIRST-LAST; repeatable",
      .set = add_split},
-    {"--soft", "KIND", EVERY_COMMAND, "simulate as jelly, cloth, balloon, poke, fluid or rig; repeatable",
+    {"--soft", "KIND", EVERY_COMMAND, "simulate as jelly, cloth, balloon, poke, fluid, rig or flesh; repeatable",
      .set = add_soft},
     {"--part", "NAME", EVERY_COMMAND, "limit the --soft before it to this mesh node; repeatable", .set = add_part},
     {"--structure", "HOW", EVERY_COMMAND, "hold the jelly before it by a cage, or springs: pairs or edges (cage)",
      .set = set_structure},
     {"--raymarch", NULL, EVERY_COMMAND, "draw the fluid before it from its droplets, with no mesh",
      .set = set_raymarch},
-    {"--bone", "NAME", EVERY_COMMAND, "limit the rig before it to this joint; repeatable", .set = add_bone},
+    {"--bone", "NAME", EVERY_COMMAND, "limit the rig or flesh before it to this joint; repeatable", .set = add_bone},
+    {"--paint", "CHANNEL", EVERY_COMMAND, "vertex colours say where the flesh or cloth before it is free: red to alpha",
+     .set = set_paint},
+    {"--self-collision", NULL, EVERY_COMMAND, "the --soft before it collides with itself", .set = set_self_collision},
+    {"--tear", "STRAIN", EVERY_COMMAND, "the cloth or balloon before it tears when stretched by this share",
+     .set = set_tear},
+    {"--yield", "STRAIN", EVERY_COMMAND, "the jelly before it keeps any strain past this as a dent", .set = set_yield},
     {"--spring", "BONE", EVERY_COMMAND, "make the chain from this bone swing; repeatable", .set = add_spring},
     {"--amount", "X", EVERY_COMMAND, "for the --soft or --spring before it: above 1 is softer, below 1 firmer (1)",
      .set = set_amount},

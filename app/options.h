@@ -24,7 +24,9 @@ typedef struct soft_option {
     float amount; /* 0 if not given. */
     name_list parts, bones;
     lmb_jelly_structure structure;
-    bool raymarch;
+    float tear_strain, yield_strain;
+    lmb_soft_paint paint; /* Unless its source is `LMB_PAINT_VALUES`. */
+    bool raymarch, self_collision;
 } soft_option;
 
 typedef struct spring_option {

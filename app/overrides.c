@@ -101,9 +101,9 @@ static bool has_bone(const lmb_actor_desc *object, const char *name) {
     return lmb_model_find_node(object->model, name, &index, NULL);
 }
 
-/* In a scene, a rig is for the objects that have a skin and all its bones. */
+/* In a scene, a rig or flesh is for the objects that have a skin and all its bones. */
 static bool suits(const input *in, const lmb_actor_desc *object, const soft_option *option) {
-    if (!in->file || option->kind != LMB_SOFT_RIG || option->parts.count) return true;
+    if (!in->file || !needs_skin(option->kind) || option->parts.count) return true;
     for (uint32_t i = 0; i < option->bones.count; i++)
         if (!has_bone(object, option->bones.names[i])) return false;
     return lmb_model_data(object->model)->skin_count > 0;
@@ -115,10 +115,14 @@ static bool softs_from_options(input *in, const lmb_actor_desc *object, lmb_soft
     const options *given = in->given;
     for (const soft_option *option = given->softs; option < given->softs + given->soft_count; option++) {
         float amount = option->amount > 0 ? option->amount : given->amount;
-        lmb_soft_desc soft = {.kind = option->kind,
-                              .material.softness = amount,
-                              .structure = option->structure,
-                              .raymarch = option->raymarch};
+        lmb_soft_desc soft = {
+            .kind = option->kind,
+            .material = {.softness = amount, .tear_strain = option->tear_strain, .yield_strain = option->yield_strain},
+            .paints = &option->paint,
+            .paint_count = option->paint.source != LMB_PAINT_VALUES,
+            .self_collision = option->self_collision,
+            .structure = option->structure,
+            .raymarch = option->raymarch};
         if (!suits(in, object, option)) continue;
         if (!add_bones(in, option, &soft, error)) return false;
         if (option->parts.count && !names_whole_object(in, object, option->parts)) {
@@ -206,7 +210,9 @@ static void warn_of_idle_options(const input *in) {
     else if (!any_soft && !any_chain && given->amount > 0)
         lmb_warn(in->context, "--amount has no effect on the springs that a model brings");
     for (uint32_t i = 0; in->file && !any_rig && i < given->soft_count; i++)
-        if (given->softs[i].kind == LMB_SOFT_RIG) lmb_warn(in->context, "no object has a skin for --soft rig to move");
+        if (needs_skin(given->softs[i].kind))
+            lmb_warn(in->context, "no object has a skin for --soft %s to move",
+                     lmb_soft_kind_name(given->softs[i].kind));
     if (any_soft && given->gpu)
         lmb_warn(in->context, "--gpu covers morphing, skinning and waves; soft bodies stay on the CPU");
 }

@@ -23,6 +23,8 @@ static file_stamps stamp_files(const document *open) {
     file_stamps stamps = {.scene = stamp_file(0, open->path)};
     for (uint32_t i = 0; i < file->object_count; i++)
         if (file->model_paths[i]) stamps.models = stamp_model(stamps.models, file->model_paths[i], &file->md2[i]);
+    for (uint32_t i = 0; i < file->collider_count; i++)
+        if (file->collider_paths[i]) stamps.models = stamp_file(stamps.models, file->collider_paths[i]);
     return stamps;
 }
 

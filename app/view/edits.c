@@ -96,7 +96,7 @@ static lmb_soft_desc as_kind(lmb_soft_desc soft, lmb_soft_kind kind, lmb_jelly_s
     soft.material = (lmb_soft_material){.softness = soft.material.softness};
     soft.planar &= structure != LMB_JELLY_CAGE;
     soft.raymarch = false;
-    soft.droplet_count = soft.bone_count = 0;
+    soft.droplet_count = soft.bone_count = soft.cut_count = soft.paint_count = 0;
     return soft;
 }
 
@@ -110,6 +110,19 @@ void choose_raymarch(viewer *v, bool raymarch) {
     if (raymarch == soft.raymarch) return;
     soft.raymarch = raymarch;
     replace_soft(v, soft);
+}
+
+void switch_self_collision(viewer *v) {
+    lmb_soft_desc soft = *selected_soft(v);
+    soft.self_collision = !soft.self_collision;
+    replace_soft(v, soft);
+}
+
+void choose_inertia(viewer *v, float inertia) {
+    lmb_actor_desc *object = selected_object(v);
+    object->inertia = inertia;
+    lmb_actor_set_felt_motion(v->open->in.stage, selected_actor(v), inertia_of(object), object->travel, NULL);
+    note_edit(v);
 }
 
 void choose_material(viewer *v, lmb_soft_material material) {
@@ -163,8 +176,10 @@ bool carry_edits(input *to, const input *from, lmb_error *error) {
             lmb_soft_desc *soft = soft_of(object, s), *tuned = soft_of(old, s);
             *soft = as_kind(*soft, tuned->kind, tuned->structure);
             soft->raymarch = tuned->raymarch;
+            soft->self_collision = tuned->self_collision;
             soft->material = tuned->material;
         }
+        object->inertia = old->inertia;
         object->springs.ignore_model = old->springs.ignore_model;
         for (uint32_t c = 0; c < object->springs.chain_count && c < old->springs.chain_count; c++)
             chain_of(object, c)->settings = old->springs.chains[c].settings;

@@ -31,7 +31,7 @@ static void run_kinds(viewer *v, rect *column) {
     rect row = {0};
     for (int i = 0; lmb_soft_kind_name((lmb_soft_kind)i); i++) {
         lmb_soft_kind kind = (lmb_soft_kind)i;
-        bool barred = kind == LMB_SOFT_NONE ? needs_kind : kind == LMB_SOFT_RIG && !has_skin;
+        bool barred = kind == LMB_SOFT_NONE ? needs_kind : needs_skin(kind) && !has_skin;
         button_look look = kind == soft->kind ? CHOSEN : barred ? DISABLED : PLAIN;
         if (i % KINDS_A_ROW == 0) row = take_row(column, ROW_HEIGHT);
         if (button(&v->ui, cell(row, i % KINDS_A_ROW, KINDS_A_ROW), look, lmb_soft_kind_name(kind)) && look != CHOSEN)
@@ -62,7 +62,7 @@ static void run_overlays(viewer *v, rect *column) {
 }
 
 typedef struct workload {
-    double vertices, particles, substeps; /* The last is the most that any body takes. */
+    double vertices, particles, substeps; /* The last is the most that any body that is awake takes. */
 } workload;
 
 static bool is_first_part_of_body(const lmb_stage *stage, lmb_actor_id actor, int part) {
@@ -84,7 +84,7 @@ static workload count_work(const lmb_stage *stage) {
             if (!is_first_part_of_body(stage, actor, part)) continue;
             lmb_body_view body = lmb_body_data(lmb_stage_world(stage), lmb_actor_body(stage, actor, part));
             work.particles += body.particle_count;
-            work.substeps = fmax(work.substeps, body.substeps);
+            if (!body.asleep) work.substeps = fmax(work.substeps, body.substeps);
         }
     }
     return work;

@@ -1,7 +1,7 @@
 /* The viewer's time. Clips can be posed at any time; a simulation only goes forwards, so going back replays it. */
 #include "viewer.h"
 
-enum { FRAMES_A_SECOND = 60, MOTION_SAMPLES = 16 };
+enum { FRAMES_A_SECOND = 60 };
 
 /* Past either of these a simulation falls behind the clock, rather than making the next frame longer still. */
 static const double LONGEST_FRAME = 0.1, PLAY_BUDGET = 0.03;
@@ -11,21 +11,6 @@ static const float WIDEST_LIT_RATIO = 3; /* Shadows fitted to more than this man
 static const float CLIP_FILLS = 0.95f, SIMULATION_FILLS = 0.85f; /* Of the picture. A body needs room to be pulled. */
 
 const lmb_stage *shown_stage(const viewer *v) { return v->player.frozen ? v->player.frozen : v->open->in.stage; }
-
-static bool pose_clips(lmb_stage *stage, double time, lmb_error *error) {
-    for (lmb_actor_id actor = {0}; next_actor(stage, &actor);)
-        if (!lmb_actor_set_clip_time(stage, actor, time, error)) return false;
-    return lmb_stage_update(stage, 0, error);
-}
-
-/* It ends at time 0. */
-static lmb_bounds measure_clips(lmb_stage *stage, double seconds) {
-    lmb_bounds motion = lmb_bounds_empty();
-    for (int i = seconds > 0 ? MOTION_SAMPLES - 1 : 0; i >= 0; i--)
-        if (pose_clips(stage, seconds * i / MOTION_SAMPLES, NULL))
-            motion = lmb_bounds_union(motion, measure_stage(stage));
-    return motion;
-}
 
 /* Reaches down to a floor that is near enough for things to be seen landing on it. */
 static lmb_bounds with_floor(const lmb_scene_file *scene, lmb_bounds bounds) {

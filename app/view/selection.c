@@ -39,9 +39,7 @@ static bool names_node(const lmb_soft_desc *soft, const lmb_model *model, uint32
     return false;
 }
 
-lmb_soft_desc *selected_soft(const viewer *v) {
-    lmb_actor_desc *object = selected_object(v);
-    const lmb_vertices *part = lmb_actor_vertices(v->open->in.stage, selected_actor(v), soft_part(v));
+lmb_soft_desc *soft_of_part(lmb_actor_desc *object, const lmb_vertices *part) {
     lmb_soft_desc *the_rest = &object->soft;
     for (uint32_t i = 0; part && i <= object->more_soft_count; i++) {
         lmb_soft_desc *soft = soft_of(object, i);
@@ -49,6 +47,10 @@ lmb_soft_desc *selected_soft(const viewer *v) {
         if (!soft->part_count) the_rest = soft;
     }
     return the_rest;
+}
+
+lmb_soft_desc *selected_soft(const viewer *v) {
+    return soft_of_part(selected_object(v), lmb_actor_vertices(v->open->in.stage, selected_actor(v), soft_part(v)));
 }
 
 void select_part(viewer *v, lmb_actor_id actor, int part) {

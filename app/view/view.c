@@ -14,12 +14,6 @@ static void smooth(double *mean, double latest, double seconds) {
     *mean += (latest - *mean) * (*mean > 0 ? fmin(seconds / SMOOTHING_SECONDS, 1) : 1);
 }
 
-static bool has_falling_body(const lmb_scene_file *scene) {
-    for (uint32_t i = 0; i < scene->object_count; i++)
-        if (scene->objects[i].model && count_falling(&scene->objects[i])) return true;
-    return false;
-}
-
 static void draw_picture(viewer *v, double seconds) {
     const canvas *c = &v->ui.canvas;
     rect area = picture_area(v);
@@ -27,7 +21,7 @@ static void draw_picture(viewer *v, double seconds) {
                           (uint32_t)ceilf(area.height * c->scale),
                           orbit_camera(&v->orbit),
                           lit_bounds(v),
-                          .ground = !has_falling_body(&v->open->in.scene), /* It would fall through it. */
+                          .ground = freest_motion(shown_stage(v), NULL) != FALLING, /* Or it falls through. */
                           .overlays = v->overlays};
     double start = glfwGetTime();
     lmb_error error;

@@ -8,6 +8,8 @@
 #include "paths.h"
 #include "widgets.h"
 
+#include <limber/snapshot.h>
+
 #include <GLFW/glfw3.h>
 #include <limits.h>
 
@@ -38,7 +40,7 @@ typedef struct player {
     lmb_bounds home;   /* The whole of a clip's motion, or where a simulation starts. */
 } player;
 
-typedef enum gesture { IDLE, PRESSING, ORBITING, PANNING, PULLING, STIRRING } gesture;
+typedef enum gesture { IDLE, PRESSING, ORBITING, PANNING, PULLING, STIRRING, CUTTING } gesture;
 
 /* The pointer, while a button is down over the picture. */
 typedef struct hand {
@@ -48,6 +50,19 @@ typedef struct hand {
     lmb_body_id body;  /* The one it holds. */
     uint32_t particle; /* The one nearest to the hold. */
 } hand;
+
+/* A snapshot of the stage, to come back to. */
+typedef struct moment {
+    void *bytes;
+    size_t size;
+} moment;
+
+enum { STEER_AWAY = 1, STEER_LEFT = 2, STEER_NEARER = 4, STEER_RIGHT = 8 };
+
+typedef struct steering {
+    unsigned keys;    /* Those held. */
+    lmb_body_id body; /* The one that they drive. */
+} steering;
 
 typedef enum notice_kind { NEWS, WARNING, FAILURE } notice_kind;
 
@@ -71,6 +86,9 @@ typedef struct viewer {
     player player;
     orbit orbit;
     hand hand;
+    bool knife; /* Its key is held, so a drag cuts. */
+    steering steering;
+    moment kept;
     uint32_t object; /* The selection: an index into the scene's objects, and a part of that one. */
     int part;
     uint32_t chain; /* Of its springs, the one whose sliders show. */
@@ -130,13 +148,25 @@ void advance_player(viewer *v, double seconds);
 lmb_bounds lit_bounds(const viewer *v);
 void frame_subject(viewer *v);
 
+/* moment.c */
+
+void keep_moment(viewer *v);
+void return_to_moment(viewer *v);
+void forget_moment(viewer *v);
+
+/* steer.c */
+
+/* Before the stage is advanced by that time. */
+void steer(viewer *v, double seconds);
+
 /* selection.c */
 
 /* NULL if the scene has no object. */
 lmb_actor_desc *selected_object(const viewer *v);
 lmb_actor_id selected_actor(const viewer *v);
 lmb_body_id selected_body(const viewer *v);
-/* The desc of that body or, if the object has none, its empty one. */
+/* The desc of the body that moves the part or, if the object has none, its empty one. */
+lmb_soft_desc *soft_of_part(lmb_actor_desc *object, const lmb_vertices *part);
 lmb_soft_desc *selected_soft(const viewer *v);
 void select_part(viewer *v, lmb_actor_id actor, int part);
 /* Moves on by 1 or -1 objects. 0 moves on only if the selection no longer exists. */
@@ -149,6 +179,8 @@ void choose_clip(viewer *v, int clip);
 void choose_next_clip(viewer *v, int direction);
 void choose_kind(viewer *v, lmb_soft_kind kind, lmb_jelly_structure structure);
 void choose_raymarch(viewer *v, bool raymarch);
+void switch_self_collision(viewer *v);
+void choose_inertia(viewer *v, float inertia);
 void choose_material(viewer *v, lmb_soft_material material);
 void choose_spring(viewer *v, lmb_spring_settings settings);
 void switch_model_springs(viewer *v);

@@ -11,6 +11,7 @@
 #define CLOTH_STIFFNESS 200.0f /* The same for a hanging sheet, which then stretches by half a percent at the top. */
 #define BALLOON_STIFFNESS 1500.0f
 #define CLOTH_BENDING_LENGTH 0.02f /* As a share of its size: how far it can stick out level. */
+#define WORN_BENDING_LENGTH 0.06f
 #define BALLOON_BENDING_LENGTH 0.15f
 #define BALLOON_FOOTPRINT 0.02f /* The share of its skin that it rests on. */
 
@@ -87,7 +88,9 @@ lmb_soft_material lmb_material_resolve(const lmb_soft_material *material, const 
     float stiffness = solid     ? JELLY_STIFFNESS * lmb_clamp(shape->burden, LEAST_BURDEN, MOST_BURDEN)
                       : balloon ? BALLOON_STIFFNESS
                                 : CLOTH_STIFFNESS;
-    float reach = shape->size * (balloon ? BALLOON_BENDING_LENGTH : CLOTH_BENDING_LENGTH);
+    float reach = shape->size * (balloon              ? BALLOON_BENDING_LENGTH
+                                 : shape->joint_count ? WORN_BENDING_LENGTH
+                                                      : CLOTH_BENDING_LENGTH);
     m.young_modulus = lmb_or_default(m.young_modulus, stiffness * firm_weight * shape->size);
     m.poisson_ratio = lmb_or_default(m.poisson_ratio, 0.45f);
     m.bend_stiffness = lmb_or_default(m.bend_stiffness, firm_weight * m.thickness * reach * reach * reach);

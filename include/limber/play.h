@@ -12,15 +12,14 @@ extern "C" {
 typedef struct lmb_body_motion {
     float mass;
     lmb_vec3 center, velocity; /**< Of its mass. */
-    bool grounded;             /**< In the last step it touched something that holds it up against gravity. */
-    lmb_vec3 ground_normal;    /**< Unit, or zero unless it is grounded. */
+    bool grounded;             /**< A collider or another body bears it from below. */
 } lmb_body_motion;
 
 /** All zeros if the id is stale. */
 LMB_API lmb_body_motion lmb_body_get_motion(const lmb_world *world, lmb_body_id id);
 
 /** Adds that momentum at once, in N·s, evenly through the body. At a `point` in the world, which may be NULL, it spins
- *  the body as it would a rigid one; `lmb_body_poke` dents instead. Pins take their share away. */
+ *  the body as it would a rigid one; `lmb_body_poke` dents instead. Pins take their share away, and a poke body all. */
 LMB_API bool lmb_body_add_impulse(lmb_world *world, lmb_body_id id, lmb_vec3 impulse, const lmb_vec3 *point,
                                   lmb_error *error);
 

@@ -1,4 +1,4 @@
-/* Undoing a turn, and telling whether something has moved at all. */
+/* Undoing a turn, moving part of the way, and telling whether something has moved at all. */
 #ifndef LMB_BASE_PLACEMENT_H
 #define LMB_BASE_PLACEMENT_H
 
@@ -10,6 +10,23 @@ static inline bool lmb_same_vec3(lmb_vec3 a, lmb_vec3 b) { return a.x == b.x && 
 
 static inline bool lmb_same_rotation(lmb_quat a, lmb_quat b) {
     return a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w;
+}
+
+typedef struct lmb_placement {
+    lmb_vec3 position;
+    lmb_quat rotation;
+} lmb_placement;
+
+static inline bool lmb_same_placement(lmb_placement a, lmb_placement b) {
+    return lmb_same_vec3(a.position, b.position) && lmb_same_rotation(a.rotation, b.rotation);
+}
+
+static inline lmb_placement lmb_placement_between(lmb_placement from, lmb_placement to, float fraction) {
+    if (fraction == 1) return to;
+    from.position = lmb_v3_add_scaled(from.position, lmb_v3_sub(to.position, from.position), fraction);
+    if (!lmb_same_rotation(from.rotation, to.rotation))
+        from.rotation = lmb_quat_slerp(from.rotation, to.rotation, fraction);
+    return from;
 }
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "soft/material.h"
 #include "soft/plastic/dents.h"
+#include "soft/play.h"
 #include "soft/rules.h"
 #include "soft/tear/tear.h"
 #include "soft/world.h"
@@ -86,7 +87,7 @@ static void archive_place(lmb_body *body, lmb_archive *archive) {
     lmb_archive_bool(archive, &body->pins_moving);
     lmb_archive_bool(archive, &body->pins_placed);
     lmb_archive_vec3(archive, &body->travel);
-    lmb_archive_floats(archive, &body->inertia, 1);
+    lmb_archive_float(archive, &body->inertia, 0, 1);
 }
 
 static void archive_tangle(lmb_tangle *tangle, lmb_archive *archive) {
@@ -131,6 +132,7 @@ static void archive_body(lmb_body *body, lmb_archive *archive) {
     archive_particles(body, count, archive);
     archive_footing(body, count, archive);
     archive_place(body, archive);
+    lmb_drive_archive(body, archive);
     archive_tangle(&body->tangle, archive);
     archive_hold(body, count, archive);
     lmb_archive_words(archive, &body->filter, 3);

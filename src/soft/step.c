@@ -5,6 +5,7 @@
 #include "soft/damping.h"
 #include "soft/kernels.h"
 #include "soft/material.h"
+#include "soft/play.h"
 #include "soft/rules.h"
 #include "soft/solve.h"
 #include "soft/tear/tear.h"
@@ -42,6 +43,7 @@ static void start_step(const lmb_world *world, lmb_body *body, lmb_team *team) {
     lmb_body_feel_air(body, world->settings.wind);
     if (body->hold) lmb_hold_start(body);
     if (rules->start) rules->start(world, body);
+    lmb_body_feel_drive(body, world->settings.gravity);
     lmb_contacts_start(body, &world->solids, world->settings.gravity);
     lmb_constraints_start(body, team);
 }

@@ -2,6 +2,7 @@
 #include "base/check.h"
 #include "base/placement.h"
 #include "soft/plastic/dents.h"
+#include "soft/play.h"
 #include "soft/rules.h"
 #include "soft/world.h"
 
@@ -39,16 +40,11 @@ static void forget_motion(lmb_body *body) {
     body->wobble_energy = 0;
 }
 
-bool lmb_body_teleport(lmb_world *world, lmb_body_id id, lmb_vec3 position, lmb_quat rotation, bool reset,
-                       lmb_error *error) {
-    lmb_body *body = lmb_world_find_body(world, id, error);
-    if (!body || !lmb_check_vec3("position", position, LMB_LARGEST_COORDINATE, error) ||
-        !lmb_check_quat("rotation", rotation, error))
-        return false;
-    rotation = lmb_quat_unit(rotation);
-    lmb_quat turn = lmb_quat_unit(lmb_quat_mul(rotation, lmb_quat_conjugate(body->pin_rotation)));
+static void jump(lmb_body *body, lmb_vec3 position, lmb_quat rotation, bool reset) {
+    lmb_quat turn = {0, 0, 0, 1};
+    if (!lmb_same_rotation(rotation, body->pin_rotation))
+        turn = lmb_quat_unit(lmb_quat_mul(rotation, lmb_quat_conjugate(body->pin_rotation)));
     if (reset) {
-        lmb_body_let_go(world, id);
         forget_motion(body);
         lmb_dents_clear(body);
         lmb_body_place_at_rest(body, position, rotation);
@@ -58,7 +54,25 @@ bool lmb_body_teleport(lmb_world *world, lmb_body_id id, lmb_vec3 position, lmb_
         body->pin_rotation = rotation;
     }
     if (body->shape->rules->teleport) body->shape->rules->teleport(body, turn, reset);
+    lmb_body_wake(body);
     lmb_body_measure(body);
     lmb_body_recenter(body);
+}
+
+bool lmb_body_teleport(lmb_world *world, lmb_body_id id, lmb_vec3 position, lmb_quat rotation, bool reset,
+                       lmb_error *error) {
+    lmb_body *body = lmb_world_find_body(world, id, error);
+    if (!body || !lmb_check_vec3("position", position, LMB_LARGEST_COORDINATE, error) ||
+        !lmb_check_quat("rotation", rotation, error))
+        return false;
+    if (reset) lmb_body_let_go(world, id);
+    jump(body, position, lmb_quat_unit(rotation), reset);
     return true;
+}
+
+void lmb_body_skip_unfelt(lmb_body *body, lmb_vec3 position, lmb_quat rotation) {
+    lmb_placement from = {body->pin_position, body->pin_rotation}, to = {position, rotation};
+    if (body->inertia == 1 || lmb_same_placement(from, to)) return;
+    to = lmb_placement_between(from, to, 1 - body->inertia);
+    jump(body, to.position, to.rotation, false);
 }

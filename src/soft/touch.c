@@ -50,6 +50,7 @@ bool lmb_body_poke(lmb_world *world, lmb_body_id id, lmb_vec3 point, float radiu
         !lmb_check_vec3("velocity", velocity, LMB_FASTEST_SPEED, error))
         return false;
     (body->shape->rules->poke ? body->shape->rules->poke : lmb_push_particles)(body, at, velocity);
+    lmb_body_wake(body);
     lmb_body_measure(body);
     return true;
 }
@@ -82,6 +83,7 @@ bool lmb_body_grab(lmb_world *world, lmb_body_id id, lmb_vec3 point, float radiu
     set_point(hold->target, point);
     lmb_free(body->arena.context, body->hold);
     body->hold = hold;
+    lmb_body_wake(body);
     if (body->shape->rules->grab) body->shape->rules->grab(body, at);
     return true;
 }

@@ -19,14 +19,6 @@ void lmb_actor_locate(const lmb_graph *graph, lmb_actor *actor) {
     actor->placement = (lmb_placement){root.position, root.rotation};
 }
 
-lmb_placement lmb_placement_between(lmb_placement from, lmb_placement to, float fraction) {
-    if (fraction == 1) return to;
-    from.position = lmb_v3_add_scaled(from.position, lmb_v3_sub(to.position, from.position), fraction);
-    if (!lmb_same_rotation(from.rotation, to.rotation))
-        from.rotation = lmb_quat_slerp(from.rotation, to.rotation, fraction);
-    return from;
-}
-
 lmb_placement lmb_placement_carried(lmb_placement placement, lmb_placement from, lmb_placement to) {
     lmb_quat turn = lmb_quat_mul(to.rotation, lmb_quat_conjugate(from.rotation));
     return (lmb_placement){

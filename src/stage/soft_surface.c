@@ -2,13 +2,9 @@
 #include "base/placement.h"
 #include "stage/torn.h"
 
-static bool same_placement(lmb_placement a, lmb_placement b) {
-    return lmb_same_vec3(a.position, b.position) && lmb_same_rotation(a.rotation, b.rotation);
-}
-
 void lmb_binding_move_to(lmb_stage *stage, const lmb_actor *actor, lmb_soft_binding *binding, lmb_placement next) {
     binding->pins_before = binding->pins_after;
-    if (!binding->alive || same_placement(binding->pins_after, next)) return;
+    if (!binding->alive || lmb_same_placement(binding->pins_after, next)) return;
     /* The body is teleported by what it does not feel, and the step starts from there. */
     if (actor->inertia < 1) binding->pins_before = lmb_placement_between(binding->pins_after, next, 1 - actor->inertia);
     binding->pins_after = next;
@@ -35,7 +31,7 @@ lmb_mat4 lmb_binding_to_world(const lmb_stage *stage, const lmb_actor *actor, co
     lmb_transform transform = lmb_transform_identity();
     transform.position = origin;
     lmb_placement shown = lmb_binding_shown_at(stage, binding), root = actor->placement;
-    if (binding->pinned && !same_placement(shown, root)) {
+    if (binding->pinned && !lmb_same_placement(shown, root)) {
         if (!lmb_same_rotation(shown.rotation, root.rotation))
             transform.rotation = lmb_quat_mul(root.rotation, lmb_quat_conjugate(shown.rotation));
         transform.position =
@@ -58,7 +54,10 @@ bool lmb_binding_add_body(lmb_stage *stage, const lmb_actor *actor, lmb_soft_bin
                           .pin_space = &model_to_shape,
                           .filter = desc->filter,
                           .self_collision = desc->self_collision};
-    if (!lmb_world_add_body(stage->world, &body, &binding->body, error)) return false;
+    if (!lmb_world_add_body(stage->world, &body, &binding->body, error) ||
+        !lmb_body_set_force(stage->world, binding->body, desc->force, error) ||
+        !lmb_body_set_target_velocity(stage->world, binding->body, desc->target_velocity, error))
+        return false;
     lmb_body_view view = lmb_body_data(stage->world, binding->body);
     for (uint32_t i = 0; desc->pin_count && i < view.particle_count; i++) binding->pinned |= view.positions[i].w == 0;
     binding->pins_before = binding->pins_after = actor->placement;

@@ -5,6 +5,7 @@
 #include <limber/stage.h>
 #include <limber/support.h>
 
+#include "base/placement.h"
 #include "base/roster.h"
 #include "scene/graph.h"
 #include "stage/clock.h"
@@ -13,11 +14,6 @@
 /* A loop inside a parallel loop gets no threads of its own. So small parts and bodies are spread over the threads, and
  * each large one is done afterwards with all of them. A body's vertex costs several times a skinned one. */
 enum { LMB_LARGE_PART_VERTICES = 32768, LMB_LARGE_BODY_VERTICES = 4096 };
-
-typedef struct lmb_placement {
-    lmb_vec3 position;
-    lmb_quat rotation;
-} lmb_placement;
 
 typedef struct lmb_binding_kind lmb_binding_kind;
 
@@ -190,7 +186,6 @@ void lmb_actor_locate(const lmb_graph *graph, lmb_actor *actor);
 /* Tells the bodies that follow its root of its `inertia` and `travel`. */
 void lmb_actor_pass_on_felt_motion(lmb_stage *stage, const lmb_actor *actor);
 bool lmb_check_felt_motion(float inertia, lmb_vec3 travel, lmb_error *error);
-lmb_placement lmb_placement_between(lmb_placement from, lmb_placement to, float fraction);
 /* Carries a placement along as a root goes from one to another. */
 lmb_placement lmb_placement_carried(lmb_placement placement, lmb_placement from, lmb_placement to);
 

@@ -100,6 +100,7 @@ void lmb_body_let_go(lmb_world *world, lmb_body_id id) {
     lmb_body *body = lmb_world_find_body(world, id, NULL);
     if (!body || !body->hold) return;
     lmb_body_rearm_untangling(body);
+    lmb_body_wake(body);
     lmb_free(body->arena.context, body->hold);
     body->hold = NULL;
 }

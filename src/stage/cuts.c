@@ -25,3 +25,20 @@ bool lmb_binding_take_cuts(lmb_actor *actor, lmb_soft_binding *binding, const lm
     }
     return true;
 }
+
+void lmb_binding_land_cuts(lmb_stage *stage, const lmb_actor *actor, const lmb_soft_binding *binding,
+                           double steps_before) {
+    for (uint32_t i = 0; binding->alive && i < binding->cut_count; i++) {
+        double time = binding->cuts[i].time;
+        if (lmb_script_time_since(stage, steps_before, time) > 0 ||
+            lmb_script_time_since(stage, actor->steps, time) <= 0)
+            continue;
+        lmb_placement root = binding->pinned ? binding->pins_after : actor->placement;
+        lmb_blade blade = binding->cuts[i].blade;
+        for (int c = 0; c < 4; c++)
+            blade.corners[c] = lmb_v3_add(root.position, lmb_quat_rotate(root.rotation, blade.corners[c]));
+        lmb_error error;
+        if (!lmb_body_cut(stage->world, binding->body, &blade, &error))
+            lmb_warn(stage->context, "actor \"%s\": cut %u is left out: %s", actor->name, i, error.message);
+    }
+}

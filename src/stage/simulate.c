@@ -39,10 +39,11 @@ static void step(lmb_stage *stage, uint32_t steps_left) {
     for (uint32_t index = 0; index < stage->actors.count; index++) {
         lmb_actor *actor = lmb_slots_at(&stage->actors, index);
         if (!actor) continue;
-        actor->steps++;
+        double steps_before = actor->steps++ - (steps_left == stage->clock.steps ? stage->clock.skipped : 0);
         for (uint32_t s = 0; s < actor->soft_count; s++) {
             lmb_soft_binding *soft = &actor->soft[s];
             soft->asleep = soft->asleep && lmb_body_data(stage->world, soft->body).asleep;
+            lmb_binding_land_cuts(stage, actor, soft, steps_before);
             if (soft->kind->before_step) soft->kind->before_step(stage, actor, soft, steps_left);
             lmb_binding_land_pokes(stage, actor, soft);
         }

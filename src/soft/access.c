@@ -4,6 +4,7 @@
 #include "deform/streams.h"
 #include "soft/material.h"
 #include "soft/plastic/dents.h"
+#include "soft/play.h"
 #include "soft/rules.h"
 #include "soft/world.h"
 
@@ -73,6 +74,7 @@ bool lmb_body_move_pins(lmb_world *world, lmb_body_id id, lmb_vec3 position, lmb
         !lmb_check_quat("rotation", rotation, error))
         return false;
     rotation = lmb_quat_unit(rotation);
+    lmb_body_skip_unfelt(body, position, rotation);
     body->pins_placed = true;
     body->pins_moving |=
         !lmb_same_vec3(position, body->pin_position) || !lmb_same_rotation(rotation, body->pin_rotation);

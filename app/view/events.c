@@ -5,12 +5,15 @@ static const char *const HELP[][2] = {
     {"Drag", "orbit, pull a soft body or stir water"},
     {"Click", "select, and poke a soft body or water"},
     {"Ctrl+drag", "orbit, even over a body"},
+    {"C+drag", "cut cloth"},
+    {"W A S D", "steer the selected object"},
     {"Right drag", "pan; also Shift+drag"},
     {"Wheel", "zoom"},
     {"F", "frame everything"},
     {"Space", "play or pause"},
     {"Left, Right", "step a frame; Shift: ten"},
     {"R", "restart"},
+    {"K, J", "keep this moment; jump back to it"},
     {"Up, Down", "previous or next clip"},
     {"Tab", "next object"},
     {"1 2 3 4", "overlays"},
@@ -112,6 +115,8 @@ static void on_single_key(viewer *v, int key) {
     case GLFW_KEY_R:
     case GLFW_KEY_HOME: seek(v, 0); break;
     case GLFW_KEY_F: frame_subject(v); break;
+    case GLFW_KEY_K: keep_moment(v); break;
+    case GLFW_KEY_J: return_to_moment(v); break;
     case GLFW_KEY_H:
     case GLFW_KEY_F1: v->help_shown = !v->help_shown; break;
     case GLFW_KEY_ESCAPE: v->help_shown = false; break;
@@ -121,11 +126,22 @@ static void on_single_key(viewer *v, int key) {
     }
 }
 
+static void on_held_key(viewer *v, int key, bool down) {
+    static const int steering_keys[] = {GLFW_KEY_W, GLFW_KEY_A, GLFW_KEY_S,
+                                        GLFW_KEY_D}; /* In the order of their bits. */
+    if (key == GLFW_KEY_C) v->knife = down;
+    for (unsigned i = 0; i < 4; i++)
+        if (key == steering_keys[i])
+            v->steering.keys = down ? v->steering.keys | 1u << i : v->steering.keys & ~(1u << i);
+}
+
 static void on_key(GLFWwindow *window, int key, int scancode, int action, int modifiers) {
-    if (action == GLFW_RELEASE) return;
     viewer *v = woken(window);
+    bool is_command = modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_SUPER);
     key = as_labelled(key, scancode);
-    if (modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_SUPER)) {
+    on_held_key(v, key, action != GLFW_RELEASE && !is_command);
+    if (action == GLFW_RELEASE) return;
+    if (is_command) {
         if (action == GLFW_PRESS && key == GLFW_KEY_S) save_scene(v);
         if (key == GLFW_KEY_Q) glfwSetWindowShouldClose(window, GLFW_TRUE);
         return;

@@ -1,4 +1,4 @@
-/* The pointer over the picture: it moves the camera, selects, pokes and pulls. */
+/* The pointer over the picture: it moves the camera, selects, pokes, pulls and cuts. */
 #include "viewer.h"
 
 static const float CLICK_SLACK = 4;     /* Points that a click may wander before it is a drag. */
@@ -10,10 +10,26 @@ static const float DENT_SPEED = 5; /* For a poke body, in its sizes a second. */
 
 static lmb_world *world_of(const viewer *v) { return lmb_stage_world(v->open->in.stage); }
 
-static lmb_ray pointer_ray(const viewer *v) {
+static lmb_ray ray_through(const viewer *v, float x, float y) {
     lmb_camera camera = orbit_camera(&v->orbit);
     rect area = picture_area(v);
-    return lmb_camera_ray(&camera, picture_aspect(v), v->ui.x / area.width, v->ui.y / area.height);
+    return lmb_camera_ray(&camera, picture_aspect(v), x / area.width, y / area.height);
+}
+
+static lmb_ray pointer_ray(const viewer *v) { return ray_through(v, v->ui.x, v->ui.y); }
+
+/* Through everything that lies behind the stroke. An actor with no cloth has nothing to say. */
+static void cut(viewer *v) {
+    lmb_stage *stage = v->open->in.stage;
+    lmb_ray from = ray_through(v, v->hand.x, v->hand.y), to = pointer_ray(v);
+    for (lmb_actor_id actor = {0}; !v->player.seeking && next_actor(stage, &actor);) {
+        lmb_bounds bounds = lmb_actor_bounds(stage, actor);
+        float reach = 2 * (lmb_v3_length(lmb_v3_sub(lmb_bounds_center(bounds), from.origin)) + lmb_bounds_size(bounds));
+        lmb_blade blade = {{from.origin, lmb_v3_add_scaled(from.origin, lmb_v3_unit(from.direction), reach),
+                            lmb_v3_add_scaled(to.origin, lmb_v3_unit(to.direction), reach), to.origin}};
+        lmb_actor_cut(stage, actor, &blade, NULL);
+    }
+    v->player.playing = true;
 }
 
 /* Under the pointer, on the plane that faces the camera through the point first touched; moved to where the body is,
@@ -71,6 +87,8 @@ void press_hand(viewer *v, int mouse_button, int modifiers) {
         v->hand.gesture = PANNING;
     else if (modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_ALT))
         v->hand.gesture = ORBITING;
+    else if (v->knife)
+        v->hand.gesture = CUTTING;
     else
         touch(v);
 }
@@ -78,6 +96,7 @@ void press_hand(viewer *v, int mouse_button, int modifiers) {
 void move_hand(viewer *v) {
     hand *h = &v->hand;
     float x = v->ui.x - h->x, y = v->ui.y - h->y, height = picture_area(v).height;
+    if (h->gesture == CUTTING) return;
     if (h->gesture == PRESSING) {
         if (hypotf(x, y) < CLICK_SLACK) return;
         h->gesture = h->body.generation ? PULLING : is_water(v, &h->hit) ? STIRRING : ORBITING;
@@ -96,19 +115,7 @@ void move_hand(viewer *v) {
     h->x = v->ui.x, h->y = v->ui.y;
 }
 
-/* Of the centre of mass of what is not pinned. */
-static lmb_vec3 mean_velocity(const viewer *v) {
-    lmb_body_view body = lmb_body_data(world_of(v), v->hand.body);
-    lmb_vec3 momentum = {0};
-    float mass = 0;
-    for (uint32_t i = 0; i < body.particle_count; i++) {
-        if (body.positions[i].w == 0) continue;
-        lmb_vec4 velocity = body.velocities[i];
-        momentum = lmb_v3_add_scaled(momentum, lmb_v3(velocity.x, velocity.y, velocity.z), 1 / body.positions[i].w);
-        mass += 1 / body.positions[i].w;
-    }
-    return lmb_v3_scale(momentum, 1 / mass);
-}
+static lmb_vec3 mean_velocity(const viewer *v) { return lmb_body_get_motion(world_of(v), v->hand.body).velocity; }
 
 /* Into the surface, as a dent along the line of sight would hardly show. A poke that sets a firm body wobbling would
  * also knock it over, so a second one, wide enough to be even, takes back most of the shove. */
@@ -118,7 +125,7 @@ static void poke(viewer *v) {
     float size = lmb_bounds_size(shape->bounds);
     lmb_vec3 point = h->hit.body_point, normal = h->hit.surface.normal, before = mean_velocity(v);
     float speed = copysignf(POKE_SPEED * sqrtf(size), lmb_v3_dot(normal, pointer_ray(v).direction));
-    if (shape->kind == LMB_SOFT_POKE) { /* It cannot be knocked over. */
+    if (shape->kind == LMB_SOFT_POKE || shape->kind == LMB_SOFT_FLESH) { /* It cannot be knocked over. */
         lmb_stage_poke(v->open->in.stage, &h->hit, POKE_RADIUS * size,
                        lmb_v3_scale(normal, copysignf(DENT_SPEED * size, speed)), NULL);
         return;
@@ -137,6 +144,7 @@ void release_hand(viewer *v) {
         if (h->body.generation && v->player.playing) poke(v);
         if (is_water(v, &h->hit) && v->player.playing) splash(v);
     }
+    if (h->gesture == CUTTING) cut(v);
     cancel_hand(v);
 }
 
@@ -175,8 +183,9 @@ static void draw_knob(canvas *c, float x, float y, float radius) {
 }
 
 void draw_hand(viewer *v) {
-    if (!v->hand.body.generation) return;
     canvas *c = &v->ui.canvas;
+    if (v->hand.gesture == CUTTING) stroke(c, v->hand.x, v->hand.y, v->ui.x, v->ui.y, 2, ACCENT_COLOR);
+    if (!v->hand.body.generation) return;
     lmb_vec3 held = project(v, held_point(v));
     if (held.z > 0) {
         stroke(c, held.x, held.y, v->ui.x, v->ui.y, 4, CARD_COLOR);

@@ -52,6 +52,7 @@ static void draw_window(viewer *v, double seconds) {
 static void advance(viewer *v, double seconds) {
     double start = glfwGetTime(), before = v->player.time;
     bool seeking = v->player.seeking;
+    if (!seeking) steer(v, seconds);
     advance_player(v, seconds);
     v->stale = true;
     if (v->open->in.simulated && (seeking || seconds <= 0)) return; /* That was many frames' work, or none. */
@@ -116,6 +117,7 @@ exit_status run_view(const options *given) {
     listen_to_warnings(show_warning, &v);
     exit_status status = show_input(&v, given, &error);
     listen_to_warnings(NULL, NULL);
+    forget_moment(&v);
     close_document(&v);
     close_canvas(&v.ui.canvas);
     /* GLFW itself is left running: ending it unloads Mesa, whose one-off allocations a leak checker then reports. */

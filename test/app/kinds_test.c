@@ -91,7 +91,7 @@ TEST(in_a_scene_a_spring_or_rig_goes_to_the_objects_that_it_fits) {
     expect_failure(run_limber("info mixed.json --spring wing"), 1, "--spring wing fits no object");
 }
 
-static const char *const SCENES[] = {"fluid", "jelly", "poke", "rig", "springs", "water"};
+static const char *const SCENES[] = {"flesh", "fluid", "jelly", "pile", "poke", "rig", "springs", "tear", "water"};
 
 TEST(every_sample_scene_moves) {
     for (size_t i = 0; i < sizeof SCENES / sizeof *SCENES; i++) {

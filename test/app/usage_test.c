@@ -50,7 +50,6 @@ TEST(bad_usage_exits_with_2_and_names_the_word) {
         {"info lump.obj --threads 1.5", "--threads 1.5: expected"},
         {"info lump.obj --threads 257", "limit of 256"},
         {"info lump.obj --simd mmx", "scalar, sse2"},
-        {"info lump.obj --soft flesh", "not supported"},
         {"info lump.obj --spring=", "expected the name of a bone"},
         {"info lump.obj --soft jelly --bone tail", "--bone tail: it must come after --soft rig"},
         {"info lump.obj --raymarch --soft fluid", "--raymarch: it must come after --soft fluid"},

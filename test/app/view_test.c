@@ -95,6 +95,32 @@ TEST(going_back_in_a_simulation_gives_the_same_picture) {
     close_viewer();
 }
 
+TEST(a_kept_moment_comes_back_after_the_body_was_steered_away) {
+    open_viewer(CUBE " --time 3");
+    await(has_played(0.55));
+    act("key k");
+    take_snapshot(&before);
+    act("key space keydown d");
+    await(changed_pixels(&before, SUBJECT) > 5000);
+    act("keyup d key space key j");
+    await(changed_pixels(&before, SUBJECT) <= 20);
+    close_viewer();
+}
+
+TEST(a_stroke_with_the_knife_cuts_cloth) {
+    write_json("banner.json", "{'version': 1, 'objects': [{'shape': {'kind': 'grid', 'columns': 8, 'rows': 8,"
+                              "'rotation': [0.7071, 0, 0, 0.7071], 'color': [1, 0, 0]}, 'soft': {'kind': 'cloth',"
+                              "'pin': [{'min': [-1, 0.49, -1], 'max': [1, 1, 1]}]}}]}");
+    open_viewer("banner.json --time 1");
+    await(has_played(0.15));
+    take_snapshot(&before);
+    act("keydown c mousemove 5 130 mousedown 1 mousemove 100 130 mousemove 315 130 mouseup 1 keyup c");
+    await(changed_pixels(&before, SUBJECT) > 5000);
+    /* What hung above the stroke is still there, so it was not the camera that moved. */
+    expect_between(changed_pixels(&before, (region){0, 40, PICTURE_WIDTH, 40}), 0, 1000);
+    close_viewer();
+}
+
 TEST(a_saved_scene_opens_with_the_same_settings) {
     scratch_text("boxes.json", "someone else's");
     open_viewer(CUBE " --amount 2 --wind 1,0,0 --time 0.001");
@@ -256,6 +282,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(a_settled_jelly_stays_still_until_it_is_dragged_or_poked, kill_program),
         cmocka_unit_test_teardown(going_back_in_a_simulation_gives_the_same_picture, kill_program),
+        cmocka_unit_test_teardown(a_kept_moment_comes_back_after_the_body_was_steered_away, kill_program),
+        cmocka_unit_test_teardown(a_stroke_with_the_knife_cuts_cloth, kill_program),
         cmocka_unit_test_teardown(a_saved_scene_opens_with_the_same_settings, kill_program),
         cmocka_unit_test_teardown(saving_over_the_open_scene_neither_reloads_it_nor_applies_an_option_twice,
                                   kill_program),

@@ -176,15 +176,12 @@ TEST(a_mistake_is_named_by_its_place) {
     expect_refused((mistake[]){{OBJECT("'clip': 3"), "objects[0].clip: "}, {0}}, LMB_ERROR_NOT_FOUND);
 }
 
-TEST(what_limber_cannot_do_is_refused_unless_it_is_turned_off) {
+TEST(a_newer_version_is_refused_before_its_keys_are) {
     const mistake mistakes[] = {
         {"{'version': 2, 'novelty': true}", "version is 2, which needs a newer limber"},
-        {OBJECT("'soft': {'kind': 'flesh'}"), "\"flesh\", which is not supported"},
-        {SOFT("'self_collision': true"), "self_collision is not supported"},
         {0},
     };
     expect_refused(mistakes, LMB_ERROR_UNSUPPORTED);
-    lmb_scene_file_destroy(load(OBJECT("'springs': [], 'soft': {'kind': 'cloth', 'self_collision': false}")));
 }
 
 TEST(the_stage_outlives_the_file_and_its_errors_name_the_object) {
@@ -235,7 +232,7 @@ int main(void) {
         cmocka_unit_test(a_zero_that_is_written_means_zero_and_not_the_default),
         cmocka_unit_test(a_scene_saved_on_windows_loads),
         cmocka_unit_test(a_mistake_is_named_by_its_place),
-        cmocka_unit_test(what_limber_cannot_do_is_refused_unless_it_is_turned_off),
+        cmocka_unit_test(a_newer_version_is_refused_before_its_keys_are),
         cmocka_unit_test(the_stage_outlives_the_file_and_its_errors_name_the_object),
         cmocka_unit_test(loading_survives_running_out_of_memory),
         cmocka_unit_test(a_damaged_scene_loads_or_is_refused_by_name),

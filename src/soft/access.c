@@ -62,6 +62,7 @@ bool lmb_body_set_particles(lmb_world *world, lmb_body_id id, const lmb_vec3 *po
         if (positions) body->last_positions[i] = body->positions[i] = lmb_with_w(positions[i], body->positions[i].w);
         if (velocities) body->velocities[i] = lmb_with_w(velocities[i], 0);
     }
+    lmb_body_wake(body);
     if (positions) body->tangle = (lmb_tangle){.expected = true};
     if (body->shape->rules->particles_set) body->shape->rules->particles_set(body);
     lmb_body_measure(body);

@@ -1,6 +1,7 @@
 #include "soft/body.h"
 
 #include "base/check.h"
+#include "soft/island/member.h"
 #include "soft/kernels.h"
 #include "soft/material.h"
 #include "soft/plastic/dents.h"
@@ -92,6 +93,7 @@ static bool set_up(lmb_body *body, const lmb_body_desc *desc, lmb_error *error) 
     body->filter = lmb_filter_resolve(desc->filter);
     body->self_collision = desc->self_collision;
     body->inertia = 1;
+    if (!lmb_member_create(body, error)) return false;
     launch(body, desc);
     if (body->shape->rules->create && !body->shape->rules->create(body, desc, error)) return false;
     lmb_body_measure(body);
@@ -119,6 +121,7 @@ void lmb_body_destroy(lmb_body *body) {
     lmb_free(body->arena.context, body->dents);
     lmb_rest_shape_unref(body->shape);
     lmb_free(body->arena.context, body->meeting);
+    lmb_member_destroy(body);
     lmb_free(body->arena.context, body->hold);
     lmb_arena_clear(&body->arena);
     lmb_free(body->arena.context, body);
@@ -126,7 +129,9 @@ void lmb_body_destroy(lmb_body *body) {
 
 void lmb_body_use_material(lmb_body *body, const lmb_soft_material *material) {
     const lmb_rest_shape *shape = body->shape;
-    body->material = lmb_material_resolve(material, shape);
+    lmb_soft_material resolved = lmb_material_resolve(material, shape);
+    if (!lmb_material_same(resolved, body->material)) lmb_body_wake(body);
+    body->material = resolved;
     body->wobble_frequency = lmb_wobble_frequency(body);
     body->stiffness_given = lmb_is_on_springs(body)
                                 ? material->frequency != 0

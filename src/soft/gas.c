@@ -160,5 +160,7 @@ bool lmb_gas_shape_build(lmb_rest_shape *shape, lmb_arena *scratch, lmb_error *e
         return false;
     if (!(volume > LEAST_ROUNDNESS * shape->area * sqrtf(shape->area))) return true;
     shape->gas.volume = (float)volume;
-    return build_walks(shape, &h, scratch, error);
+    shape->gas.triangles = lmb_arena_copy(&shape->arena, h.triangles, h.triangle_count, sizeof(uint32_t[3]), error);
+    shape->gas.triangle_count = (uint32_t)h.triangle_count;
+    return shape->gas.triangles && build_walks(shape, &h, scratch, error);
 }

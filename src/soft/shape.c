@@ -4,6 +4,7 @@
 #include "base/exact.h"
 #include "soft/constraints.h"
 #include "soft/gas.h"
+#include "soft/island/hull.h"
 #include "soft/rules.h"
 
 /* A particle far lighter than its neighbours would set the substeps for the whole body. */
@@ -116,5 +117,5 @@ bool lmb_shape_finish(lmb_rest_shape *shape, const lmb_shape_details *details, l
 
     bool may_hold_gas = p->triangle_count && shape->view.kind != LMB_SOFT_CLOTH;
     return lmb_group_constraints(shape, details, scratch, error) &&
-           (!may_hold_gas || lmb_gas_shape_build(shape, scratch, error));
+           (!may_hold_gas || lmb_gas_shape_build(shape, scratch, error)) && lmb_hull_build(shape, scratch, error);
 }

@@ -60,6 +60,8 @@ typedef struct lmb_gas_shape {
     uint32_t *first_step; /* Per group, and one more. NULL if the shape encloses nothing. */
     uint32_t (*steps)[LMB_GROUP];
     float volume;
+    const uint32_t *triangles; /* Facing outwards, with the caps over any holes. */
+    uint32_t triangle_count;
 } lmb_gas_shape;
 
 /* The triangles round a sheet's particle that one authored normal covers. They give the frame that turns it. */

@@ -3,6 +3,7 @@
 
 #include <limber/snapshot.h>
 
+#include "soft/island/member.h"
 #include "soft/material.h"
 #include "soft/plastic/dents.h"
 #include "soft/play.h"
@@ -139,6 +140,7 @@ static void archive_body(lmb_body *body, lmb_archive *archive) {
     lmb_archive_bool(archive, &body->self_collision);
     lmb_archive_u32(archive, &body->still_steps, UINT32_MAX);
     lmb_archive_bool(archive, &body->asleep);
+    lmb_member_archive(body, archive);
     if (body->shape->rules->archive) body->shape->rules->archive(body, archive);
     if (lmb_archive_loads(archive)) lmb_body_measure(body);
 }
@@ -147,9 +149,11 @@ static lmb_birth *birth_of_body(void *item) { return &(*(lmb_body **)item)->birt
 static const char *name_of_body(void *item) { return (*(lmb_body **)item)->name; }
 
 static void settle_bodies(lmb_world *world, const lmb_roster *bodies) {
-    for (uint32_t i = 0; i < world->bodies.count; i++)
-        if (lmb_roster_drops(bodies, i))
-            lmb_world_remove_body(world, (lmb_body_id){i, world->bodies.slots[i].generation});
+    for (uint32_t i = 0; i < world->bodies.count; i++) {
+        if (!lmb_roster_drops(bodies, i)) continue;
+        lmb_world_body_at(world, i)->member->next_sleeper = LMB_NONE; /* Or it would wake those that stay. */
+        lmb_world_remove_body(world, (lmb_body_id){i, world->bodies.slots[i].generation});
+    }
     lmb_roster_settle(bodies);
 }
 

@@ -164,8 +164,13 @@ static void tune_block(const lmb_body *body, uint32_t g, size_t lane, double sub
 
 void lmb_body_tune(lmb_body *body, const lmb_world_desc *world, float step_seconds) {
     body->step_seconds = step_seconds;
-    body->substeps = choose_substeps(body, world, step_seconds);
-    body->substep_seconds = step_seconds / (float)body->substeps;
+    body->own_substeps = choose_substeps(body, world, step_seconds);
+    lmb_body_use_substeps(body, body->own_substeps);
+}
+
+void lmb_body_use_substeps(lmb_body *body, uint32_t substeps) {
+    body->substeps = substeps;
+    body->substep_seconds = body->step_seconds / (float)body->substeps;
     double substep_squared = (double)body->substep_seconds * body->substep_seconds;
     tune_edges(body, substep_squared);
     for (uint32_t g = 0; g < body->shape->cell_colors.group_count; g++)

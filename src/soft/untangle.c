@@ -3,8 +3,8 @@
  * since the load may be the cause and the body would twitch. */
 #include "soft/untangle.h"
 
+#include "soft/island/member.h"
 #include "soft/plastic/dents.h"
-#include "soft/rules.h"
 
 enum { STEPS_BETWEEN_CHECKS = 12, CHECKS_BEFORE_EASING = 3, CLEAN_CHECKS_BEFORE_REARMING = 8, EASING_STEPS = 16 };
 #define EASING_SHARE 0.25f
@@ -36,14 +36,15 @@ static bool cell_is_mangled(const lmb_body *body, uint32_t g, size_t lane, bool 
     return is_mangled(axes, group->inverse_determinant[lane], stretch, under_load);
 }
 
-/* By its modes as the last step began, which is recent enough. */
+/* By its three modes of even stretch. */
 static bool block_is_mangled(const lmb_body *body, uint32_t g, size_t lane, bool under_load) {
+    const lmb_block_group *group = &body->shape->blocks[g];
     const lmb_block_scales *scales = &body->shape->block_scales;
-    lmb_vec3 axes[3];
+    lmb_vec3 axes[3] = {{0}};
     float stretch = 0;
     for (int a = 0; a < 3; a++) {
-        const float *mode = body->blocks[g].modes[(1 << a) - 1] + lane;
-        axes[a] = lmb_v3(mode[0], mode[LMB_GROUP], mode[2 * LMB_GROUP]);
+        for (int c = 0; c < 8; c++)
+            axes[a] = lmb_v3_add_scaled(axes[a], position_at(body, group->corners[c][lane]), c >> a & 1 ? 1.0f : -1.0f);
         stretch += scales->of_mode[1 << a] * lmb_v3_dot(axes[a], axes[a]);
     }
     if (body->dents) stretch = lmb_dented_stretch(&body->dents[g], lane, axes);
@@ -116,7 +117,7 @@ static bool is_tangled(const lmb_body *body, bool under_load) {
 
 static void check(lmb_body *body) {
     lmb_tangle *tangle = &body->tangle;
-    bool excused = (body->near_count || body->pin_count || body->hold) && !tangle->expected;
+    bool excused = (body->near_count || body->member->touched || body->pin_count || body->hold) && !tangle->expected;
     bool tangled = is_tangled(body, excused);
     tangle->tangled_checks = tangled ? tangle->tangled_checks + 1 : 0;
     tangle->clean_checks = tangled ? 0 : tangle->clean_checks + 1;

@@ -2,6 +2,8 @@
 #include "soft/world.h"
 
 #include "base/check.h"
+#include "base/placement.h"
+#include "soft/island/islands.h"
 #include "soft/material.h"
 #include "soft/snapshot.h"
 
@@ -50,6 +52,7 @@ void lmb_world_destroy(lmb_world *world) {
     if (!world) return;
     for (uint32_t i = 0; i < world->bodies.count; i++) lmb_body_destroy(lmb_world_body_at(world, i));
     lmb_slots_destroy(&world->bodies);
+    lmb_islands_destroy(world);
     lmb_colliders_destroy(world);
     lmb_free(world->settings.context, world);
 }
@@ -62,8 +65,13 @@ bool lmb_world_set_settings(lmb_world *world, const lmb_world_desc *desc, lmb_er
     if (!resolve_settings(&settings, error)) return false;
     bool retune =
         settings.substeps != world->settings.substeps || settings.substep_budget != world->settings.substep_budget;
-    for (uint32_t i = 0; i < world->bodies.count && retune; i++)
-        if (lmb_world_body_at(world, i)) lmb_world_body_at(world, i)->step_seconds = 0;
+    bool disturbs = retune || !lmb_same_vec3(settings.gravity, world->settings.gravity) ||
+                    !lmb_same_vec3(settings.wind, world->settings.wind);
+    for (uint32_t i = 0; i < world->bodies.count && disturbs; i++) {
+        lmb_body *body = lmb_world_body_at(world, i);
+        if (body) lmb_body_wake(body);
+        if (body && retune) body->step_seconds = 0;
+    }
     world->settings = settings;
     return true;
 }
@@ -101,7 +109,7 @@ bool lmb_world_add_body(lmb_world *world, const lmb_body_desc *desc, lmb_body_id
                         count, world->particle_count, limit);
     lmb_body *body = lmb_body_create(world->settings.context, desc, error), **slot = NULL;
     lmb_body_id added;
-    if (body && lmb_colliders_admit(world, body, error))
+    if (body && lmb_islands_reserve(world, world->bodies.count + 1, error) && lmb_colliders_admit(world, body, error))
         slot = lmb_slots_add(&world->bodies, &added.index, &added.generation, error);
     if (!slot) {
         lmb_body_destroy(body);
@@ -123,6 +131,7 @@ lmb_body *lmb_world_find_body(const lmb_world *world, lmb_body_id id, lmb_error 
 void lmb_world_remove_body(lmb_world *world, lmb_body_id id) {
     lmb_body *body = lmb_world_find_body(world, id, NULL);
     if (!body) return;
+    lmb_wake_together(world, body, NULL, NULL);
     world->particle_count -= body->shape->view.particles.particle_count;
     lmb_body_destroy(body);
     lmb_slots_remove(&world->bodies, id.index);

@@ -1,0 +1,79 @@
+/* An island's step: its bodies take each substep together. */
+#include "soft/island/encounters.h"
+#include "soft/island/look.h"
+#include "soft/island/nearest.h"
+#include "soft/island/phases.h"
+
+/* The fewest particles that are worth handing to another thread. */
+enum { PARTICLE_GRAIN = 500 };
+
+typedef struct job {
+    const lmb_moment *now;
+    lmb_phase *phase;
+    bool splits; /* Large bodies are left to the whole team. */
+} job;
+
+static bool is_large(const lmb_body *body) {
+    return body->shape->view.particles.particle_count >= LMB_FEWEST_PARTICLES_TO_SHARE;
+}
+
+static void run_range(void *data, uint32_t first, uint32_t end) {
+    const job *work = data;
+    for (lmb_body **body = work->now->island->bodies + first; first < end; first++, body++)
+        if (!work->splits || !is_large(*body)) work->phase(work->now, *body, NULL);
+}
+
+static void run_phase(const lmb_moment *now, lmb_phase *phase, lmb_team *team) {
+    const lmb_island *island = now->island;
+    uint32_t grain = 1 + (uint32_t)((uint64_t)PARTICLE_GRAIN * island->count / island->particle_count);
+    lmb_team_for(team, island->count, grain, run_range, &(job){now, phase, team != NULL});
+    for (uint32_t b = 0; b < island->count && team; b++)
+        if (is_large(island->bodies[b])) phase(now, island->bodies[b], team);
+}
+
+static void follow_if_looked_at(const lmb_moment *now, lmb_body *body, lmb_team *team) {
+    (void)now, (void)team;
+    if (body->member->looked_at) lmb_hull_follow(body);
+    body->member->looked_at = false;
+}
+
+static void look_if_due(const lmb_moment *now, lmb_body *body, lmb_team *team) {
+    (void)team;
+    if (body->member->next_look == now->substep)
+        lmb_look_round(body, now->substep, lmb_v3_length(now->world->settings.gravity));
+}
+
+static void renew_encounters(const lmb_moment *now, lmb_team *team) {
+    bool any = false;
+    for (uint32_t b = 0; b < now->island->count; b++) {
+        lmb_member *member = now->island->bodies[b]->member;
+        if (member->next_look != now->substep) continue;
+        if (now->substep) lmb_encounters_close(now->island->bodies[b]);
+        for (uint32_t n = 0; n < member->neighbor_count; n++) member->neighbors[n]->member->looked_at = true;
+        any = member->looked_at = true;
+    }
+    if (!any) return;
+    run_phase(now, follow_if_looked_at, team);
+    run_phase(now, look_if_due, team);
+}
+
+static void step_together(const lmb_world *world, const lmb_island *island, lmb_team *team) {
+    lmb_moment now = {world, island, 0};
+    run_phase(&now, lmb_body_start, team);
+    for (; now.substep < island->substeps; now.substep++) {
+        renew_encounters(&now, team);
+        run_phase(&now, lmb_body_advance, team);
+        for (uint32_t b = 0; b < island->count; b++) lmb_encounters_solve(island->bodies[b]);
+        run_phase(&now, lmb_body_meet_colliders, team);
+    }
+    for (uint32_t b = 0; b < island->count; b++) lmb_encounters_close(island->bodies[b]);
+    run_phase(&now, lmb_body_finish, team);
+}
+
+void lmb_island_step(const lmb_world *world, const lmb_island *island, lmb_team *team) {
+    if (island->count > 1 || island->bodies[0]->member->neighbor_count)
+        step_together(world, island, team);
+    else
+        lmb_body_step_alone(world, island->bodies[0], team);
+    lmb_island_doze(world, island);
+}

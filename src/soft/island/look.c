@@ -1,0 +1,241 @@
+/* A contact is a plane, which is only true near where it was found. So a body looks again whenever it may have moved
+ * part of a grain against a neighbour: once a step in a pile, and every few substeps in a crash. */
+#include "soft/island/look.h"
+
+#include "base/check.h"
+#include "soft/island/encounters.h"
+#include "soft/island/nearest.h"
+
+/* In grains. */
+#define TRAVEL_BETWEEN_LOOKS 0.75f
+#define OPPOSING_BIAS 0.02f
+#define BURIED_DEPTH 1.0f
+#define DEEPEST_CROSSING 0.5f /* Of two ridges, or of a body in itself. */
+
+/* Cosines between a point's normal and a face's. */
+#define SAME_WAY 0.9f
+#define NOT_OPPOSED 0.3f
+#define OPPOSED (-0.2f)
+
+#define LEAST_CROSSING_SINE 0.1f
+#define WING_SINE 0.1f /* How far a ridge's face may rise over the plane of its contact. */
+
+enum { FEWEST_BURIED = 3 };
+
+typedef struct pair {
+    lmb_body *own, *other;
+    lmb_vec3 offset; /* From the own body's origin to the other's. */
+    float grain, margin, slack;
+    float seconds; /* That speeds are multiplied by, for how far things may get. */
+    uint32_t buried;
+} pair;
+
+static float radius_at(const lmb_body *body, const lmb_embedding *point) {
+    return body->shape->radii ? body->shape->radii[point->particles[0]] : 0;
+}
+
+static lmb_vec3 velocity_of(const lmb_spot *spot) {
+    lmb_vec3 sum = {0, 0, 0};
+    for (int p = 0; p < 3; p++)
+        if (spot->weights[p] != 0)
+            sum = lmb_v3_add_scaled(sum, lmb_embedded(spot->points[p], spot->body->velocities), spot->weights[p]);
+    return sum;
+}
+
+static lmb_encounter *meet_if_near(const pair *two, const lmb_spot *own, const lmb_spot *other, lmb_vec3 normal,
+                                   float gap, uint32_t feature) {
+    if (gap > two->slack &&
+        gap > two->slack + two->seconds * lmb_v3_dot(lmb_v3_sub(velocity_of(other), velocity_of(own)), normal))
+        return NULL;
+    return lmb_meet(own, other, normal, gap, feature);
+}
+
+/* The nearest way out is not the way that a point came in if it faces as the point does, as at the rim of a stack.
+ * Returns whether it is too far in to tell. */
+static bool find_way_in(const pair *two, lmb_search search, lmb_nearest *nearest) {
+    float alike = lmb_v3_dot(search.facing, nearest->normal);
+    search.radius = BURIED_DEPTH * two->grain;
+    if (alike <= NOT_OPPOSED) return nearest->distance < -search.radius && !lmb_v3_is_zero(search.facing);
+    if (nearest->distance > (alike > SAME_WAY ? search.bias : 0)) return false;
+    search.most_alike = OPPOSED;
+    lmb_nearest opposed;
+    if (!lmb_hull_nearest(two->other, &search, &opposed) || lmb_v3_dot(search.facing, opposed.normal) > 0) return true;
+    *nearest = opposed;
+    return false;
+}
+
+static void meet_point(pair *two, const lmb_embedding *point, uint32_t index, lmb_search search) {
+    const lmb_member *theirs = two->other->member;
+    const lmb_hull *hull = two->other->shape->hull;
+    float clearance = two->margin + radius_at(two->own, point);
+    float speed = lmb_v3_length(lmb_v3_sub(lmb_embedded(point, two->own->velocities), theirs->mean_velocity));
+    search.radius = clearance + two->other->shape->largest_radius + two->slack + two->seconds * (speed + theirs->stir);
+    float squared = lmb_box_distance_squared(theirs->node_bounds, search.point);
+    if (!(squared < search.radius * search.radius)) return;
+    bool itself = two->own == two->other;
+    if (itself)
+        search.radius = lmb_max(search.radius, DEEPEST_CROSSING * two->grain);
+    else if (squared == 0 && hull->form != LMB_HULL_BALLS)
+        search.radius = INFINITY;
+
+    lmb_nearest nearest;
+    if (!lmb_hull_nearest(two->other, &search, &nearest)) return;
+    if (itself && nearest.distance < -DEEPEST_CROSSING * two->grain) return;
+    bool buried = !itself && hull->form != LMB_HULL_BALLS && find_way_in(two, search, &nearest);
+    if (!buried && lmb_v3_dot(search.facing, nearest.normal) > (itself ? OPPOSED : NOT_OPPOSED)) return;
+    const uint32_t *c = hull->faces[nearest.face];
+    lmb_spot own = {two->own, {point}, {1}};
+    lmb_spot other = {two->other,
+                      {&hull->points[c[0]], &hull->points[c[1]], &hull->points[c[2]]},
+                      {nearest.weights[0], nearest.weights[1], nearest.weights[2]}};
+    float gap = nearest.distance - clearance - radius_at(two->other, other.points[0]);
+    lmb_encounter *encounter = meet_if_near(two, &own, &other, nearest.normal, gap, index);
+    if (encounter) encounter->buried = buried || (nearest.distance < 0 && !lmb_v3_is_zero(search.facing));
+    two->buried += buried;
+}
+
+static void meet_points(pair *two, float reach) {
+    const lmb_body *body = two->own;
+    const lmb_hull *hull = body->shape->hull;
+    bool itself = body == two->other;
+    lmb_bounds near = lmb_box_placed(two->other->member->node_bounds[0], lmb_v3_scale(two->offset, -1), reach);
+    lmb_search search = {.bias = OPPOSING_BIAS * two->grain, .most_alike = itself ? OPPOSED : INFINITY};
+    uint32_t count = hull ? hull->point_count : body->shape->view.particles.particle_count;
+    for (uint32_t i = 0; i < count; i++) {
+        lmb_vec3 at =
+            hull ? body->member->places[i] : lmb_v3_add(lmb_xyz(body->positions[i]), lmb_xyz(body->shifts[i]));
+        if (!lmb_boxes_overlap(&near, &(lmb_bounds){at, at})) continue;
+        lmb_embedding point = hull ? hull->points[i] : lmb_at_particle(i);
+        search.point = lmb_v3_add(at, two->offset);
+        search.facing = hull ? body->member->normals[i] : lmb_v3(0, 0, 0);
+        search.own_point = itself ? i : LMB_NONE;
+        meet_point(two, &point, i, search);
+    }
+}
+
+/* Whether nothing of the ridge's two faces stands further out along `normal` than it does. */
+static bool crests(const lmb_body *body, const lmb_ridge *ridge, lmb_vec3 normal) {
+    const lmb_vec3 *places = body->member->places;
+    for (int w = 0; w < 2; w++) {
+        lmb_vec3 wing = lmb_v3_sub(places[ridge->wings[w]], places[ridge->ends[0]]);
+        float rise = lmb_v3_dot(wing, normal);
+        if (rise > 0 && rise * rise > WING_SINE * WING_SINE * lmb_v3_dot(wing, wing)) return false;
+    }
+    return true;
+}
+
+static float outwardness(const lmb_body *body, const lmb_ridge *ridge, lmb_vec3 way) {
+    return lmb_v3_dot(lmb_v3_add(body->member->normals[ridge->ends[0]], body->member->normals[ridge->ends[1]]), way);
+}
+
+static lmb_spot along_ridge(lmb_body *body, const lmb_ridge *ridge, float share) {
+    const lmb_embedding *points = body->shape->hull->points;
+    return (lmb_spot){body, {&points[ridge->ends[0]], &points[ridge->ends[1]]}, {1 - share, share}};
+}
+
+static void cross_ridges(const pair *two, uint32_t own_index, uint32_t other_index) {
+    const lmb_hull *hull = two->own->shape->hull;
+    const lmb_ridge *own = &hull->ridges[own_index], *other = &two->other->shape->hull->ridges[other_index];
+    const lmb_vec3 *ours = two->own->member->places, *theirs = two->other->member->places;
+    lmb_vec3 a = lmb_v3_sub(ours[own->ends[1]], ours[own->ends[0]]);
+    lmb_vec3 b = lmb_v3_sub(theirs[other->ends[1]], theirs[other->ends[0]]), across = lmb_v3_cross(a, b);
+    lmb_vec3 way = lmb_v3_sub(lmb_v3_add(ours[own->ends[0]], two->offset), theirs[other->ends[0]]);
+    float squared = lmb_v3_dot(across, across);
+    if (!(squared > LEAST_CROSSING_SINE * LEAST_CROSSING_SINE * lmb_v3_dot(a, a) * lmb_v3_dot(b, b))) return;
+    float s = lmb_v3_dot(lmb_v3_cross(b, way), across), t = lmb_v3_dot(lmb_v3_cross(a, way), across);
+    if (s < 0 || s > squared || t < 0 || t > squared) return;
+    lmb_vec3 normal = lmb_v3_scale(across, (outwardness(two->other, other, across) < 0 ? -1 : 1) / sqrtf(squared));
+    float distance = lmb_v3_dot(way, normal);
+    if (distance < -DEEPEST_CROSSING * two->grain || outwardness(two->own, own, normal) > 0 ||
+        !crests(two->other, other, normal) || !crests(two->own, own, lmb_v3_scale(normal, -1)))
+        return;
+    lmb_spot here = along_ridge(two->own, own, s / squared), there = along_ridge(two->other, other, t / squared);
+    uint32_t feature = (uint32_t)(hull->point_count + own_index + (uint64_t)hull->ridge_count * other_index);
+    meet_if_near(two, &here, &there, normal, distance - two->margin, feature);
+}
+
+static void meet_ridges(const pair *two, float reach) {
+    const lmb_hull *own = two->own->shape->hull, *other = two->other->shape->hull;
+    const lmb_vec3 *places = two->own->member->places;
+    for (uint32_t r = 0; r < own->ridge_count; r++) {
+        lmb_vec3 from = places[own->ridges[r].ends[0]], to = places[own->ridges[r].ends[1]];
+        lmb_bounds box = lmb_box_placed((lmb_bounds){lmb_v3_min(from, to), lmb_v3_max(from, to)}, two->offset, reach);
+        for (uint32_t n = 0; n < other->node_count;) {
+            const lmb_box_node *node = &other->nodes[n];
+            if (!lmb_boxes_overlap(&box, &two->other->member->node_bounds[n])) {
+                n = node->after;
+                continue;
+            }
+            for (uint32_t i = other->first_ridge[node->first]; i < other->first_ridge[node->first + node->count]; i++)
+                cross_ridges(two, r, i);
+            n++;
+        }
+    }
+}
+
+/* The ways out of a deep overlap point all round, and would crush both bodies. So they all push one way. */
+static void part_bodies(const pair *two) {
+    lmb_member *member = two->own->member;
+    lmb_vec3 axis = lmb_v3_sub(lmb_v3_add(lmb_bounds_center(member->node_bounds[0]), two->offset),
+                               lmb_bounds_center(two->other->member->node_bounds[0]));
+    if (!(lmb_v3_length(axis) > OPPOSING_BIAS * two->grain))
+        axis = lmb_v3(0, member->slot > two->other->member->slot ? 1 : -1, 0);
+    axis = lmb_v3_unit(axis);
+    uint32_t first = member->encounter_count;
+    while (first && member->encounters[first - 1].other == two->other) first--;
+    uint32_t kept = first;
+    for (lmb_encounter *m = member->encounters + first; m < member->encounters + member->encounter_count; m++) {
+        if (m->buried) lmb_encounter_part(two->own, m, axis);
+        if (lmb_v3_dot(m->normal, axis) > 0) member->encounters[kept++] = *m;
+    }
+    member->encounter_count = kept;
+}
+
+static float passing_speed(const lmb_body *own, const lmb_body *other) {
+    const lmb_member *a = own->member, *b = other->member;
+    return lmb_v3_length(lmb_v3_sub(a->mean_velocity, b->mean_velocity)) + a->stir + b->stir;
+}
+
+static float common_grain(const lmb_body *a, const lmb_body *b) {
+    return lmb_min(lmb_body_grain(a), lmb_body_grain(b));
+}
+
+/* An outline has an inside only for others in its plane. */
+static bool can_enter(const lmb_body *own, const lmb_body *other) {
+    const lmb_hull *ours = own->shape->hull, *theirs = other->shape->hull;
+    return theirs && (theirs->form != LMB_HULL_OUTLINE || (ours && ours->form == LMB_HULL_OUTLINE));
+}
+
+static void look_at(lmb_body *own, lmb_body *other, float seconds, float gravity) {
+    if (!can_enter(own, other)) return;
+    pair two = {own, other, lmb_origin_offset(own, other), .grain = common_grain(own, other)};
+    two.margin = own == other ? 0 : lmb_max(own->material.collision_margin, other->material.collision_margin);
+    two.slack = LMB_ENCOUNTER_SLACK * two.grain + gravity * seconds * seconds;
+    two.seconds = LMB_ENCOUNTER_HASTE * seconds;
+    float reach = two.margin + two.slack + two.seconds * passing_speed(own, other);
+    meet_points(&two, reach + own->shape->largest_radius + other->shape->largest_radius);
+    if (two.buried >= FEWEST_BURIED)
+        part_bodies(&two);
+    else if (own->shape->hull && other->shape->hull->ridge_count && own->member->slot < other->member->slot)
+        meet_ridges(&two, reach);
+}
+
+/* At most `most`, and at least 1. */
+static uint32_t substeps_to_pass(const lmb_body *own, const lmb_body *other, uint32_t most) {
+    float room = TRAVEL_BETWEEN_LOOKS * common_grain(own, other),
+          pace = passing_speed(own, other) * own->substep_seconds;
+    if (!can_enter(own, other) || !(pace * (float)most > room)) return most;
+    return pace < room ? (uint32_t)(room / pace) : 1;
+}
+
+void lmb_look_round(lmb_body *body, uint32_t substep, float gravity) {
+    lmb_member *member = body->member;
+    uint32_t left = body->substeps - substep, span = left;
+    for (uint32_t n = 0; n < member->neighbor_count; n++) span = substeps_to_pass(body, member->neighbors[n], span);
+    uint32_t looks = (left + span - 1) / span;
+    span = (left + looks - 1) / looks;
+    member->next_look = substep + span;
+    member->widest_gap = INFINITY;
+    for (uint32_t n = 0; n < member->neighbor_count; n++)
+        look_at(body, member->neighbors[n], (float)span * body->substep_seconds, gravity);
+}

@@ -20,8 +20,12 @@ static void finish_reading(lmb_stage *stage, const lmb_actor *actor) {
     if (!posed) return;
     lmb_graph_update_subtree(stage->graph, actor->root);
     /* Followers hang from those nodes. */
-    for (uint32_t s = 0; s < actor->soft_count; s++)
-        if (lmb_binding_follows(&actor->soft[s])) actor->soft[s].kind->read(stage, actor, &actor->soft[s]);
+    for (uint32_t s = 0; s < actor->soft_count; s++) {
+        lmb_soft_binding *soft = &actor->soft[s];
+        if (!lmb_binding_follows(soft)) continue;
+        soft->asleep = false;
+        soft->kind->read(stage, actor, soft);
+    }
 }
 
 void lmb_actor_read_bodies(lmb_stage *stage, lmb_actor *actor) {

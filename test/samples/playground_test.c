@@ -1,6 +1,8 @@
 /* The samples of soft things, through a mouse, keys and the window's pixels. */
 #include "samples/program.h"
+#include "support/child.h"
 #include "support/expect.h"
+#include "support/files.h"
 #include "support/screen.h"
 
 static const region MIDDLE = {SCREEN_WIDTH / 2 - 200, 20, 400, SCREEN_HEIGHT - 40};
@@ -50,12 +52,29 @@ TEST(the_other_samples_move) {
     expect_motion();
 }
 
+TEST(the_slime_climbs_at_the_keys) {
+    open_sample("slime");
+    await(has_title("\\[on the floor]"));
+    act("keydown Right");
+    await(has_title("\\[on the stairs]"));
+    act("keyup Right key r");
+    await(has_title("\\[on the floor]"));
+    close_sample();
+}
+
+/* It succeeds only if it ends up standing above the top step. */
+TEST(the_slime_reaches_the_top_by_itself) {
+    assert_int_equal(run_to_end((const char *[]){LIMBER_SAMPLES "/limber-slime", scratch_path("slime.png"), NULL}), 0);
+}
+
 int main(void) {
     require_glfw(LIMBER_WITH_WINDOW);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(the_ball_dents_under_the_pointer_and_settles_when_let_go, kill_program),
         cmocka_unit_test_teardown(a_key_switches_how_fluid_and_water_are_drawn, kill_program),
         cmocka_unit_test_teardown(the_other_samples_move, kill_program),
+        cmocka_unit_test_teardown(the_slime_climbs_at_the_keys, kill_program),
+        cmocka_unit_test(the_slime_reaches_the_top_by_itself),
     };
     return cmocka_run_group_tests(tests, start_screen, stop_screen);
 }

@@ -1,5 +1,5 @@
-#include "cast.h"
 #include "support/watch.h"
+#include "wearer.h"
 
 static lmb_model *small, *large;
 
@@ -89,12 +89,30 @@ static uint64_t splash(const lmb_context *context) {
 
 TEST(a_splashing_fluid_is_the_same_bits_everywhere) { expect_same_bits_everywhere(splash); }
 
+static uint64_t play_wearers(const lmb_context *context) {
+    lmb_stage *stage = new_stage(context);
+    for (int i = 0; i < 6; i++) {
+        lmb_actor_desc desc = {small, .position.x = (float)i * 2, .soft = FLESH, &CAPE, 1, .travel.z = (float)i};
+        desc.soft.cell_size = 0.2f;
+        desc.springs = (lmb_actor_springs_desc){.chains = &(lmb_bone_chain){.bone = "clasp"}, .chain_count = i % 2};
+        add_actor(stage, desc);
+    }
+    return play(stage, 5);
+}
+
+TEST(flesh_and_capes_are_the_same_bits_everywhere) {
+    small = new_wearer();
+    expect_same_bits_everywhere(play_wearers);
+    lmb_model_unref(small);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_splashing_fluid_is_the_same_bits_everywhere),
         cmocka_unit_test(a_crowd_is_the_same_bits_for_any_threads_and_instruction_set),
         cmocka_unit_test(springs_pokes_and_water_are_the_same_bits_everywhere),
         cmocka_unit_test(a_part_large_enough_to_be_split_is_the_same_bits_everywhere),
+        cmocka_unit_test(flesh_and_capes_are_the_same_bits_everywhere),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

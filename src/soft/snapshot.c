@@ -51,6 +51,7 @@ static void archive_material(lmb_body *body, lmb_archive *archive) {
     for (size_t f = 0; f < sizeof fields / sizeof *fields; f++)
         *fields[f] = lmb_archive_number(archive, *fields[f], 0, MOST_OF_A_MATERIAL);
     lmb_archive_require(archive, m.mass >= 1 / MOST_OF_A_MATERIAL && m.poisson_ratio < 0.5f, "a material");
+    lmb_archive_require(archive, m.pressure == 0 || body->shape->gas.first_step, "a pressure");
     if (lmb_archive_loads(archive) && !lmb_material_same(m, body->material)) {
         lmb_soft_material described = lmb_material_describe(m);
         lmb_body_use_material(body, &described);

@@ -3,6 +3,7 @@
 #include "base/exact.h"
 #include "soft/kernels.h"
 #include "soft/material.h"
+#include "soft/tear/tear.h"
 
 /* In the fit of the rigid motion, as multiples of the body's mass. */
 #define CONTACT_WEIGHT 20.0
@@ -155,6 +156,7 @@ void lmb_body_damp(lmb_body *body) {
     double ratio = body->material.damping_ratio;
     if (ratio == 0 && body->material.drag == 0) return;
     lmb_damping damping = {.all_kept = (float)lmb_decay(body->material.drag * body->step_seconds)};
+    lmb_scraps_take_flight(body);
     if (ratio > 0) find_rigid_motion(body, &damping);
     double unseen = UNSEEN_WOBBLE * body->shape->size * body->wobble_frequency;
     double settling = SETTLING_FACTOR * ratio < MOST_SETTLING_RATIO ? SETTLING_FACTOR * ratio : MOST_SETTLING_RATIO;
@@ -166,4 +168,5 @@ void lmb_body_damp(lmb_body *body) {
     float noise = lmb_min(ROUNDING_STRAIN * body->wobble_frequency, FASTEST_NOISE) * body->shape->size;
     if (body->material.damping_ratio > 0 && body->top_speed < noise) damping.all_kept = 0;
     body->motion->damp(body, &damping);
+    lmb_scraps_add_flight(body, damping.all_kept);
 }

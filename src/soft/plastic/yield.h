@@ -60,7 +60,7 @@ LMB_INLINE lmb_mask lmb_invert_axes(const lmb_wide3 axes[3], lmb_wide per_rest, 
 
 /* The factor that takes a metric back to the determinant `per_rest`², which it is near. */
 LMB_INLINE lmb_wide lmb_volume_keeper(const lmb_wide m[6], lmb_wide per_rest) {
-    lmb_wide unit = lmb_w_div_or_zero(lmb_w_set(1), per_rest), u[6];
+    lmb_wide unit = lmb_w_div_or_zero(lmb_w_set(1), lmb_w_abs(per_rest)), u[6];
     LMB_UNROLL
     for (int row = 0; row < 6; row++) u[row] = lmb_w_mul(m[row], unit);
     lmb_wide ratio = lmb_w_mul(m[0], lmb_w_sub(lmb_w_mul(u[1], u[2]), lmb_w_mul(u[5], u[5])));

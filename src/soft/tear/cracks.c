@@ -11,7 +11,10 @@
 #define MOST_SLANT 0.8f
 /* How much a crack prefers going straight on to lying across the stretch. */
 #define STRAIGHTNESS 0.35f
-enum { POWER_ITERATIONS = 8 };
+/* As a share of the size. A crack starts only where a patch is stretched too far, or a particle by that factor more. */
+#define PATCH_RADIUS 0.07f
+#define SNAPPING_FACTOR 4.0f
+enum { POWER_ITERATIONS = 8, MOST_PATCHES = 6 };
 
 /* The triangles round a particle. */
 typedef struct fan {
@@ -147,7 +150,7 @@ static bool is_on_a_border(fan f, uint32_t except) {
 /* Cuts on from the particle until the crack runs out of stretch, or into a border or another crack. */
 static bool run_crack(const lmb_body *body, uint32_t particle, lmb_vec3 heading) {
     bool ran = false;
-    while (body->scratch[particle].w > 0) {
+    while (body->scratch[particle].w != 0) {
         spoke s = best_spoke(fan_of(body, particle), heading);
         body->scratch[particle].w = 0;
         if (s.seam == LMB_NONE) break;
@@ -189,8 +192,47 @@ static bool start_crack(const lmb_body *body, uint32_t particle) {
     return true;
 }
 
+static bool is_near(const lmb_body *body, uint32_t particle, uint32_t other) {
+    lmb_vec3 gap = lmb_v3_sub(particles_of(body)->positions[other], particles_of(body)->positions[particle]);
+    float reach = PATCH_RADIUS * body->shape->size;
+    return lmb_v3_dot(gap, gap) <= reach * reach;
+}
+
+/* At a pin or a corner the strain rises without bound as the mesh gets finer, and its mean over a patch does not. */
+static bool patch_fails(const lmb_body *body, uint32_t particle) {
+    float sum = 0, count = 0, limit = body->material.tear_strain;
+    if (sqrtf(body->scratch[particle].w) - 1 > SNAPPING_FACTOR * limit) return true;
+    for (uint32_t i = 0; i < particles_of(body)->particle_count; i++) {
+        if (!is_near(body, particle, i)) continue;
+        sum += lmb_max(sqrtf(principal_stretch(fan_of(body, i), lmb_xyz(body->scratch[particle])).w) - 1, 0);
+        count++;
+    }
+    return sum > count * limit;
+}
+
+static uint32_t worst_particle(const lmb_body *body) {
+    uint32_t worst = LMB_NONE;
+    for (uint32_t i = 0; i < particles_of(body)->particle_count; i++)
+        if (body->scratch[i].w > (worst == LMB_NONE ? 0 : body->scratch[worst].w) && body->positions[i].w > 0 &&
+            best_spoke(fan_of(body, i), lmb_v3(0, 0, 0)).seam != LMB_NONE)
+            worst = i;
+    return worst;
+}
+
+/* The first patch that fails, from the most stretched down. Those that hold are marked by a negative stretch. */
+static uint32_t find_weak_spot(const lmb_body *body) {
+    uint32_t count = particles_of(body)->particle_count;
+    for (int tries = 0; tries < MOST_PATCHES; tries++) {
+        uint32_t worst = worst_particle(body);
+        if (worst == LMB_NONE || patch_fails(body, worst)) return worst;
+        for (uint32_t i = 0; i < count; i++)
+            if (is_near(body, worst, i)) body->scratch[i].w = -fabsf(body->scratch[i].w);
+    }
+    return LMB_NONE;
+}
+
 static bool choose_cuts(const lmb_body *body, float limit) {
-    uint32_t count = particles_of(body)->particle_count, worst = LMB_NONE;
+    uint32_t count = particles_of(body)->particle_count;
     for (uint32_t i = 0; i < count; i++) {
         lmb_vec4 *stretch = &body->scratch[i];
         if (stretch->w > 0) *stretch = principal_stretch(fan_of(body, i), lmb_xyz(*stretch));
@@ -201,11 +243,8 @@ static bool choose_cuts(const lmb_body *body, float limit) {
         lmb_vec3 heading = body->scratch[i].w > 0 ? heading_of_tip(fan_of(body, i)) : lmb_v3(0, 0, 0);
         if (!lmb_v3_is_zero(heading)) ran |= run_crack(body, i, heading);
     }
-    for (uint32_t i = 0; !ran && i < count; i++)
-        if (body->scratch[i].w > (worst == LMB_NONE ? 0 : body->scratch[worst].w) && body->positions[i].w > 0 &&
-            best_spoke(fan_of(body, i), lmb_v3(0, 0, 0)).seam != LMB_NONE)
-            worst = i;
-    return ran || (worst != LMB_NONE && start_crack(body, worst));
+    uint32_t start = ran ? LMB_NONE : find_weak_spot(body);
+    return ran || (start != LMB_NONE && start_crack(body, start));
 }
 
 void lmb_world_tear(lmb_world *world) {

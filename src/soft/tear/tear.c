@@ -103,6 +103,9 @@ static bool furnish(lmb_reshaped *next, const lmb_body *body, lmb_error *error) 
         next->torn.whole_particle = next->torn.whole_vertex =
             lmb_sets_new(&copy->arena, (size_t)view->vertex_count + view->particles.particle_count, error);
         if (!next->torn.whole_vertex) return false;
+    } else {
+        next->scraps = lmb_find_scraps(copy->shape, &copy->arena, error);
+        if (!next->scraps) return false;
     }
     match_particles(next, body, before);
     carry_particles(copy, body, before);
@@ -169,6 +172,7 @@ void lmb_tear_commit(lmb_world *world, lmb_body *body) {
     tear->body_arena = next->arena;
     tear->whole_vertex = next->torn.whole_vertex;
     tear->whole_particle = next->torn.whole_particle;
+    tear->scraps = next->scraps;
     tear->revision++;
     *next = (lmb_reshaped){0};
     lmb_body_wake(body);

@@ -14,6 +14,7 @@ typedef struct lmb_reshaped {
     lmb_arena arena;     /* What it took for that shape. */
     lmb_torn_shape torn; /* Its shape is NULL if there is no such body. */
     uint32_t *successor; /* Per particle of the body before. */
+    uint32_t *scraps;
 } lmb_reshaped;
 
 typedef struct lmb_tear {
@@ -24,6 +25,7 @@ typedef struct lmb_tear {
     uint64_t revision;
     lmb_arena body_arena;
     const uint32_t *whole_particle, *whole_vertex; /* NULL until it has had another shape. */
+    const uint32_t *scraps; /* Per particle: the first of those that edges join it to. NULL while it is whole. */
     lmb_reshaped next;
 } lmb_tear;
 
@@ -41,6 +43,11 @@ void lmb_world_tear(lmb_world *world);
 
 /* The first part of a body's visit. Returns the body to visit the rest of: for the check, one with the saved shape. */
 lmb_body *lmb_tears_archive(lmb_world *world, lmb_body *body, lmb_archive *archive);
+
+/* Round the damping of any body: takes out each loose scrap's mean velocity, and puts that share of it back. */
+void lmb_scraps_take_flight(lmb_body *body);
+void lmb_scraps_add_flight(lmb_body *body, float share);
+uint32_t *lmb_find_scraps(const lmb_rest_shape *shape, lmb_arena *arena, lmb_error *error);
 
 bool lmb_blade_check(const lmb_blade *blade, lmb_error *error);
 bool lmb_shape_can_tear(const lmb_rest_shape *shape);

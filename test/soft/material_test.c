@@ -37,22 +37,29 @@ TEST(a_hanging_bar_lengthens_as_theory_says_at_any_resolution) {
     expect_near(hanging_bar_extension(0.05f, 0.45f), BAR_EXTENSION, 0.1 * BAR_EXTENSION);
 }
 
-static float cantilever_sag(const lmb_context *context, uint32_t substeps, float cell_size) {
-    soup beam = box_soup(lmb_v3(0.5f, 0.1f, 0.1f), 1);
-    lmb_bounds wall = slab_x(-0.25f);
-    rig r = rig_start(&(rig_desc){.world = {.context = context, .substeps = substeps},
-                                  .surface = &beam,
-                                  .kind = LMB_SOFT_JELLY,
-                                  .cell_size = cell_size,
-                                  .body = {.name = "beam",
-                                           .material = {.density = 1000, .young_modulus = 5e6f, .poisson_ratio = 0.3f},
-                                           .pin_boxes = &wall,
-                                           .pin_box_count = 1}});
+/* Of a beam 0.1 m square, after 1.5 s, by when it must have settled. */
+static float beam_sag(lmb_world_desc world, float length, float young_modulus, float cell_size) {
+    soup beam = box_soup(lmb_v3(length, 0.1f, 0.1f), 1);
+    lmb_bounds wall = slab_x(-length / 2);
+    rig r = rig_start(
+        &(rig_desc){.world = world,
+                    .surface = &beam,
+                    .kind = LMB_SOFT_JELLY,
+                    .cell_size = cell_size,
+                    .body = {.name = "beam",
+                             .material = {.density = 1000, .young_modulus = young_modulus, .poisson_ratio = 0.3f},
+                             .pin_boxes = &wall,
+                             .pin_box_count = 1}});
     rig_run(&r, 1.5);
-    float sag = -rig_mean_shift(&r, &beam, slab_x(0.25f)).y;
+    float sag = -rig_mean_shift(&r, &beam, slab_x(length / 2)).y;
+    expect_between(r.last_move, 0, 0.02 * sag);
     rig_finish(&r);
     soup_free(&beam);
     return sag;
+}
+
+static float cantilever_sag(const lmb_context *context, uint32_t substeps, float cell_size) {
+    return beam_sag((lmb_world_desc){.context = context, .substeps = substeps}, 0.5f, 5e6f, cell_size);
 }
 
 /* Timoshenko: 3 ρ g L⁴ / 2 E h² from bending and 3 ρ g L² / 5 G from shear. */
@@ -69,6 +76,7 @@ TEST(a_cantilever_sags_as_theory_says_with_no_warning) {
 TEST(a_coarse_cage_bends_as_a_fine_one_does) {
     expect_near(cantilever_sag(NULL, 0, 0.05f), CANTILEVER_SAG, 0.1 * CANTILEVER_SAG);
     expect_near(cantilever_sag(NULL, 0, 0.1f), CANTILEVER_SAG, 0.1 * CANTILEVER_SAG);
+    expect_near(cantilever_sag(NULL, 0, 0.1f) / cantilever_sag(NULL, 0, 0.025f), 1, 0.1);
 }
 
 TEST(a_bar_of_the_callers_own_tetrahedra_lengthens_as_theory_says) {
@@ -100,7 +108,21 @@ TEST(too_few_substeps_are_stable_and_the_warning_names_enough) {
     watch_finish(&watched);
 }
 
+TEST(a_stiff_cantilever_warns_and_sags_as_theory_says_with_the_substeps_named) {
+    watch watched;
+    watch_start(&watched, NULL);
+    beam_sag((lmb_world_desc){.context = watched.context}, 1, 1e8f, 0.025f);
+    expect(watched.warning_count == 1 && strstr(watched.warnings, "beam: 200 substeps"));
+    uint32_t enough = (uint32_t)strtoul(strstr(watched.warnings, "; ") + 2, NULL, 10);
+    double theory = 3 * 1000 * GRAVITY / (2 * 1e8 * 0.01);
+    expect_near(beam_sag((lmb_world_desc){.context = watched.context, .substeps = enough}, 1, 1e8f, 0.025f), theory,
+                0.2 * theory);
+    expect(watched.warning_count == 1);
+    watch_finish(&watched);
+}
+
 TEST(hanging_cloth_stretches_as_theory_says_at_any_resolution) {
+    float least = INFINITY, most = 0;
     for (int divisions = 8; divisions <= 32; divisions *= 2) {
         soup sheet = {0};
         soup_add_sheet(&sheet, lmb_v3(0, 0, 0), lmb_v3(1, 0, 0), lmb_v3(0, 1, 0), divisions, divisions);
@@ -112,10 +134,13 @@ TEST(hanging_cloth_stretches_as_theory_says_at_any_resolution) {
                                                .pin_box_count = 1}});
         rig_run(&r, 2);
         double theory = 200 * GRAVITY / (2 * 1e5);
-        expect_near(-rig_mean_shift(&r, &sheet, slab_y(-0.5f)).y, theory, 0.15 * theory);
+        float stretch = -rig_mean_shift(&r, &sheet, slab_y(-0.5f)).y;
+        expect_near(stretch, theory, 0.15 * theory);
+        least = lmb_min(least, stretch), most = lmb_max(most, stretch);
         rig_finish(&r);
         soup_free(&sheet);
     }
+    expect_between(most / least, 1, 1.1);
 }
 
 TEST(a_clamped_sheet_droops_as_its_bend_stiffness_says) {
@@ -262,6 +287,7 @@ int main(void) {
         cmocka_unit_test(a_coarse_cage_bends_as_a_fine_one_does),
         cmocka_unit_test(a_bar_of_the_callers_own_tetrahedra_lengthens_as_theory_says),
         cmocka_unit_test(too_few_substeps_are_stable_and_the_warning_names_enough),
+        cmocka_unit_test(a_stiff_cantilever_warns_and_sags_as_theory_says_with_the_substeps_named),
         cmocka_unit_test(hanging_cloth_stretches_as_theory_says_at_any_resolution),
         cmocka_unit_test(a_clamped_sheet_droops_as_its_bend_stiffness_says),
         cmocka_unit_test(an_edge_is_a_spring_of_its_compliance),

@@ -44,6 +44,20 @@ static void hold_stretched(rig *r, float stretch) {
 
 static lmb_vec3 size_of(const rig *r) { return lmb_v3_sub(rig_bounds(r).max, rig_bounds(r).min); }
 
+/* Between the middles of its ends, since it may have turned. */
+static float length_of(const rig *r) {
+    const lmb_rest_shape_view *shape = lmb_rest_shape_data(lmb_body_data(r->world, r->body).shape);
+    lmb_vec3 sum = {0, 0, 0};
+    float count = 0;
+    for (uint32_t i = 0; i < shape->particles.particle_count; i++) {
+        lmb_vec4 at = lmb_body_data(r->world, r->body).positions[i];
+        float end = truncf(shape->particles.positions[i].x / 0.199f);
+        sum = lmb_v3_add_scaled(sum, lmb_v3(at.x, at.y, at.z), end);
+        count += fabsf(end) / 2;
+    }
+    return lmb_v3_length(sum) / count;
+}
+
 TEST(a_bar_keeps_its_strain_less_the_yield_and_its_volume) {
     soup bar = bar_soup();
     static const float stretches[] = {1.15f, 0.8f, 1.5f};
@@ -119,11 +133,11 @@ TEST(a_dent_is_bounded_outlasts_the_untangler_and_goes_with_a_reset) {
         elastic.yield_strain = 0;
         expect_ok(lmb_body_set_material(r.world, r.body, &elastic, &error), &error);
         rig_run(&r, 2);
-        lmb_vec3 size = size_of(&r);
-        expect_between(size.x / 0.4, 0.5, 0.6);
+        float length = length_of(&r);
+        expect_between(length / 0.4, 0.5, 0.6);
         for (int step = 0; step < 90; step++) {
             rig_run(&r, STEP);
-            expect_near_vec3(size_of(&r), size, 1e-3);
+            expect_near(length_of(&r), length, 1e-3);
         }
         expect_ok(lmb_body_teleport(r.world, r.body, lmb_v3(0, 0, 0), (lmb_quat){.w = 1}, true, &error), &error);
         rig_run(&r, 0.5);

@@ -14,6 +14,9 @@
 /* As a share of the size. A crack starts only where a patch is stretched too far, or a particle by that factor more. */
 #define PATCH_RADIUS 0.07f
 #define SNAPPING_FACTOR 4.0f
+/* The spacing, as a share of the size, at which a crack's tip fails at the limit itself. */
+#define TIP_SPACING 0.012f
+#define LEAST_TIP_SHARE 0.5f
 enum { POWER_ITERATIONS = 8, MOST_PATCHES = 6 };
 
 /* The triangles round a particle. */
@@ -212,8 +215,9 @@ static bool patch_fails(const lmb_body *body, uint32_t particle) {
 
 static uint32_t worst_particle(const lmb_body *body) {
     uint32_t worst = LMB_NONE;
+    float limit = (1 + body->material.tear_strain) * (1 + body->material.tear_strain);
     for (uint32_t i = 0; i < particles_of(body)->particle_count; i++)
-        if (body->scratch[i].w > (worst == LMB_NONE ? 0 : body->scratch[worst].w) && body->positions[i].w > 0 &&
+        if (body->scratch[i].w > (worst == LMB_NONE ? limit : body->scratch[worst].w) && body->positions[i].w > 0 &&
             best_spoke(fan_of(body, i), lmb_v3(0, 0, 0)).seam != LMB_NONE)
             worst = i;
     return worst;
@@ -247,11 +251,19 @@ static bool choose_cuts(const lmb_body *body, float limit) {
     return ran || (start != LMB_NONE && start_crack(body, start));
 }
 
+/* The strain ahead of a tip falls with the root of the distance, so a coarse mesh sees less of it. Returns a stretch,
+ * squared. */
+static float limit_at_tips(const lmb_body *body) {
+    float share = lmb_clamp(sqrtf(TIP_SPACING * body->shape->size / body->shape->spacing), LEAST_TIP_SHARE, 1);
+    float stretch = 1 + share * body->material.tear_strain;
+    return stretch * stretch;
+}
+
 void lmb_world_tear(lmb_world *world) {
     for (uint32_t i = 0; i < world->bodies.count; i++) {
         lmb_body *body = lmb_world_body_at(world, i);
         if (!body || !(body->material.tear_strain > 0) || body->asleep || !lmb_shape_can_tear(body->shape)) continue;
-        float limit = (1 + body->material.tear_strain) * (1 + body->material.tear_strain);
+        float limit = limit_at_tips(body);
         /* Opened at once, so that a later step allocates only if it tears. */
         if ((body->tear || lmb_tear_open(body, NULL)) && find_taut_edges(body, limit) && lmb_tear_open(body, NULL) &&
             choose_cuts(body, limit) && lmb_tear_prepare(world, body, NULL))

@@ -14,7 +14,8 @@ void lmb_scraps_add_flight(lmb_body *body, float share) {
     for (uint32_t i = 0; body->tear && body->tear->scraps && i < body->shape->view.particles.particle_count; i++) {
         lmb_vec4 sum = body->scratch[body->tear->scraps[i]];
         if (sum.w < INFINITY)
-            body->velocities[i] = lmb_with_w(lmb_v3_add_scaled(lmb_xyz(body->velocities[i]), lmb_xyz(sum), share / sum.w), 0);
+            body->velocities[i] =
+                lmb_with_w(lmb_v3_add_scaled(lmb_xyz(body->velocities[i]), lmb_xyz(sum), share / sum.w), 0);
     }
 }
 

@@ -56,13 +56,16 @@ static void archive_material(lmb_body *body, lmb_archive *archive) {
         lmb_soft_material described = lmb_material_describe(m);
         lmb_body_use_material(body, &described);
         body->material = m;
-        body->wobble_frequency = lmb_wobble_frequency(body);
     }
+    /* The wobble is that of the shape which the material was given to, before any tears. */
+    float wobble = body->wobble_frequency;
     bool given = body->stiffness_given;
     uint32_t substeps = body->substeps;
+    lmb_archive_float(archive, &body->wobble_frequency, 0, MOST_OF_A_MATERIAL);
     lmb_archive_bool(archive, &body->stiffness_given);
     lmb_archive_u32(archive, &body->substeps, UINT32_MAX);
-    if (given != body->stiffness_given || substeps != body->substeps) body->step_seconds = 0;
+    if (wobble != body->wobble_frequency || given != body->stiffness_given || substeps != body->substeps)
+        body->step_seconds = 0;
 }
 
 static void archive_particles(lmb_body *body, uint32_t count, lmb_archive *archive) {

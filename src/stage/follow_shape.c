@@ -159,6 +159,8 @@ lmb_rest_shape **lmb_follow_shape_take(lmb_stage *stage, const lmb_actor *actor,
                                        const lmb_soft_desc *desc, uint32_t *part_count, lmb_error *error) {
     describer d = {stage, actor, binding, desc, .scratch.context = stage->context, .error = error};
     d.desc = (lmb_soft_skin_desc){.context = stage->context, .kind = desc->kind, .cell_size = desc->cell_size};
+    d.desc.max_distance = desc->max_distance;
+    d.desc.backstop = desc->backstop;
     bool painted = desc->paint_count || (desc->pin_count && desc->kind == LMB_SOFT_FLESH);
     if (painted) d.paint = lmb_follow_paint(stage, actor, binding, desc, &d.scratch, error);
     const lmb_part **chosen = !painted || d.paint ? take(&d, actor->part_count, sizeof *chosen) : NULL;

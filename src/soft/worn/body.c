@@ -6,8 +6,10 @@
 
 /* A lined wool cloak: 0.4 kg a square metre. */
 #define DENSITY 400.0f
-/* As shares of the size. */
+/* As a share of the size. */
 #define MARGIN 0.01f
+/* Metres a second at which cloth of a metre is eased out of an overlap. */
+#define EASING_SPEED 0.5f
 
 static lmb_soft_material defaults(const lmb_rest_shape *shape) {
     const lmb_worn_shape *own = shape->own;
@@ -99,6 +101,7 @@ static bool create(lmb_body *body, const lmb_body_desc *desc, lmb_error *error) 
                       .guards_fitted = true};
     if (!choose_pins(body, error) || !set_up(body, &model, error)) return false;
     stand_in_next_pose(body);
+    body->birth.fingerprint = lmb_fingerprint(0, (const float[]){shape->max_distance, shape->backstop}, 2);
     return true;
 }
 
@@ -126,7 +129,9 @@ static void set_joints(lmb_body *body, const lmb_mat4 *joints) {
 
 static void start(const lmb_world *world, lmb_body *body) {
     (void)world;
-    ((lmb_worn *)body->own)->is_posed = true;
+    lmb_worn *worn = body->own;
+    worn->is_posed = true;
+    worn->easing = EASING_SPEED * sqrtf(body->shape->size) * body->step_seconds;
     aim(body);
     lmb_leashes_start(body);
     lmb_guards_start(body);
@@ -141,6 +146,7 @@ static void substep(const lmb_world *world, lmb_body *body, uint32_t index, lmb_
 
 static void finish(const lmb_world *world, lmb_body *body) {
     (void)world;
+    lmb_leashes_finish(body);
     copy_pose(body, LMB_POSE_BEFORE, LMB_POSE_NOW);
     copy_pose(body, LMB_POSE_NOW, LMB_POSE_NEXT);
 }

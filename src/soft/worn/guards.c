@@ -8,13 +8,11 @@
 /* A limb could pass between the ends of an edge longer than this share of the size, so its middle collides too. */
 #define LONG_EDGE 0.1f
 #define SPEED_ALLOWANCE 1.5f
-/* Metres a second at which cloth of a metre is eased out of an overlap. */
-#define EASING_SPEED 0.5f
 /* A wearer is smoother than the ground, or a cape would ride up a little with every stride. */
 #define FRICTION_SHARE 0.3f
 /* A fitted guard is a little larger than what it holds, so cloth that was modelled inside it may stay that deep. It
  * loses this much of that depth for each metre that it moves across the guard. */
-#define DEPTH_FADE 0.5f
+#define DEPTH_FADE 1.0f
 
 enum { CONTACTS_PER_PROBE = 6, MOST_GUARDS = 1 << 16 };
 
@@ -141,7 +139,6 @@ static void find_contacts(lmb_body *body, const uint32_t ends[2]) {
     lmb_worn *worn = body->own;
     lmb_vec3 point = middle_of(body->positions, ends), unused;
     lmb_vec3 move = lmb_v3_scale(middle_of(body->velocities, ends), body->step_seconds);
-    float easing = EASING_SPEED * sqrtf(body->shape->size) * body->step_seconds;
     float room = body->material.collision_margin + body->shape->size / 20;
     uint32_t count = 0;
     for (uint32_t g = 0; g < worn->guard_count; g++) {
@@ -154,7 +151,7 @@ static void find_contacts(lmb_body *body, const uint32_t ends[2]) {
         if (!(contact.distance < room + SPEED_ALLOWANCE * lmb_v3_length(lmb_v3_sub(move, carried)))) continue;
         float wanted = wanted_distance(body, &contact, at);
         contact.least = lmb_min(contact.distance, wanted);
-        contact.least_rise = lmb_min(wanted - contact.least, easing);
+        contact.least_rise = lmb_min(wanted - contact.least, worn->easing);
         contact.carried = lmb_v3_scale(carried, 1 / (float)body->substeps);
         keep_contact(worn->contacts + worn->contact_count, &count, &contact);
     }

@@ -8,6 +8,8 @@
 /* By default a particle strays by this many times its distance from the pins: a swing of just over a right angle, which
  * cannot leave a cape over its wearer's head. */
 #define SWING 1.5f
+/* Metres a second that cloth of a metre may reach beyond twice the speed of its skin. */
+#define WHIP_SPEED 25.0f
 
 enum { LEASH_GRAIN = 512 };
 
@@ -45,31 +47,51 @@ static float reach_of(const lmb_body *body, const lmb_leash *leash, float freedo
     return freedom * lmb_or_default(shape->max_distance, SWING * leash->length);
 }
 
-void lmb_leashes_start(lmb_body *body) {
-    const lmb_worn *worn = body->own;
+static lmb_vec3 pin_from(const lmb_body *body, const lmb_leash *leash, uint32_t particle) {
+    return lmb_v3_sub(lmb_xyz(body->positions[leash->pin]), lmb_xyz(body->positions[particle]));
+}
+
+/* The backstop is a ball as wide as the cloth is long, so that cloth can still swing round the wearer. */
+static lmb_vec3 backstop_center(const lmb_body *body, const lmb_leash *leash, lmb_vec3 anchor) {
     const lmb_worn_shape *shape = body->shape->own;
-    const lmb_vec3 *now = worn->skinned[LMB_POSE_NOW], *next = worn->skinned[LMB_POSE_NEXT];
-    float stretch = 1 + TETHER_SLACK + 2 * body->material.tear_strain;
+    return lmb_v3_add_scaled(anchor, leash->outward, -shape->backstop - body->shape->size);
+}
+
+static void start_leash(const lmb_body *body, uint32_t i) {
+    const lmb_worn *worn = body->own;
+    const lmb_worn_particle *particle = lmb_worn_particle_of(body, i);
+    const lmb_vec3 *next = worn->skinned[LMB_POSE_NEXT];
+    lmb_leash *leash = &worn->leashes[i];
+    leash->tether = lmb_max((1 + TETHER_SLACK + 2 * body->material.tear_strain) * leash->length,
+                            lmb_v3_length(lmb_v3_sub(next[i], next[leash->pin])));
+    leash->reach = reach_of(body, leash, particle->freedom);
+    leash->past_tether = lmb_v3_length(pin_from(body, leash, i)) - leash->tether;
+    leash->past_reach = lmb_v3_length(leash->anchor) - leash->reach;
+    if (((const lmb_worn_shape *)body->shape->own)->backstop == 0) return;
+    lmb_mat4 matrix = lmb_worn_matrix(particle, worn->joints[LMB_POSE_NEXT]);
+    leash->outward = lmb_quat_rotate(worn->places[LMB_POSE_NEXT].rotation,
+                                     lmb_v3_unit(lmb_mat4_direction(&matrix, particle->outward)));
+    leash->past_backstop = body->shape->size - lmb_v3_length(backstop_center(body, leash, leash->anchor));
+}
+
+void lmb_leashes_start(lmb_body *body) {
+    lmb_worn *worn = body->own;
+    float fastest = 0;
     for (uint32_t i = 0; i < body->shape->view.particles.particle_count; i++) {
         lmb_leash *leash = &worn->leashes[i];
         if (leash->pin == LMB_NONE) continue;
         lmb_vec3 at = lmb_xyz(body->positions[i]);
-        lmb_vec3 end = lmb_v3_sub(lmb_worn_placed(&worn->places[LMB_POSE_NEXT], next[i]), at);
-        if (leash->pin == i) {
-            body->velocities[i] = lmb_with_w(lmb_v3_scale(end, 1 / body->step_seconds), 0);
-            body->top_speed = lmb_max(body->top_speed, lmb_v3_length(end) / body->step_seconds);
-            continue;
-        }
-        const lmb_worn_particle *particle = lmb_worn_particle_of(body, i);
-        leash->anchor = lmb_v3_sub(lmb_worn_placed(&worn->places[LMB_POSE_NOW], now[i]), at);
+        lmb_vec3 end = lmb_v3_sub(lmb_worn_placed(&worn->places[LMB_POSE_NEXT], worn->skinned[LMB_POSE_NEXT][i]), at);
+        leash->anchor = lmb_v3_sub(lmb_worn_placed(&worn->places[LMB_POSE_NOW], worn->skinned[LMB_POSE_NOW][i]), at);
         leash->anchor_move = lmb_v3_sub(end, leash->anchor);
-        leash->tether = lmb_max(stretch * leash->length, lmb_v3_length(lmb_v3_sub(next[i], next[leash->pin])));
-        leash->reach = reach_of(body, leash, particle->freedom);
-        if (shape->backstop == 0) continue;
-        lmb_mat4 matrix = lmb_worn_matrix(particle, worn->joints[LMB_POSE_NEXT]);
-        leash->outward = lmb_quat_rotate(worn->places[LMB_POSE_NEXT].rotation,
-                                         lmb_v3_unit(lmb_mat4_direction(&matrix, particle->outward)));
+        fastest = lmb_max(fastest, lmb_v3_length(leash->anchor_move) / body->step_seconds);
+        if (leash->pin == i)
+            body->velocities[i] = lmb_with_w(lmb_v3_scale(end, 1 / body->step_seconds), 0);
+        else
+            start_leash(body, i);
     }
+    body->top_speed = lmb_max(body->top_speed, fastest);
+    worn->speed_limit = 2 * fastest + WHIP_SPEED * sqrtf(body->shape->size);
 }
 
 typedef struct leash_job {
@@ -83,9 +105,8 @@ static lmb_vec3 kept_within(lmb_vec3 shift, lmb_vec3 center, float radius) {
     return squared > radius * radius ? lmb_v3_add_scaled(shift, arm, radius / sqrtf(squared) - 1) : shift;
 }
 
-/* The backstop is a ball as wide as the cloth is long, so that cloth can still swing round the wearer. */
-static lmb_vec3 kept_in_front(lmb_vec3 shift, lmb_vec3 anchor, lmb_vec3 outward, float behind, float radius) {
-    lmb_vec3 arm = lmb_v3_sub(shift, lmb_v3_add_scaled(anchor, outward, -behind - radius));
+static lmb_vec3 kept_outside(lmb_vec3 shift, lmb_vec3 center, float radius) {
+    lmb_vec3 arm = lmb_v3_sub(shift, center);
     float distance = lmb_v3_length(arm);
     return distance < radius ? lmb_v3_add_scaled(shift, lmb_v3_unit(arm), radius - distance) : shift;
 }
@@ -93,20 +114,34 @@ static lmb_vec3 kept_in_front(lmb_vec3 shift, lmb_vec3 anchor, lmb_vec3 outward,
 static void solve_range(void *data, uint32_t first, uint32_t end) {
     const leash_job *job = data;
     const lmb_body *body = job->body;
-    const lmb_leash *leashes = ((const lmb_worn *)body->own)->leashes;
-    float backstop = ((const lmb_worn_shape *)body->shape->own)->backstop;
+    const lmb_worn *worn = body->own;
+    bool has_backstop = ((const lmb_worn_shape *)body->shape->own)->backstop > 0;
+    float eased = job->share * worn->easing, longest_move = worn->speed_limit * body->substep_seconds;
     for (uint32_t i = first; i < end; i++) {
-        const lmb_leash *leash = &leashes[i];
+        const lmb_leash *leash = &worn->leashes[i];
         if (leash->pin == LMB_NONE || leash->pin == i) continue;
         lmb_vec3 anchor = lmb_v3_add_scaled(leash->anchor, leash->anchor_move, job->share);
-        lmb_vec3 pin = lmb_v3_add(lmb_v3_sub(lmb_xyz(body->positions[leash->pin]), lmb_xyz(body->positions[i])),
-                                  lmb_xyz(body->shifts[leash->pin]));
-        lmb_vec3 shift = kept_within(lmb_xyz(body->shifts[i]), pin, leash->tether);
-        if (backstop > 0) shift = kept_in_front(shift, anchor, leash->outward, backstop, body->shape->size);
-        body->shifts[i] = lmb_with_w(kept_within(shift, anchor, leash->reach), body->shifts[i].w);
+        lmb_vec3 pin = lmb_v3_add(pin_from(body, leash, i), lmb_xyz(body->shifts[leash->pin]));
+        lmb_vec3 before =
+            lmb_v3_add_scaled(lmb_xyz(body->predicted[i]), lmb_xyz(body->velocities[i]), -body->substep_seconds);
+        lmb_vec3 shift = kept_within(lmb_xyz(body->shifts[i]), before, longest_move);
+        shift = kept_within(shift, pin, leash->tether + lmb_max(leash->past_tether - eased, 0));
+        if (has_backstop)
+            shift = kept_outside(shift, backstop_center(body, leash, anchor),
+                                 body->shape->size - lmb_max(leash->past_backstop - eased, 0));
+        shift = kept_within(shift, anchor, leash->reach + lmb_max(leash->past_reach - eased, 0));
+        body->shifts[i] = lmb_with_w(shift, body->shifts[i].w);
     }
 }
 
 void lmb_leashes_solve(lmb_body *body, float share, lmb_team *team) {
     lmb_team_for(team, body->shape->view.particles.particle_count, LEASH_GRAIN, solve_range, &(leash_job){body, share});
+}
+
+void lmb_leashes_finish(lmb_body *body) {
+    const lmb_worn *worn = body->own;
+    for (uint32_t i = 0; i < body->shape->view.particles.particle_count; i++)
+        if (worn->leashes[i].pin != LMB_NONE)
+            body->velocities[i] =
+                lmb_with_w(kept_within(lmb_xyz(body->velocities[i]), lmb_v3(0, 0, 0), worn->speed_limit), 0);
 }

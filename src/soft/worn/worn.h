@@ -38,6 +38,7 @@ typedef struct lmb_leash {
     lmb_vec3 anchor, anchor_move; /* Its skinned place at the start, and how that moves. */
     lmb_vec3 outward;
     float tether, reach;
+    float past_tether, past_reach, past_backstop; /* How far something else has pushed it beyond each. */
 } lmb_leash;
 
 typedef struct lmb_posed_guard {
@@ -83,6 +84,10 @@ typedef struct lmb_worn {
     lmb_guard_contact *contacts;
     uint32_t contact_count;
 
+    /* For one step: */
+    float easing;      /* How much of an overlap, or of a distance past a limit, is undone. */
+    float speed_limit; /* What two limits fight over would otherwise gain speed from each. */
+
     struct lmb_worn_output *output; /* Per particle. */
 } lmb_worn;
 
@@ -119,6 +124,7 @@ bool lmb_leashes_create(lmb_body *body, lmb_error *error);
 void lmb_leashes_start(lmb_body *body);
 /* `share` is how much of the step has gone by the end of this substep. */
 void lmb_leashes_solve(lmb_body *body, float share, lmb_team *team);
+void lmb_leashes_finish(lmb_body *body);
 
 /* guards.c */
 bool lmb_guards_create(lmb_body *body, const lmb_guard *guards, uint32_t count, lmb_error *error);

@@ -97,7 +97,7 @@ TEST(going_back_in_a_simulation_gives_the_same_picture) {
 
 TEST(a_kept_moment_comes_back_after_the_body_was_steered_away) {
     open_viewer(CUBE " --time 3");
-    await(has_played(0.55));
+    await(has_played(0.5));
     act("key k");
     take_snapshot(&before);
     act("key space keydown d");
@@ -112,7 +112,7 @@ TEST(a_stroke_with_the_knife_cuts_cloth) {
                               "'rotation': [0.7071, 0, 0, 0.7071], 'color': [1, 0, 0]}, 'soft': {'kind': 'cloth',"
                               "'pin': [{'min': [-1, 0.49, -1], 'max': [1, 1, 1]}]}}]}");
     open_viewer("banner.json --time 1");
-    await(has_played(0.15));
+    await(has_played(0.1));
     take_snapshot(&before);
     act("keydown c mousemove 5 130 mousedown 1 mousemove 100 130 mousemove 315 130 mouseup 1 keyup c");
     await(changed_pixels(&before, SUBJECT) > 5000);

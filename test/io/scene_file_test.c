@@ -76,7 +76,7 @@ TEST(every_material_field_has_a_key) {
         SOFT("'mass': 1, 'density': 2, 'young_modulus': 3, 'poisson_ratio': 0.25,"
              "'thickness': 5, 'bend_stiffness': 6, 'edge_compliance': 7, 'pressure': 8, 'damping_ratio': 9, 'drag': 10,"
              "'air_drag': 11, 'friction': 12, 'collision_margin': 13, 'softness': 14, 'cell_size': 15"));
-    const lmb_soft_material expected = {1, 2, 3, 0.25f, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 0, 0, 0};
+    const lmb_soft_material expected = {1, 2, 3, 0.25f, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 0, 0, 0, 0, 0};
     assert_memory_equal(&file->objects->soft.material, &expected, sizeof expected);
     expect(file->objects->soft.cell_size == 15);
     lmb_scene_file_destroy(file);

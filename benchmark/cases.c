@@ -1,4 +1,5 @@
 #include "bench.h"
+#include "drape.h"
 #include "raymarch.h"
 #include "skin.h"
 #include "soft.h"
@@ -12,6 +13,7 @@ const bench_case bench_cases[] = {
 #ifdef BENCH_JOLT
     {.scene = "jelly-100", .engine = &jelly_jolt, .settings = &jolt_solver},
 #endif
+    {.scene = "drape-64", .engine = &drape_limber},
     {.scene = "skin-10k", .engine = &skin_limber, .settings = &skin_10k},
     {.scene = "skin-10k", .engine = &skin_plain, .settings = &skin_10k},
     {.scene = "skin-10k", .engine = &skin_memcpy, .settings = &skin_10k},

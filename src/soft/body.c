@@ -6,6 +6,7 @@
 #include "soft/material.h"
 #include "soft/plastic/dents.h"
 #include "soft/rules.h"
+#include "soft/thin/thin.h"
 #include "soft/tear/tear.h"
 
 static bool check_desc(const lmb_body_desc *desc, lmb_error *error) {
@@ -42,7 +43,7 @@ bool lmb_body_allocate_state(lmb_body *body, lmb_error *error) {
     body->strays = take(body, shape->probe_count, sizeof *body->strays, &ok, error);
     if (shape->block_colors.count && (shape->normals || shape->tangents))
         body->gradients = take(body, padded, sizeof *body->gradients, &ok, error);
-    return ok;
+    return ok && lmb_thin_create(body, error);
 }
 
 /* The origin moves by whole multiples of a power of two, which floats subtract exactly. So a body moves the same, to
@@ -88,10 +89,10 @@ static void launch(lmb_body *body, const lmb_body_desc *desc) {
 }
 
 static bool set_up(lmb_body *body, const lmb_body_desc *desc, lmb_error *error) {
+    body->self_collision = desc->self_collision;
     body->name = lmb_arena_string(&body->arena, desc->name, error);
     if (!body->name || !lmb_body_allocate_state(body, error) || !lmb_body_find_pins(body, desc, error)) return false;
     body->filter = lmb_filter_resolve(desc->filter);
-    body->self_collision = desc->self_collision;
     body->inertia = 1;
     if (!lmb_member_create(body, error)) return false;
     launch(body, desc);

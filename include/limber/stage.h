@@ -77,8 +77,7 @@ typedef struct lmb_soft_bone {
  *  skinned or hangs from a bone or an animated node and has pins or a wearer: a part that is not cloth. */
 typedef struct lmb_soft_desc {
     lmb_soft_kind kind;
-    /** Names of mesh nodes. None means every visible part that no other soft desc names; for flesh, the skinned ones.
-     */
+    /** Names of mesh nodes. None means all visible parts that no other desc names; for flesh, the skinned ones. */
     const char *const *parts;
     uint32_t part_count;
     lmb_soft_material material;
@@ -91,6 +90,7 @@ typedef struct lmb_soft_desc {
     /** For a fluid: these, in metres about the actor's root, in place of droplets that fill its parts. */
     const lmb_droplets_desc *droplets;
     bool raymarch; /**< A fluid gives its droplets to draw, and is not meshed. */
+    bool self_collision;
     /** The joints that a rig simulates, or whose skin is flesh. None means every joint of its parts' skins. */
     const lmb_soft_bone *bones;
     uint32_t bone_count;
@@ -103,9 +103,7 @@ typedef struct lmb_soft_desc {
     uint32_t paint_count;
     float max_distance, backstop; /**< Metres, for worn cloth, as in `lmb_soft_skin_desc`. */
     lmb_filter filter;            /**< Without a group, an actor's flesh and worn cloth share one of their own. */
-    bool self_collision;
-    /** In the world: its velocity at the start, and what `lmb_body_set_force` and `lmb_body_set_target_velocity` take.
-     */
+    /** In the world: its first velocity, and what `lmb_body_set_force` and `lmb_body_set_target_velocity` take. */
     lmb_vec3 velocity, force;
     const lmb_target_velocity *target_velocity;
 } lmb_soft_desc;

@@ -142,7 +142,8 @@ static bool make_bodies(binder *bind, int64_t desc_count, lmb_arena *scratch) {
     for (int64_t number = 1; number <= desc_count; number++) {
         if (!soft_desc(bind, number)->kind) continue;
         if (is_worn(bind, binding, soft_desc(bind, number))) binding->kind = &lmb_follow_binding;
-        follows |= lmb_binding_follows(binding++);
+        follows |= binding->kind == &lmb_follow_binding;
+        binding++;
     }
     if (follows && !lmb_actor_make_follow(bind->stage, bind->actor, bind->moving, scratch, bind->error)) return false;
     binding = bind->actor->soft;

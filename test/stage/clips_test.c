@@ -78,7 +78,7 @@ TEST(changing_the_clip_keeps_edits_to_channels_that_it_did_not_animate) {
 TEST(scrubbing_and_changing_clips_leave_the_simulation_alone) {
     uint64_t hashes[2];
     for (int scrub = 0; scrub < 2; scrub++) {
-        start((lmb_actor_desc){.soft = {.kind = LMB_SOFT_CLOTH, .parts = (const char *[]){"prop"}, .part_count = 1}});
+        start((lmb_actor_desc){.soft = {LMB_SOFT_BALLOON, .parts = (const char *[]){"prop"}, .part_count = 1}});
         uint64_t at_rest = lmb_world_hash(lmb_stage_world(stage));
         for (int frame = 0; frame < 12; frame++) {
             run(stage, 1, 0.011);

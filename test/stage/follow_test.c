@@ -69,7 +69,8 @@ TEST(flesh_jiggles_round_the_clip_and_leaves_props_rigid) {
 TEST(still_flesh_is_plain_skinning_with_its_morphs_and_follows_edits_while_it_sleeps) {
     start((lmb_actor_desc){.clip = "bow", .soft = FLESH, .scale = 2, .dual_quaternions = true});
     run(stage, 180, STEP);
-    for (float weight = 0; weight <= 1; weight += 0.5f) {
+    for (int halves = 0; halves <= 2; halves++) {
+        float weight = (float)halves / 2;
         for (int i = 0; i < 2; i++) {
             lmb_node_id body = actor_node(stage, i ? soft : plain, "body");
             expect_ok(lmb_node_set_weights(lmb_stage_graph(stage), body, &weight, 1, &error), &error);

@@ -134,9 +134,10 @@ TEST(soft_and_animated_parts_combine_on_one_actor) {
     lmb_stage *stage = new_stage(NULL);
     lmb_actor_id plain = add_actor(stage, (lmb_actor_desc){.model = rig});
     lmb_actor_id mixed = add_actor(
-        stage, (lmb_actor_desc){rig, .soft = {.kind = LMB_SOFT_JELLY, (const char *[]){"fin"}, 1, .cell_size = 0.2f},
-                                .more_soft = &(lmb_soft_desc){.kind = LMB_SOFT_CLOTH, (const char *[]){"prop"}, 1},
-                                .more_soft_count = 1});
+        stage,
+        (lmb_actor_desc){
+            rig, .soft = {.kind = LMB_SOFT_JELLY, (const char *[]){"fin"}, 1, .cell_size = 0.2f, .filter.ignores = 1},
+            .more_soft = &(lmb_soft_desc){.kind = LMB_SOFT_CLOTH, (const char *[]){"prop"}, 1}, .more_soft_count = 1});
     lmb_vec3 start = world_vertex(lmb_actor_vertices(stage, plain, RIG_FIN), 0);
     expect_near_vec3(world_vertex(lmb_actor_vertices(stage, mixed, RIG_FIN), 0), start, 1e-5);
     run(stage, 30, 1.0 / 60);
@@ -155,6 +156,31 @@ TEST(soft_and_animated_parts_combine_on_one_actor) {
     expect(!lmb_body_data(lmb_stage_world(stage), cloth).shape);
     lmb_stage_destroy(stage);
     lmb_model_unref(rig);
+}
+
+TEST(a_sleeping_actor_shows_whatever_next_moves_its_body) {
+    lmb_model *cube = new_cube(0.5f);
+    lmb_stage *stage = new_stage_with_floor(NULL, -0.26f);
+    lmb_world *world = lmb_stage_world(stage);
+    lmb_actor_id id = add_actor(stage, (lmb_actor_desc){cube, .soft = {LMB_SOFT_JELLY, .cell_size = 0.17f}});
+    lmb_body_id body = lmb_actor_body(stage, id, 0);
+    for (int way = 0; way < 2; way++) {
+        run(stage, 400, 0.013);
+        uint64_t hash = hash_actors(stage);
+        run(stage, 3, 0.013);
+        expect(lmb_body_data(world, body).asleep && hash_actors(stage) == hash);
+        if (way)
+            expect_ok(lmb_actor_teleport(stage, id, lmb_v3(0, 0.5f, 0), (lmb_quat){0}, true, &error), &error);
+        else
+            expect_ok(lmb_body_add_impulse(world, body, lmb_v3(0, 2 * lmb_body_get_motion(world, body).mass, 0), NULL,
+                                           &error),
+                      &error);
+        run(stage, way ? 1 : 10, way ? 0 : 0.013);
+        expect(lmb_actor_bounds(stage, id).min.y > -0.2f);
+        expect_sound(lmb_actor_vertices(stage, id, 0));
+    }
+    lmb_stage_destroy(stage);
+    lmb_model_unref(cube);
 }
 
 static const lmb_rest_shape *shape_of(lmb_stage *stage, lmb_actor_desc desc) {
@@ -256,6 +282,7 @@ int main(void) {
         cmocka_unit_test(a_cube_and_a_ball_dropped_two_metres_keep_their_seams_shut),
         cmocka_unit_test(a_drop_kilometres_away_ends_in_the_same_shape),
         cmocka_unit_test(soft_and_animated_parts_combine_on_one_actor),
+        cmocka_unit_test(a_sleeping_actor_shows_whatever_next_moves_its_body),
         cmocka_unit_test(actors_share_a_rest_shape_exactly_when_it_would_be_the_same),
         cmocka_unit_test(pins_are_on_the_moving_root_in_every_frame_at_any_frame_rate),
         cmocka_unit_test(a_long_frame_carries_the_pins_as_short_ones_do),

@@ -188,6 +188,7 @@ TEST(a_teleported_body_carries_on_as_it_would_have_or_starts_afresh) {
                                         .cell_size = 0.3f,
                                         .droplet_count = 20,
                                         .raymarch = true,
+                                        .filter.group = 1, /* The twins start in one place. */
                                         .pokes = &poke,
                                         .poke_count = 1}};
         lmb_actor_id stayed = add_actor(stage, desc), moved = add_actor(stage, desc);

@@ -121,6 +121,8 @@ static center_motion find_center(const lmb_body *body, uint32_t substep) {
 static void pull_to_places(lmb_body *body, center_motion center) {
     const lmb_fluid *fluid = body->own;
     float h = body->substep_seconds, turn = body->wobble_frequency * h, damping = body->material.damping_ratio * turn;
+    /* A swing that substeps cannot follow overshoots at each one, and every contact on the way would feed it. */
+    damping += lmb_max(turn - 1, 0) * turn / 2;
     float scale = 1 / (1 + damping + turn * turn / 4), spring = turn * turn * scale;
     float damper = 2 * damping * scale - spring;
     for (uint32_t i = 0; i < body->shape->view.particles.particle_count; i++) {

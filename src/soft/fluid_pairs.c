@@ -96,8 +96,9 @@ void lmb_part_droplets(lmb_body *body) {
     const lmb_fluid *fluid = body->own;
     float turn = body->wobble_frequency * body->substep_seconds;
     float stiffness = fluid->contact_stiffness * turn * turn, gain = stiffness / (1 + stiffness);
-    float parting =
-        turn * lmb_min(FASTEST_PARTING * body->shape->size, FASTEST_PARTING_SPACINGS * body->shape->spacing);
+    /* Pairs are a step old. With springs faster than that, parting at their pace would pump the body up. */
+    float parting = lmb_min(turn, 1 / (float)body->substeps) *
+                    lmb_min(FASTEST_PARTING * body->shape->size, FASTEST_PARTING_SPACINGS * body->shape->spacing);
     for (const lmb_droplet_pair *pair = fluid->pairs; pair < fluid->pairs + fluid->pair_count; pair++) {
         lmb_vec3 span =
             lmb_v3_add(pair->span, lmb_v3_sub(lmb_xyz(body->shifts[pair->b]), lmb_xyz(body->shifts[pair->a])));

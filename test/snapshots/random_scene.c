@@ -85,7 +85,8 @@ static void add_random_actor(const random_scene *scene, const char *name, uint32
     lmb_poke_desc poke = {.time = 0.1, .period = 2.5, .point = {0.3f, 0.1f, 0.2f}, .strength = scene->speed};
     if (role < RIG && one_in(seed, 3)) desc.soft.pokes = &poke, desc.soft.poke_count = 1;
     lmb_actor_id actor = add_actor(scene->stage, desc);
-    if (role >= FLESH && role < WATER && one_in(seed, 3))
+    /* Or the hip would jump back, in no time, whenever "stride" loops. */
+    if (role >= FLESH && role < WATER)
         expect_ok(lmb_actor_set_root_motion(scene->stage, actor, "hip", LMB_ROOT_TRAVEL, &error), &error);
 }
 

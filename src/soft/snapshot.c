@@ -9,6 +9,7 @@
 #include "soft/play.h"
 #include "soft/rules.h"
 #include "soft/tear/tear.h"
+#include "soft/thin/thin.h"
 #include "soft/world.h"
 
 #include <float.h>
@@ -145,6 +146,7 @@ static void archive_body(lmb_body *body, lmb_archive *archive) {
     lmb_archive_u32(archive, &body->still_steps, UINT32_MAX);
     lmb_archive_bool(archive, &body->asleep);
     lmb_member_archive(body, archive);
+    lmb_thin_archive(body, archive);
     if (body->shape->rules->archive) body->shape->rules->archive(body, archive);
     if (lmb_archive_loads(archive)) lmb_body_measure(body);
 }

@@ -3,6 +3,7 @@
 #include "soft/island/look.h"
 #include "soft/island/nearest.h"
 #include "soft/island/phases.h"
+#include "soft/thin/thin.h"
 
 /* The fewest particles that are worth handing to another thread. */
 enum { PARTICLE_GRAIN = 500 };
@@ -60,12 +61,15 @@ static void renew_encounters(const lmb_moment *now, lmb_team *team) {
 static void step_together(const lmb_world *world, const lmb_island *island, lmb_team *team) {
     lmb_moment now = {world, island, 0};
     run_phase(&now, lmb_body_start, team);
+    bool thin = lmb_thin_start(island->bodies, island->count);
     for (; now.substep < island->substeps; now.substep++) {
         renew_encounters(&now, team);
         run_phase(&now, lmb_body_advance, team);
         for (uint32_t b = 0; b < island->count; b++) lmb_encounters_solve(island->bodies[b]);
+        if (thin) lmb_thin_solve(island->bodies, island->count, now.substep, team);
         run_phase(&now, lmb_body_meet_colliders, team);
     }
+    if (thin) lmb_thin_finish(island->bodies, island->count);
     for (uint32_t b = 0; b < island->count; b++) lmb_encounters_close(island->bodies[b]);
     run_phase(&now, lmb_body_finish, team);
 }

@@ -8,6 +8,7 @@
 #include "soft/play.h"
 #include "soft/rules.h"
 #include "soft/solve.h"
+#include "soft/thin/thin.h"
 #include "soft/touch.h"
 #include "soft/untangle.h"
 #include "soft/world.h"
@@ -68,14 +69,17 @@ static void advance(const lmb_world *world, lmb_body *body, uint32_t substep, lm
 
 static void take_substeps(const lmb_world *world, lmb_body *body, lmb_team *team) {
     const lmb_soft_rules *rules = body->shape->rules;
-    if (!rules->substep && !body->near_count && !body->hold && lmb_constraints_are_all_runs(body)) {
+    bool thin = lmb_thin_start(&body, 1);
+    if (!thin && !rules->substep && !body->near_count && !body->hold && lmb_constraints_are_all_runs(body)) {
         lmb_substep_in_rows(body, team);
         return;
     }
     for (uint32_t i = 0; i < body->substeps; i++) {
         advance(world, body, i, team);
+        if (thin) lmb_thin_solve(&body, 1, i, team);
         lmb_contacts_solve(body, &world->solids, team);
     }
+    if (thin) lmb_thin_finish(&body, 1);
 }
 
 static void finish_step(const lmb_world *world, lmb_body *body, lmb_team *team) {

@@ -45,7 +45,7 @@ TEST(each_lip_is_shaded_by_its_own_faces) {
     cut(&r, stroke(-1, 0, 1, 0));
     lmb_tears_view tears = lmb_body_tears(r.world, r.body);
     const lmb_rest_shape_view *shape = lmb_rest_shape_data(lmb_body_data(r.world, r.body).shape);
-    lmb_vec3 folded[90], normals[90];
+    lmb_vec3 folded[90] = {{0, 0, 0}}, normals[90] = {{0, 0, 0}};
     expect(r.count == 90 && shape->particles.particle_count == 90);
     for (size_t c = 0; c < 3 * (size_t)tears.triangle_count; c++) {
         const uint32_t *face = sheet.triangles + c - c % 3;

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-/* The cosine of the angle between two faces' normals, below which their edge is a ridge. */
+/* The cosine of the angle between two faces' normals, below which their edge is sharp. */
 #define RIDGE_COSINE 0.8f
 
 enum { FACES_IN_LEAF = 4 };
@@ -73,7 +73,7 @@ static bool adopt_faces(lmb_hull *hull, lmb_arena *arena, const lmb_hull_draft *
     return hull->nodes != NULL;
 }
 
-static bool is_ridge(const lmb_hull *hull, const lmb_side *a, const lmb_side *b) {
+static bool is_sharp(const lmb_hull *hull, const lmb_side *a, const lmb_side *b) {
     lmb_vec3 own = lmb_v3_unit(lmb_hull_face_vector(hull, hull->rest, a->triangle));
     lmb_vec3 other = lmb_v3_unit(lmb_hull_face_vector(hull, hull->rest, b->triangle));
     return lmb_v3_dot(own, other) < RIDGE_COSINE &&
@@ -88,7 +88,7 @@ static bool find_ridges(lmb_hull *hull, lmb_arena *arena, lmb_arena *scratch, lm
     memset(owners, 0xFF, count * sizeof *owners);
     for (size_t first = 0, end; first < count; first = end) {
         end = lmb_edge_end(sides, first, count);
-        if (end - first == 2 && is_ridge(hull, &sides[first], &sides[first + 1])) owners[first] = sides[first].triangle;
+        if (end - first == 2) owners[first] = sides[first].triangle;
     }
     lmb_buckets by_face;
     if (!lmb_buckets_build(&by_face, owners, count, hull->face_count, scratch, error)) return false;
@@ -98,7 +98,9 @@ static bool find_ridges(lmb_hull *hull, lmb_arena *arena, lmb_arena *scratch, lm
     if (!hull->first_ridge || !hull->ridges) return false;
     for (uint32_t r = 0; r < hull->ridge_count; r++) {
         const lmb_side *side = &sides[by_face.items[r]];
-        hull->ridges[r] = (lmb_ridge){{side->low, side->high}, {side[0].apex, side[1].apex}};
+        hull->ridges[r] =
+            (lmb_ridge){{side->low, side->high}, {side[0].apex, side[1].apex}, is_sharp(hull, side, side + 1)};
+        hull->sharp_count += hull->ridges[r].sharp;
     }
     return true;
 }

@@ -11,9 +11,10 @@ typedef enum lmb_hull_form {
     LMB_HULL_OUTLINE /* Each face is a side of a planar shape, with its second point twice. */
 } lmb_hull_form;
 
-/* A sharp edge, which could cross another with no point of either inside. */
+/* An edge. A sharp one could cross another with no point of either inside. */
 typedef struct lmb_ridge {
     uint32_t ends[2], wings[2]; /* The wings are the far corners of its two faces. */
+    bool sharp;
 } lmb_ridge;
 
 typedef struct lmb_hull {
@@ -26,7 +27,7 @@ typedef struct lmb_hull {
     lmb_box_node *nodes;
     uint32_t node_count;
     lmb_ridge *ridges;
-    uint32_t ridge_count;
+    uint32_t ridge_count, sharp_count;
     uint32_t *first_ridge; /* Per face, and one more. Each ridge is listed with one of its two. */
 } lmb_hull;
 

@@ -18,7 +18,8 @@
 #define OPPOSED (-0.2f)
 
 #define LEAST_CROSSING_SINE 0.1f
-#define WING_SINE 0.1f /* How far a ridge's face may rise over the plane of its contact. */
+#define BLUNT_COSINE 0.5f
+#define WING_SINE 0.25f /* How far a ridge's face may rise over the plane of its contact. */
 
 enum { FEWEST_BURIED = 3 };
 
@@ -113,8 +114,14 @@ static void meet_points(pair *two, float reach) {
     }
 }
 
-/* Whether nothing of the ridge's two faces stands further out along `normal` than it does. */
+static float outwardness(const lmb_body *body, const lmb_ridge *ridge, lmb_vec3 way) {
+    return lmb_v3_dot(lmb_v3_add(body->member->normals[ridge->ends[0]], body->member->normals[ridge->ends[1]]), way);
+}
+
+/* A blunt ridge need only face that way, since a sharp one presses it into a valley. Otherwise, whether nothing of the
+ * ridge's two faces stands further out along `normal` than it does. */
 static bool crests(const lmb_body *body, const lmb_ridge *ridge, lmb_vec3 normal) {
+    if (!ridge->sharp) return outwardness(body, ridge, normal) > 2 * BLUNT_COSINE;
     const lmb_vec3 *places = body->member->places;
     for (int w = 0; w < 2; w++) {
         lmb_vec3 wing = lmb_v3_sub(places[ridge->wings[w]], places[ridge->ends[0]]);
@@ -122,10 +129,6 @@ static bool crests(const lmb_body *body, const lmb_ridge *ridge, lmb_vec3 normal
         if (rise > 0 && rise * rise > WING_SINE * WING_SINE * lmb_v3_dot(wing, wing)) return false;
     }
     return true;
-}
-
-static float outwardness(const lmb_body *body, const lmb_ridge *ridge, lmb_vec3 way) {
-    return lmb_v3_dot(lmb_v3_add(body->member->normals[ridge->ends[0]], body->member->normals[ridge->ends[1]]), way);
 }
 
 static lmb_spot along_ridge(lmb_body *body, const lmb_ridge *ridge, float share) {
@@ -157,7 +160,9 @@ static void cross_ridges(const pair *two, uint32_t own_index, uint32_t other_ind
 static void meet_ridges(const pair *two, float reach) {
     const lmb_hull *own = two->own->shape->hull, *other = two->other->shape->hull;
     const lmb_vec3 *places = two->own->member->places;
+    bool goes_first = two->own->member->slot < two->other->member->slot; /* Two sharp ones are tried only once. */
     for (uint32_t r = 0; r < own->ridge_count; r++) {
+        if (!own->ridges[r].sharp) continue;
         lmb_vec3 from = places[own->ridges[r].ends[0]], to = places[own->ridges[r].ends[1]];
         lmb_bounds box = lmb_box_placed((lmb_bounds){lmb_v3_min(from, to), lmb_v3_max(from, to)}, two->offset, reach);
         for (uint32_t n = 0; n < other->node_count;) {
@@ -167,7 +172,7 @@ static void meet_ridges(const pair *two, float reach) {
                 continue;
             }
             for (uint32_t i = other->first_ridge[node->first]; i < other->first_ridge[node->first + node->count]; i++)
-                cross_ridges(two, r, i);
+                if (goes_first || !other->ridges[i].sharp) cross_ridges(two, r, i);
             n++;
         }
     }
@@ -216,7 +221,7 @@ static void look_at(lmb_body *own, lmb_body *other, float seconds, float gravity
     meet_points(&two, reach + own->shape->largest_radius + other->shape->largest_radius);
     if (two.buried >= FEWEST_BURIED)
         part_bodies(&two);
-    else if (own->shape->hull && other->shape->hull->ridge_count && own->member->slot < other->member->slot)
+    else if (own != other && own->shape->hull && own->shape->hull->sharp_count && other->shape->hull->ridge_count)
         meet_ridges(&two, reach);
 }
 

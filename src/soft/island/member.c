@@ -20,7 +20,7 @@ bool lmb_member_create(lmb_body *body, lmb_error *error) {
     if (!member) return false;
     member->arena.context = body->arena.context;
     member->next_sleeper = LMB_NONE;
-    size_t wanted = SPARE_ENCOUNTERS + (hull ? (size_t)hull->point_count + hull->ridge_count
+    size_t wanted = SPARE_ENCOUNTERS + (hull ? (size_t)hull->point_count + 2 * (size_t)hull->sharp_count
                                              : (size_t)body->shape->view.particles.particle_count);
     member->encounter_capacity = wanted < MOST_ENCOUNTERS ? (uint32_t)wanted : MOST_ENCOUNTERS;
     for (member->stray_capacity = 1; member->stray_capacity < member->encounter_capacity;) member->stray_capacity *= 2;

@@ -131,9 +131,10 @@ static void find_landings(const lmb_rest_shape *shape, const cell_list *blocks, 
 /* The outside of the cage is closed whatever holes the mesh has. It is shrunk onto the surface. */
 bool lmb_wrap_cage(const lmb_rest_shape *shape, lmb_hull_draft *draft, lmb_arena *scratch, lmb_error *error) {
     uint32_t count = shape->view.particles.particle_count;
-    cell_list blocks;
+    const lmb_particles_desc *p = &shape->view.particles;
+    cell_list blocks, cells = {.corners = p->tetrahedra, .count = p->tetrahedron_count, .width = 4};
     landing *landings = lmb_arena_allocate(scratch, count, sizeof *landings, error);
-    if (!landings || !list_blocks(&blocks, shape, scratch, error) ||
+    if (!landings || !index_cells(&cells, shape, scratch, error) || !list_blocks(&blocks, shape, scratch, error) ||
         !reserve(draft, count, 12 * (size_t)blocks.count, scratch, error))
         return false;
     for (uint32_t b = 0; b < blocks.count; b++) {
@@ -141,7 +142,10 @@ bool lmb_wrap_cage(const lmb_rest_shape *shape, lmb_hull_draft *draft, lmb_arena
         for (int s = 0; s < 6; s++) {
             const uint8_t *side = BLOCK_SIDES[s];
             uint32_t quad[4] = {c[side[0]], c[side[1]], c[side[2]], c[side[3]]};
-            if (!cell_with(&blocks, quad, 4, c)) add_quad(draft, quad);
+            if (cell_with(&blocks, quad, 4, c)) continue;
+            /* It folds along the diagonal that the tetrahedra do. */
+            bool as_listed = cell_with(&cells, quad, 3, NULL);
+            add_quad(draft, as_listed ? quad : (uint32_t[]){quad[1], quad[2], quad[3], quad[0]});
         }
     }
     find_landings(shape, &blocks, draft, landings);

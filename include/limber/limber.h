@@ -27,9 +27,8 @@
 #include <limber/springs.h>
 #include <limber/stage.h>
 #include <limber/surface.h>
-#include <limber/worn.h>
-#include <limber/touching.h>
 #include <limber/tearing.h>
 #include <limber/touching.h>
+#include <limber/worn.h>
 
 #endif

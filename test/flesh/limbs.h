@@ -10,6 +10,7 @@ enum { WAIST = SIDES * (RINGS / 2) };
 
 /* As shares of a limb's length. */
 #define RADIUS 0.1f
+#define REACH 0.0701f /* The longest offset that the manual allows. */
 #define STEP (1.0f / 60)
 
 typedef struct limb {

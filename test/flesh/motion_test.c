@@ -121,7 +121,7 @@ TEST(cuts_between_wild_poses_stay_within_reach_and_then_settle) {
                 all->joints[j] = lmb_mat4_from_transform(&pose);
             }
             limbs_step(all, 1 + (int)random_below(&seed, 4));
-            expect_between(limbs_read(all, 0, 1), 0, 0.55 * RADIUS);
+            expect_between(limbs_read(all, 0, 1), 0, REACH);
         }
         limbs_step(all, 120);
         expect_between(limbs_read(all, 0, 1), 0, 1e-3);

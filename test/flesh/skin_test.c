@@ -57,7 +57,7 @@ TEST(a_prop_stays_rigid_and_the_skin_under_it_stays_inside) {
         *at = lmb_v3(1.05f * at->x, 0.25f * at->y, 1.05f * at->z);
     }
     all->parts[1].bone_indices = all->parts[1].bone_weights = (lmb_array){0};
-    all->desc.joint_bones = (uint32_t[]){0, 1, 0, 3};
+    all->joint_parents[2] = 0;
     limbs_start(all, (lmb_body_desc){0});
     expect(limbs_shake(all, 0.02f, 13, 1) == 0);
     expect_between(limbs_read(all, 0, 1), 0.005, 0.1);

@@ -6,12 +6,12 @@
 #include <string.h>
 
 /* Clips keep much the same tempo whatever a model's size, so this does not scale with it. */
-#define DEFAULT_FREQUENCY 4.5f
-#define DEFAULT_DAMPING_RATIO 0.15f
+#define DEFAULT_FREQUENCY 3.8f
+#define DEFAULT_DAMPING_RATIO 0.12f
 /* Low, so that feet which slide over a floor are not left behind on it. */
 #define DEFAULT_FRICTION 0.1f
 /* The longest offset at a softness of 1, as a share of the depth and of the size; and how far softness raises it. */
-#define REACH_OF_DEPTH 0.5f
+#define REACH_OF_DEPTH 0.7f
 #define REACH_OF_SIZE 0.07f
 #define MOST_REACH_SCALE 1.5f
 /* A jolt that is felt in full swings flesh through this share of its reach. */

@@ -61,15 +61,31 @@ static bool allocate_samples(lmb_flesh_cage *cage, const lmb_soft_surface *surfa
     return cage->samples && cage->links && cage->sample_of;
 }
 
-static lmb_skin_sample sample_at_vertex(const lmb_flesh_cage *cage, const lmb_soft_skin *skin, uint32_t v) {
+/* Per joint. A prop's joint that hangs straight from a bone with skin counts as that bone. NULL on failure. */
+static uint32_t *find_bones(const lmb_soft_skin *skin, lmb_arena *scratch, lmb_error *error) {
     const lmb_joined_parts *parts = &skin->parts;
+    const uint32_t *parents = skin->desc->joint_parents, count = skin->desc->joint_count;
+    uint32_t *bones = lmb_arena_copy(scratch, skin->bones, count, sizeof *bones, error);
+    bool *has_skin = lmb_arena_allocate(scratch, count, sizeof *has_skin, error);
+    if (!bones || !has_skin) return NULL;
+    for (uint32_t v = 0; v < parts->surface.vertex_count; v++)
+        for (uint32_t i = 0; i < lmb_influence_count(&parts->influences, v) && !parts->is_prop[v]; i++)
+            has_skin[bones[lmb_influences_of(&parts->influences, v)[i].joint]] = true;
+    for (uint32_t j = 0; parents && j < count; j++)
+        if (!has_skin[bones[j]] && parents[j] != LMB_NONE && has_skin[skin->bones[parents[j]]])
+            bones[j] = skin->bones[parents[j]];
+    return bones;
+}
+
+static lmb_skin_sample sample_at_vertex(const lmb_flesh_cage *cage, const lmb_joined_parts *parts,
+                                        const uint32_t *bones, uint32_t v) {
     lmb_skin_sample sample = {.position = parts->surface.positions[v],
                               .area = LEAST_AREA * cage->cell * cage->cell,
                               .softness = parts->is_prop[v] ? 0 : parts->softness[v],
                               .is_prop = parts->is_prop[v]};
     const lmb_influence *influences = lmb_influences_of(&parts->influences, v);
     for (uint32_t i = 0; i < lmb_influence_count(&parts->influences, v); i++)
-        lmb_blend_add_bone(&sample.blend, skin->bones[influences[i].joint], influences[i].weight);
+        lmb_blend_add_bone(&sample.blend, bones[influences[i].joint], influences[i].weight);
     return sample;
 }
 
@@ -77,13 +93,15 @@ static lmb_skin_sample sample_at_vertex(const lmb_flesh_cage *cage, const lmb_so
 static bool sample_vertices(lmb_flesh_cage *cage, const lmb_soft_skin *skin, lmb_arena *scratch, lmb_error *error) {
     uint32_t count = skin->parts.surface.vertex_count, place_count;
     uint32_t *place_of = lmb_arena_allocate(scratch, count, sizeof(uint32_t[3]), error);
-    if (!place_of || !lmb_weld(scratch->context, skin->parts.surface.positions, count, SEAM_TOLERANCE * cage->size,
-                               place_of, &place_count, error))
+    const uint32_t *bones = find_bones(skin, scratch, error);
+    if (!place_of || !bones ||
+        !lmb_weld(scratch->context, skin->parts.surface.positions, count, SEAM_TOLERANCE * cage->size, place_of,
+                  &place_count, error))
         return false;
     uint32_t *latest = place_of + count, *earlier = latest + count; /* A list of samples for each place. */
     for (uint32_t p = 0; p < place_count; p++) latest[p] = LMB_NONE;
     for (uint32_t v = 0; v < count; v++) {
-        lmb_skin_sample own = sample_at_vertex(cage, skin, v);
+        lmb_skin_sample own = sample_at_vertex(cage, &skin->parts, bones, v);
         uint32_t s = latest[place_of[v]];
         for (int tries = 1; s != LMB_NONE && lmb_blend_overlap(&own.blend, &cage->samples[s].blend) < SEAM_OVERLAP;)
             s = tries++ < MOST_SAMPLES_TRIED ? earlier[s] : LMB_NONE;

@@ -11,7 +11,7 @@ static limbs *one_limb(lmb_soft_material material) {
 }
 
 static float lag_under(limbs *all, float acceleration) {
-    for (int i = 0; i <= 60; i++) {
+    for (int i = 0; i <= 150; i++) {
         limbs_shift(all, 0, lmb_v3(0, 0, acceleration * STEP * STEP * (float)(i * i) / 2));
         limbs_step(all, 1);
     }
@@ -90,7 +90,7 @@ static float shaken(float length, lmb_vec3 position, bool with_skeleton) {
     limbs *all = limbs_new(1, length, 0);
     if (!with_skeleton) all->desc.joint_positions = NULL, all->desc.joint_parents = NULL;
     limbs_start(all, (lmb_body_desc){.position = position});
-    limbs_shake(all, 0.02f * length, 50, 0);
+    limbs_shake(all, 0.02f * length, 13, 0);
     float offset = offset_of(all->limbs, WAIST).z / length;
     limbs_free(all);
     return offset;

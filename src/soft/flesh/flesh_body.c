@@ -7,7 +7,7 @@
 
 /* Clips keep much the same tempo whatever a model's size, so this does not scale with it. */
 #define DEFAULT_FREQUENCY 3.8f
-#define DEFAULT_DAMPING_RATIO 0.12f
+#define DEFAULT_DAMPING_RATIO 0.16f
 /* Low, so that feet which slide over a floor are not left behind on it. */
 #define DEFAULT_FRICTION 0.1f
 /* The longest offset at a softness of 1, as a share of the depth and of the size; and how far softness raises it. */

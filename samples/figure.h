@@ -1,0 +1,25 @@
+/* A stand-in for an engine of your own: a skittle with three bones, its cape, and the code that makes it dance. */
+#ifndef SAMPLES_FIGURE_H
+#define SAMPLES_FIGURE_H
+
+#include <limber/math.h>
+
+enum { HIPS, CHEST, HEAD, BONES, GRID = 17, VERTICES = GRID * GRID, TRIANGLES = 2 * (GRID - 1) * (GRID - 1) };
+
+typedef struct figure_mesh {
+    lmb_vec3 positions[VERTICES];
+    uint32_t triangles[TRIANGLES][3];
+    uint8_t bones[VERTICES][2];
+    float weights[VERTICES][2];
+} figure_mesh;
+
+extern const lmb_vec3 bone_positions[BONES]; /* At rest. */
+extern const uint32_t bone_parents[BONES];
+
+void figure_build(figure_mesh *body, figure_mesh *cape);
+/* Relative to its parent. */
+lmb_transform figure_bone(int bone, float time);
+/* Each takes the rest pose to the pose at that time. */
+void figure_joints(float time, lmb_mat4 joints[BONES]);
+
+#endif

@@ -1,0 +1,5 @@
+limber_add_tests()
+target_sources(test-sample-own_skeleton PRIVATE ${PROJECT_SOURCE_DIR}/samples/figure.c)
+target_include_directories(test-sample-own_skeleton PRIVATE ${PROJECT_SOURCE_DIR}/samples)
+target_compile_definitions(test-sample-own_skeleton PRIVATE OWN_SKELETON="$<TARGET_FILE:limber-own-skeleton>")
+add_dependencies(test-sample-own_skeleton limber-own-skeleton)

@@ -13,7 +13,7 @@
 /* Of the gap. Putting a pair back any further is apt to send its neighbours through. */
 #define RESCUE_SHARE 0.5f
 
-enum { MOST_WINDOWS = 12, RESCUE_ROUNDS = 4, MEASURE_GRAIN = 32 };
+enum { MOST_WINDOWS = 12, RESCUE_ROUNDS = 4, STEPS_BETWEEN_INSPECTIONS = 8, MEASURE_GRAIN = 32 };
 
 #define FOR_EACH_ENGAGED(thin, island)                                                                                 \
     for (uint32_t each = 0; each < (island).count; each++)                                                             \
@@ -136,10 +136,18 @@ static void lay_paths(lmb_thin_island island, uint32_t start, uint32_t longest) 
     }
 }
 
+/* Looking for crossings is a third of a search, and they seldom appear unannounced. */
+static bool needs_inspection(lmb_thin_island island) {
+    FOR_EACH_ENGAGED(thin, island) {
+        if (thin->easing_steps) return true;
+    }
+    return island.bodies[0]->tangle.steps % STEPS_BETWEEN_INSPECTIONS == 0;
+}
+
 /* Short of room, it looks less far for the rest of the step. What does not fit even then is left out. */
 static void open_window(lmb_thin_island island, uint32_t start, uint32_t longest) {
     lay_paths(island, start, longest);
-    if (lmb_thin_search(island, start == 0)) return;
+    if (lmb_thin_search(island, start == 0 && needs_inspection(island))) return;
     FOR_EACH_ENGAGED(thin, island) thin->slack /= 4;
     lay_paths(island, start, 1);
     lmb_thin_search(island, false);
@@ -177,14 +185,24 @@ static void push_apart(lmb_thin_island island, bool only_crossed, float progress
     }
 }
 
-/* What has crossed goes back first, or the pairs beside it would hold it where it is. */
-static void rescue(lmb_thin_island island, lmb_vec3 drift, float progress, lmb_team *team) {
+/* What has crossed goes back first, or the pairs beside it would hold it where it is. False if some would not. */
+static bool rescue(lmb_thin_island island, lmb_vec3 drift, float progress, lmb_team *team) {
     for (int round = 0; measure(island, drift, progress, team); round++) {
-        if (round == RESCUE_ROUNDS) return;
+        if (round == RESCUE_ROUNDS) return false;
         push_apart(island, true, progress);
         drift = lmb_v3(0, 0, 0);
     }
     FOR_EACH_ENGAGED(thin, island) memcpy(thin->safe, thin->at, thin->point_count * sizeof *thin->at);
+    return true;
+}
+
+/* The next search takes every pair to be on its right side. Any that is not is left for an inspection. */
+static void close_window(lmb_thin_island island, float progress, lmb_team *team) {
+    if (rescue(island, lmb_v3(0, 0, 0), progress, team)) return;
+    FOR_EACH_ENGAGED(thin, island) {
+        for (const lmb_pair_group *group = thin->groups; group < thin->groups + thin->group_count; group++)
+            if (group->crossed) group->b->easing_steps = LMB_THIN_EASING_STEPS;
+    }
 }
 
 static bool has_strayed(lmb_thin_island island, float progress, lmb_vec3 drift) {
@@ -208,13 +226,12 @@ void lmb_thin_solve(lmb_body *const *bodies, uint32_t count, uint32_t substep, l
     if (substep + 1 == bodies[0]->substeps) return;
     if (taken == window.length || (taken % shortest_window(island) == 0 &&
                                    has_strayed(island, progress, lmb_v3_scale(window.drift, (float)taken)))) {
-        /* The next search takes every pair to be on its right side. */
-        rescue(island, lmb_v3(0, 0, 0), progress, team);
+        close_window(island, progress, team);
         open_window(island, substep + 1, 2 * taken);
     }
     FOR_EACH_ENGAGED(thin, island) remember_shifts(thin);
 }
 
 void lmb_thin_finish(lmb_body *const *bodies, uint32_t count) {
-    rescue((lmb_thin_island){bodies, count}, lmb_v3(0, 0, 0), 1, NULL);
+    close_window((lmb_thin_island){bodies, count}, 1, NULL);
 }

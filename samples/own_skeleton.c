@@ -33,7 +33,7 @@ static lmb_body_id add_body(lmb_world *world, lmb_soft_kind kind, const lmb_skin
     skin.wearer = wearer;
     skin.wearer_count = wearer != NULL;
     lmb_rest_shape *shape = lmb_rest_shape_from_skin(&skin, &error);
-    lmb_body_id id;
+    lmb_body_id id = {0};
     /* The cape keeps out of its wearer by itself, so the two share a group and do not collide as bodies. */
     check(shape && lmb_world_add_body(world, &(lmb_body_desc){.shape = shape, .filter.group = 1}, &id, &error));
     lmb_rest_shape_unref(shape);

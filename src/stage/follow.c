@@ -52,25 +52,28 @@ static void give_pose(lmb_stage *stage, const lmb_follow *follow, const lmb_soft
     lmb_body_set_joints(stage->world, binding->body, lmb_follow_palette(follow, number), follow->joint_count, NULL);
 }
 
+static void jump_to(lmb_stage *stage, const lmb_follow *follow, lmb_soft_binding *binding, uint32_t number,
+                    bool reset) {
+    lmb_placement to = follow->stops[number].place;
+    if (!lmb_body_teleport(stage->world, binding->body, to.position, to.rotation, reset, NULL)) return;
+    binding->pins_before = binding->pins_after = to;
+    give_pose(stage, follow, binding, number);
+}
+
 void lmb_follow_start_frame(lmb_stage *stage, const lmb_actor *actor) {
     lmb_follow *follow = actor->follow;
-    bool restarts = follow->start == LMB_FOLLOW_RESTARTS;
-    for (uint32_t s = 0; follow->start && s < actor->soft_count; s++) {
-        lmb_soft_binding *binding = &actor->soft[s];
-        lmb_placement to = follow->places[0];
-        if (!lmb_binding_follows(binding) ||
-            !lmb_body_teleport(stage->world, binding->body, to.position, to.rotation, restarts, NULL))
-            continue;
-        binding->pins_before = binding->pins_after = to;
-        give_pose(stage, follow, binding, 0);
-    }
+    for (uint32_t s = 0; follow->start && s < actor->soft_count; s++)
+        if (lmb_binding_follows(&actor->soft[s]))
+            jump_to(stage, follow, &actor->soft[s], 0, follow->start == LMB_FOLLOW_RESTARTS);
     follow->start = LMB_FOLLOW_CARRIES_ON;
 }
 
 static void before_step(lmb_stage *stage, const lmb_actor *actor, lmb_soft_binding *binding, uint32_t steps_left) {
+    const lmb_follow *follow = actor->follow;
     uint32_t number = stage->clock.steps - steps_left + 1;
-    lmb_binding_move_to(stage, actor, binding, actor->follow->places[number]);
-    give_pose(stage, actor->follow, binding, number);
+    if (follow->stops[number].jumped) jump_to(stage, follow, binding, number, true);
+    lmb_binding_move_to(stage, actor, binding, follow->stops[number].place);
+    give_pose(stage, follow, binding, number);
 }
 
 /* Each of these two takes in a part of the frame's pose, and returns whether it has changed. */

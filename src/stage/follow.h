@@ -13,6 +13,11 @@ typedef enum lmb_follow_start {
     LMB_FOLLOW_RESTARTS /* They start there at rest. */
 } lmb_follow_start;
 
+typedef struct lmb_follow_stop {
+    lmb_placement place;
+    bool jumped; /* The clip looped round to a far pose on the way there. */
+} lmb_follow_stop;
+
 /* One palette for all of an actor's followers: each skin's joints, and a joint for each part that hangs from a node. */
 typedef struct lmb_follow {
     uint32_t joint_count, node_count;
@@ -24,11 +29,15 @@ typedef struct lmb_follow {
     float size;             /* Of the actor, in metres. */
 
     /* The frame's poses: where it starts, then where each of its steps ends. */
-    lmb_placement *places;
+    lmb_follow_stop *stops;
     lmb_mat4 *palettes;
     uint32_t capacity;
     lmb_follow_start start;
     bool cut; /* Its clip has jumped since the last update. */
+
+    /* Of the last pose that was kept: each joint's node, and the time in the actor's clip. */
+    lmb_mat4 *last_joints;
+    double last_time;
 } lmb_follow;
 
 static inline lmb_mat4 *lmb_follow_palette(const lmb_follow *follow, uint32_t pose) {
@@ -51,6 +60,7 @@ void lmb_follow_pose(const lmb_actor *actor, lmb_vec3 scale, const lmb_transform
 void lmb_follow_record(const lmb_actor *actor, uint32_t number, const lmb_transform *root, const lmb_transform *pose);
 /* Whether a joint is further from one pose to the other than a body could follow at once. It uses the frame's poses. */
 bool lmb_follow_jumps(const lmb_actor *actor, lmb_vec3 scale, const lmb_transform *from, const lmb_transform *to);
+void lmb_follow_archive(lmb_follow *follow, lmb_archive *archive);
 
 /* follow_paint.c */
 

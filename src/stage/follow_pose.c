@@ -1,4 +1,5 @@
 /* The palette that an actor's followers share, and its poses through a frame. */
+#include "anim/mixer.h"
 #include "anim/model.h"
 #include "stage/follow.h"
 
@@ -53,7 +54,8 @@ static bool list_joints(lmb_actor *actor, lmb_follow *follow, lmb_error *error) 
     lmb_node_id *ids = lmb_arena_allocate(&actor->arena, count, sizeof *ids, error);
     lmb_mat4 *binds = lmb_arena_allocate(&actor->arena, count, sizeof *binds, error);
     follow->joint_nodes = lmb_arena_allocate(&actor->arena, count, sizeof *follow->joint_nodes, error);
-    if (!ids || !binds || !follow->joint_nodes) return false;
+    follow->last_joints = lmb_arena_allocate(&actor->arena, count, sizeof *follow->last_joints, error);
+    if (!ids || !binds || !follow->last_joints || !follow->joint_nodes) return false;
     for (uint32_t p = 0, listed = 0; p < actor->part_count; p++) {
         if (follow->first_joints[p] != listed) continue;
         const lmb_model_skin *skin = lmb_part_skin(actor, &actor->parts[p]);
@@ -109,7 +111,7 @@ void lmb_actor_free_follow(const lmb_stage *stage, lmb_actor *actor) {
 
 bool lmb_follow_reserve(const lmb_stage *stage, lmb_follow *follow, uint32_t steps, lmb_error *error) {
     if (steps < follow->capacity) return true;
-    size_t poses = (size_t)steps + 1, each = follow->joint_count * sizeof(lmb_mat4) + sizeof(lmb_placement);
+    size_t poses = (size_t)steps + 1, each = follow->joint_count * sizeof(lmb_mat4) + sizeof(lmb_follow_stop);
     double most = (double)lmb_context_limits(stage->context).decoded_bytes;
     if (((double)steps + 1) * (double)each > most || steps == UINT32_MAX)
         return LMB_FAIL(error, LMB_ERROR_LIMIT, "%u joints through %u steps are past the limit (decoded_bytes) of %.0f",
@@ -119,7 +121,7 @@ bool lmb_follow_reserve(const lmb_stage *stage, lmb_follow *follow, uint32_t ste
     lmb_free(stage->context, follow->palettes);
     follow->palettes = palettes;
     follow->capacity = steps + 1;
-    follow->places = (lmb_placement *)lmb_follow_palette(follow, follow->capacity);
+    follow->stops = (lmb_follow_stop *)lmb_follow_palette(follow, follow->capacity);
     return true;
 }
 
@@ -141,21 +143,15 @@ void lmb_follow_pose(const lmb_actor *actor, lmb_vec3 scale, const lmb_transform
         palette[j] = lmb_mat4_mul(&follow->matrices[follow->joint_nodes[j]], &follow->skin.inverse_binds[j]);
 }
 
-void lmb_follow_record(const lmb_actor *actor, uint32_t number, const lmb_transform *root, const lmb_transform *pose) {
-    actor->follow->places[number] = (lmb_placement){root->position, root->rotation};
-    lmb_follow_pose(actor, root->scale, pose, lmb_follow_palette(actor->follow, number));
-}
-
 static lmb_vec3 column(const lmb_mat4 *matrix, size_t c) {
     return lmb_v3(matrix->m[4 * c], matrix->m[4 * c + 1], matrix->m[4 * c + 2]);
 }
 
-bool lmb_follow_jumps(const lmb_actor *actor, lmb_vec3 scale, const lmb_transform *from, const lmb_transform *to) {
-    const lmb_follow *follow = actor->follow;
-    lmb_mat4 *before = lmb_follow_palette(follow, 1);
-    pose_nodes(actor, scale, from);
-    for (uint32_t j = 0; j < follow->joint_count; j++) before[j] = follow->matrices[follow->joint_nodes[j]];
-    pose_nodes(actor, scale, to);
+static void keep_joints(const lmb_follow *follow, lmb_mat4 *joints) {
+    for (uint32_t j = 0; j < follow->joint_count; j++) joints[j] = follow->matrices[follow->joint_nodes[j]];
+}
+
+static bool is_far_from(const lmb_follow *follow, const lmb_mat4 *before) {
     for (uint32_t j = 0; j < follow->joint_count; j++) {
         const lmb_mat4 *after = &follow->matrices[follow->joint_nodes[j]];
         float turn = 0, move = lmb_v3_length(lmb_v3_sub(column(after, 3), column(&before[j], 3)));
@@ -165,4 +161,30 @@ bool lmb_follow_jumps(const lmb_actor *actor, lmb_vec3 scale, const lmb_transfor
         if (move + turn * TYPICAL_ARM * follow->size > LONGEST_STRIDE * follow->size) return true;
     }
     return false;
+}
+
+bool lmb_follow_jumps(const lmb_actor *actor, lmb_vec3 scale, const lmb_transform *from, const lmb_transform *to) {
+    lmb_mat4 *before = lmb_follow_palette(actor->follow, 1);
+    pose_nodes(actor, scale, from);
+    keep_joints(actor->follow, before);
+    pose_nodes(actor, scale, to);
+    return is_far_from(actor->follow, before);
+}
+
+void lmb_follow_record(const lmb_actor *actor, uint32_t number, const lmb_transform *root, const lmb_transform *pose) {
+    lmb_follow *follow = actor->follow;
+    lmb_follow_pose(actor, root->scale, pose, lmb_follow_palette(follow, number));
+    const lmb_action *action = lmb_mixer_action(actor->mixer, actor->action, NULL);
+    double time = action ? action->playback.pose_time : 0;
+    bool looped = action && fabs(time - follow->last_time) > lmb_clip_data(action->clip)->duration / 2;
+    follow->stops[number] =
+        (lmb_follow_stop){{root->position, root->rotation}, looped && is_far_from(follow, follow->last_joints)};
+    keep_joints(follow, follow->last_joints);
+    follow->last_time = time;
+}
+
+void lmb_follow_archive(lmb_follow *follow, lmb_archive *archive) {
+    lmb_archive_bool(archive, &follow->cut);
+    lmb_archive_doubles(archive, &follow->last_time, 1);
+    lmb_archive_floats(archive, follow->last_joints->m, 16 * (size_t)follow->joint_count);
 }

@@ -130,7 +130,7 @@ static void archive_actor(lmb_stage *stage, lmb_actor *actor, const lmb_roster *
     archive_placement(&actor->placement, archive);
     lmb_archive_float(archive, &actor->inertia, 0, 1);
     lmb_archive_vec3(archive, &actor->travel);
-    if (actor->follow) lmb_archive_bool(archive, &actor->follow->cut);
+    if (actor->follow) lmb_follow_archive(actor->follow, archive);
     lmb_mixer_archive(actor->mixer, lmb_model_data(actor->model), archive);
     for (uint32_t s = 0; s < actor->soft_count; s++) archive_binding(stage, actor, &actor->soft[s], bodies, archive);
     if (actor->swing) archive_swing(actor->swing, archive);

@@ -208,6 +208,19 @@ TEST(a_cut_to_a_far_pose_does_not_whip_but_a_clip_that_is_scrubbed_still_jiggles
     expect(largest > 0.03f);
 }
 
+TEST(a_clip_that_loops_round_to_a_far_pose_does_not_whip) {
+    for (int r = 0; r < 3; r++) {
+        start(dressed("dash"));
+        for (int i = 0; i < 2; i++) expect_ok(lmb_actor_set_clip_time(stage, i ? soft : plain, 9.875, &error), &error);
+        run(stage, (int)(RATES[r] / 6), 1 / RATES[r]);
+        /* The hem is left behind by the 20 m/s that follow, and not 200 m ahead or flung past. */
+        lmb_vec3 hem = world_vertex(lmb_actor_vertices(stage, soft, WEARER_CAPE), 2);
+        expect_between(hem.x - world_vertex(lmb_actor_vertices(stage, plain, WEARER_CAPE), 2).x, -0.75, -0.1);
+        lmb_body_motion cape = lmb_body_get_motion(lmb_stage_world(stage), lmb_actor_body(stage, soft, WEARER_CAPE));
+        expect_between(lmb_v3_length(cape.velocity), 1, 25);
+    }
+}
+
 TEST(a_stall_leaves_everything_on_the_skeleton) {
     start(dressed("dash"));
     run(stage, 1, 5.004);
@@ -397,6 +410,7 @@ int main(void) {
         WITH_WEARER(cloth_is_worn_if_it_has_a_wearer_pins_or_paint_and_otherwise_falls),
         WITH_WEARER(a_teleport_is_not_felt_and_a_reset_starts_at_rest),
         WITH_WEARER(a_cut_to_a_far_pose_does_not_whip_but_a_clip_that_is_scrubbed_still_jiggles),
+        WITH_WEARER(a_clip_that_loops_round_to_a_far_pose_does_not_whip),
         WITH_WEARER(a_stall_leaves_everything_on_the_skeleton),
         WITH_WEARER(flesh_is_hit_poked_and_grabbed_where_it_is_shown),
         WITH_WEARER(inertia_is_the_share_of_a_move_that_is_felt),

@@ -124,13 +124,17 @@ static bool wrap(const lmb_rest_shape *shape, lmb_hull_form form, lmb_hull_draft
 bool lmb_hull_build(lmb_rest_shape *shape, lmb_arena *scratch, lmb_error *error) {
     lmb_hull_form form = shape->radii ? LMB_HULL_BALLS : shape->view.outline_count ? LMB_HULL_OUTLINE : LMB_HULL_SOLID;
     lmb_hull_draft draft = {0};
-    if (!wrap(shape, form, &draft, scratch, error)) return false;
-    if (!draft.face_count) return true;
+    return wrap(shape, form, &draft, scratch, error) && lmb_hull_adopt(shape, form, &draft, scratch, error);
+}
+
+bool lmb_hull_adopt(lmb_rest_shape *shape, lmb_hull_form form, lmb_hull_draft *draft, lmb_arena *scratch,
+                    lmb_error *error) {
+    if (!draft->face_count) return true;
     lmb_hull *hull = lmb_arena_allocate(&shape->arena, 1, sizeof *hull, error);
     if (!hull) return false;
     shape->hull = hull;
     hull->form = form;
-    return adopt_points(hull, shape, &draft, scratch, error) &&
-           adopt_faces(hull, &shape->arena, &draft, scratch, error) &&
+    return adopt_points(hull, shape, draft, scratch, error) &&
+           adopt_faces(hull, &shape->arena, draft, scratch, error) &&
            (form != LMB_HULL_SOLID || find_ridges(hull, &shape->arena, scratch, error));
 }

@@ -49,6 +49,10 @@ typedef struct lmb_hull_draft {
     uint32_t point_count, face_count;
 } lmb_hull_draft;
 
+/* Sets `hull` from a draft, if that has any faces. */
+bool lmb_hull_adopt(lmb_rest_shape *shape, lmb_hull_form form, lmb_hull_draft *draft, lmb_arena *scratch,
+                    lmb_error *error);
+
 bool lmb_wrap_particles(const lmb_rest_shape *shape, lmb_hull_form form, lmb_hull_draft *draft, lmb_arena *scratch,
                         lmb_error *error);
 bool lmb_wrap_cage(const lmb_rest_shape *shape, lmb_hull_draft *draft, lmb_arena *scratch, lmb_error *error);

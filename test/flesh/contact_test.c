@@ -71,18 +71,35 @@ TEST(a_thrown_jelly_dents_it_and_is_stopped) {
     lmb_body_id jelly;
     lmb_body_desc thrown = {.shape = shape, .position = {0.3f, 0.5f, 0}, .velocity = {-1, 0, 0}};
     expect(lmb_world_add_body(all->world, &thrown, &jelly, NULL));
-    float deepest = 0;
+    float deepest = 0, nearest = 1;
     for (int i = 0; i < 45; i++) {
         limbs_step(all, 1);
         limbs_read(all, 0, 1);
         deepest = lmb_max(deepest, -offset_of(all->limbs, WAIST).x);
+        lmb_body_view view = lmb_body_data(all->world, jelly);
+        nearest = lmb_min(nearest, view.origin.x + view.bounds.min.x);
     }
     expect_between(deepest, 0.003, REACH);
-    lmb_body_view view = lmb_body_data(all->world, jelly);
-    expect_between(view.origin.x + lmb_bounds_center(view.bounds).x, RADIUS + 0.05, 1);
+    expect_between(nearest, RADIUS - REACH, RADIUS);
     lmb_rest_shape_unref(shape);
     lmb_mesh_unref(mesh);
     soup_free(&cube);
+    limbs_free(all);
+}
+
+TEST(two_bodies_of_flesh_press_each_other_flat) {
+    limbs *all = settled_limb();
+    lmb_body_id other;
+    lmb_body_desc beside = {.shape = lmb_body_data(all->world, all->id).shape, .position = {0.4f, 0, 0}};
+    expect(lmb_world_add_body(all->world, &beside, &other, NULL));
+    for (int i = 0; i < 100; i++) {
+        float x = lmb_max(0.4f - 0.005f * (float)i, 2 * RADIUS - 0.04f);
+        expect(lmb_body_move_pins(all->world, other, lmb_v3(x, 0, 0), UPRIGHT, NULL));
+        limbs_step(all, 1);
+        if (x > 2 * RADIUS + 0.01f) expect_between(limbs_read(all, 0, 1), 0, 1e-4);
+    }
+    limbs_read(all, 0, 1);
+    expect_near(offset_of(all->limbs, WAIST).x, -0.02, 0.01);
     limbs_free(all);
 }
 
@@ -92,6 +109,7 @@ int main(void) {
         cmocka_unit_test(a_foot_that_slides_sunk_in_the_floor_keeps_up_with_its_bone),
         cmocka_unit_test(a_poke_and_a_drag_move_the_skin_but_not_the_bone),
         cmocka_unit_test(a_thrown_jelly_dents_it_and_is_stopped),
+        cmocka_unit_test(two_bodies_of_flesh_press_each_other_flat),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -56,7 +56,7 @@ TEST(it_rings_at_its_frequency_and_dies_away_at_its_damping_ratio) {
         if (i == 70) expect_near(offset_of(all->limbs, WAIST).z, 0, 0.25 * peaks[3]);
     }
     expect_near(peaks[0], 0.05 / (2 * LMB_PI * 3) * exp(-0.05 * LMB_PI / 2), 0.05 * peaks[0]);
-    expect_near(log(peaks[0] / peaks[3]) / (3 * 2 * LMB_PI), 0.05, 0.007);
+    expect_near(logf(peaks[0] / peaks[3]) / (3 * 2 * LMB_PI), 0.05, 0.007);
     limbs_free(all);
 }
 

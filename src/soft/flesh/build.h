@@ -35,9 +35,20 @@ static inline lmb_vec3 lmb_flesh_lattice_point(const lmb_flesh_cage *cage, lmb_v
     return lmb_v3_scale(lmb_v3_sub(position, cage->origin), 1 / cage->cell);
 }
 
+/* Returns its tetrahedron. */
+static inline uint32_t lmb_flesh_embed(const lmb_flesh_cage *cage, uint32_t sample, lmb_embedding *embedding) {
+    uint32_t piece = cage->samples[sample].piece;
+    lmb_vec3 at = lmb_flesh_lattice_point(cage, cage->samples[sample].position);
+    return LMB_TETRAHEDRA_PER_BLOCK * piece +
+           lmb_piece_embed(&cage->pieces[piece], &(lmb_point){{at.x, at.y, at.z}}, embedding);
+}
+
 /* These run in order. The first fits the lattice and fills the samples and links. */
 bool lmb_flesh_sample(lmb_flesh_cage *cage, const lmb_soft_skin *skin, lmb_arena *scratch, lmb_error *error);
 bool lmb_flesh_find_depths(lmb_flesh_cage *cage, const lmb_soft_skin *skin, lmb_arena *scratch, lmb_error *error);
 bool lmb_flesh_find_pieces(lmb_flesh_cage *cage, lmb_arena *scratch, lmb_error *error);
+/* Gives a finished shape the surface that other bodies meet. */
+bool lmb_flesh_wrap(lmb_rest_shape *shape, const lmb_flesh_cage *cage, const lmb_soft_surface *surface,
+                    lmb_arena *scratch, lmb_error *error);
 
 #endif

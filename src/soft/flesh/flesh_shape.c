@@ -34,13 +34,6 @@ static lmb_vec3 within_piece(const lmb_flesh_cage *cage, const lmb_skin_sample *
                       lmb_v3((float)cell[0], (float)cell[1], (float)cell[2]));
 }
 
-static lmb_embedding embed(const lmb_flesh_cage *cage, uint32_t sample) {
-    lmb_vec3 at = lmb_flesh_lattice_point(cage, cage->samples[sample].position);
-    lmb_embedding embedding;
-    lmb_piece_embed(&cage->pieces[cage->samples[sample].piece], &(lmb_point){{at.x, at.y, at.z}}, &embedding);
-    return embedding;
-}
-
 static void sum_samples(const builder *b) {
     const lmb_flesh_cage *cage = &b->cage;
     for (const lmb_skin_sample *s = cage->samples; s < cage->samples + cage->sample_count; s++) {
@@ -202,7 +195,7 @@ static bool pick_probes(const builder *b) {
         float merit = 1 + s->depth / cage->cell - astray / 2;
         if (merit <= best[s->piece]) continue;
         best[s->piece] = merit;
-        b->shape->probes[s->piece] = embed(cage, i);
+        lmb_flesh_embed(cage, i, &b->shape->probes[s->piece]);
     }
     return true;
 }
@@ -253,7 +246,9 @@ bool lmb_build_flesh(lmb_rest_shape *shape, const lmb_soft_skin *skin, lmb_embed
     b.sums = lmb_arena_allocate(scratch, b.cage.node_count, sizeof *b.sums, error);
     if (!b.sums) return false;
     sum_samples(&b);
-    for (uint32_t v = 0; v < shape->view.vertex_count; v++) embedding[v] = embed(&b.cage, b.cage.sample_of[v]);
+    for (uint32_t v = 0; v < shape->view.vertex_count; v++)
+        lmb_flesh_embed(&b.cage, b.cage.sample_of[v], &embedding[v]);
     return place_particles(&b) && weigh_particles(&b) && list_tetrahedra(&b) && bind_particles(&b) &&
-           tie_particles(&b) && pick_probes(&b) && seat_riders(&b);
+           tie_particles(&b) && pick_probes(&b) && seat_riders(&b) &&
+           lmb_flesh_wrap(shape, &b.cage, &skin->parts.surface, scratch, error);
 }

@@ -5,9 +5,6 @@
 
 #include <string.h>
 
-/* The cosine of the angle between two faces' normals, below which their edge is sharp. */
-#define RIDGE_COSINE 0.8f
-
 enum { FACES_IN_LEAF = 4 };
 
 /* Neighbours that were drawn to the same place become one point. */
@@ -73,11 +70,9 @@ static bool adopt_faces(lmb_hull *hull, lmb_arena *arena, const lmb_hull_draft *
     return hull->nodes != NULL;
 }
 
-static bool is_sharp(const lmb_hull *hull, const lmb_side *a, const lmb_side *b) {
-    lmb_vec3 own = lmb_v3_unit(lmb_hull_face_vector(hull, hull->rest, a->triangle));
-    lmb_vec3 other = lmb_v3_unit(lmb_hull_face_vector(hull, hull->rest, b->triangle));
-    return lmb_v3_dot(own, other) < RIDGE_COSINE &&
-           lmb_v3_dot(own, lmb_v3_sub(hull->rest[b->apex], hull->rest[a->low])) < 0;
+static bool is_sharp(const lmb_hull *hull, const lmb_ridge *ridge) {
+    return lmb_ridge_is_sharp(ridge, hull->rest, lmb_v3_unit(lmb_hull_face_vector(hull, hull->rest, ridge->faces[0])),
+                              lmb_v3_unit(lmb_hull_face_vector(hull, hull->rest, ridge->faces[1])));
 }
 
 static bool find_ridges(lmb_hull *hull, lmb_arena *arena, lmb_arena *scratch, lmb_error *error) {
@@ -99,8 +94,8 @@ static bool find_ridges(lmb_hull *hull, lmb_arena *arena, lmb_arena *scratch, lm
     for (uint32_t r = 0; r < hull->ridge_count; r++) {
         const lmb_side *side = &sides[by_face.items[r]];
         hull->ridges[r] =
-            (lmb_ridge){{side->low, side->high}, {side[0].apex, side[1].apex}, is_sharp(hull, side, side + 1)};
-        hull->sharp_count += hull->ridges[r].sharp;
+            (lmb_ridge){{side->low, side->high}, {side[0].apex, side[1].apex}, {side[0].triangle, side[1].triangle}};
+        hull->sharp_count += is_sharp(hull, &hull->ridges[r]);
     }
     return true;
 }

@@ -5,6 +5,9 @@
 #include "soft/island/boxes.h"
 #include "soft/shape.h"
 
+/* Of the angle between two faces' normals, below which their edge is sharp. */
+#define LMB_SHARP_COSINE 0.9f
+
 typedef enum lmb_hull_form {
     LMB_HULL_SOLID,  /* Faces are triangles, anticlockwise from outside. */
     LMB_HULL_BALLS,  /* Each face is one point three times, with that particle's radius. */
@@ -14,7 +17,7 @@ typedef enum lmb_hull_form {
 /* An edge. A sharp one could cross another with no point of either inside. */
 typedef struct lmb_ridge {
     uint32_t ends[2], wings[2]; /* The wings are the far corners of its two faces. */
-    bool sharp;
+    uint32_t faces[2];
 } lmb_ridge;
 
 typedef struct lmb_hull {
@@ -27,8 +30,8 @@ typedef struct lmb_hull {
     lmb_box_node *nodes;
     uint32_t node_count;
     lmb_ridge *ridges;
-    uint32_t ridge_count, sharp_count;
-    uint32_t *first_ridge; /* Per face, and one more. Each ridge is listed with one of its two. */
+    uint32_t ridge_count, sharp_count; /* The second is at rest. */
+    uint32_t *first_ridge;             /* Per face, and one more. Each ridge is listed with one of its two. */
 } lmb_hull;
 
 /* Sets `hull`, from the shape's particles, blocks, probes, radii and outline. A sheet or a rope has no
@@ -40,6 +43,12 @@ static inline lmb_embedding lmb_at_particle(uint32_t i) { return (lmb_embedding)
 static inline lmb_vec3 lmb_hull_face_vector(const lmb_hull *hull, const lmb_vec3 *places, uint32_t face) {
     const uint32_t *c = hull->faces[face];
     return lmb_face_vector(places[c[0]], places[c[1]], places[c[2]]);
+}
+
+/* Given the unit normals of its two faces. Bending makes an edge sharp too, as where a corner is folded back. */
+static inline bool lmb_ridge_is_sharp(const lmb_ridge *ridge, const lmb_vec3 *places, lmb_vec3 first, lmb_vec3 second) {
+    return lmb_v3_dot(first, second) < LMB_SHARP_COSINE &&
+           lmb_v3_dot(first, lmb_v3_sub(places[ridge->wings[1]], places[ridge->ends[0]])) < 0;
 }
 
 /* For the builders: triangles that are wound outwards, in scratch memory. They may repeat a corner. */

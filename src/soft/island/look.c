@@ -114,6 +114,11 @@ static void meet_points(pair *two, float reach) {
     }
 }
 
+static bool is_sharp(const lmb_body *body, const lmb_ridge *ridge) {
+    const lmb_vec3 *normals = body->member->face_normals;
+    return lmb_ridge_is_sharp(ridge, body->member->places, normals[ridge->faces[0]], normals[ridge->faces[1]]);
+}
+
 static float outwardness(const lmb_body *body, const lmb_ridge *ridge, lmb_vec3 way) {
     return lmb_v3_dot(lmb_v3_add(body->member->normals[ridge->ends[0]], body->member->normals[ridge->ends[1]]), way);
 }
@@ -121,7 +126,7 @@ static float outwardness(const lmb_body *body, const lmb_ridge *ridge, lmb_vec3 
 /* A blunt ridge need only face that way, since a sharp one presses it into a valley. Otherwise, whether nothing of the
  * ridge's two faces stands further out along `normal` than it does. */
 static bool crests(const lmb_body *body, const lmb_ridge *ridge, lmb_vec3 normal) {
-    if (!ridge->sharp) return outwardness(body, ridge, normal) > 2 * BLUNT_COSINE;
+    if (!is_sharp(body, ridge)) return outwardness(body, ridge, normal) > 2 * BLUNT_COSINE;
     const lmb_vec3 *places = body->member->places;
     for (int w = 0; w < 2; w++) {
         lmb_vec3 wing = lmb_v3_sub(places[ridge->wings[w]], places[ridge->ends[0]]);
@@ -162,7 +167,7 @@ static void meet_ridges(const pair *two, float reach) {
     const lmb_vec3 *places = two->own->member->places;
     bool goes_first = two->own->member->slot < two->other->member->slot; /* Two sharp ones are tried only once. */
     for (uint32_t r = 0; r < own->ridge_count; r++) {
-        if (!own->ridges[r].sharp) continue;
+        if (!is_sharp(two->own, &own->ridges[r])) continue;
         lmb_vec3 from = places[own->ridges[r].ends[0]], to = places[own->ridges[r].ends[1]];
         lmb_bounds box = lmb_box_placed((lmb_bounds){lmb_v3_min(from, to), lmb_v3_max(from, to)}, two->offset, reach);
         for (uint32_t n = 0; n < other->node_count;) {
@@ -172,7 +177,7 @@ static void meet_ridges(const pair *two, float reach) {
                 continue;
             }
             for (uint32_t i = other->first_ridge[node->first]; i < other->first_ridge[node->first + node->count]; i++)
-                if (goes_first || !other->ridges[i].sharp) cross_ridges(two, r, i);
+                if (goes_first || !is_sharp(two->other, &other->ridges[i])) cross_ridges(two, r, i);
             n++;
         }
     }
@@ -221,7 +226,7 @@ static void look_at(lmb_body *own, lmb_body *other, float seconds, float gravity
     meet_points(&two, reach + own->shape->largest_radius + other->shape->largest_radius);
     if (two.buried >= FEWEST_BURIED)
         part_bodies(&two);
-    else if (own != other && own->shape->hull && own->shape->hull->sharp_count && other->shape->hull->ridge_count)
+    else if (own != other && own->shape->hull && other->shape->hull->ridge_count)
         meet_ridges(&two, reach);
 }
 

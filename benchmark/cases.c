@@ -14,6 +14,8 @@ const bench_case bench_cases[] = {
     {.scene = "jelly-100", .engine = &jelly_jolt, .settings = &jolt_solver},
 #endif
     {.scene = "drape-64", .engine = &drape_limber},
+    {.scene = "pile-27", .engine = &pile_limber, .settings = &(const pile_scene){3, 3}},
+    {.scene = "pile-270", .engine = &pile_limber, .settings = &(const pile_scene){9, 10}},
     {.scene = "skin-10k", .engine = &skin_limber, .settings = &skin_10k},
     {.scene = "skin-10k", .engine = &skin_plain, .settings = &skin_10k},
     {.scene = "skin-10k", .engine = &skin_memcpy, .settings = &skin_10k},

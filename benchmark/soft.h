@@ -4,6 +4,12 @@
 
 #include "solver.h"
 
+/* Three layers of cubes, for up to 270. */
+typedef struct pile_scene {
+    uint32_t columns, rows;
+} pile_scene;
+
+extern const bench_engine pile_limber;
 extern const bench_engine cloth_limber, cloth_jolt, jelly_limber, jelly_jolt;
 
 #endif

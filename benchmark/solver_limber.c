@@ -19,7 +19,8 @@ static void *create(const lmb_context *context, uint32_t substeps, lmb_error *er
     limber_world *w = lmb_allocate(NULL, 1, sizeof *w, error);
     if (!w) return NULL;
     w->context = context;
-    w->world = lmb_world_create(&(lmb_world_desc){.context = context, .substeps = substeps}, error);
+    w->world =
+        lmb_world_create(&(lmb_world_desc){.context = context, .disable_sleep = true, .substeps = substeps}, error);
     if (w->world) return w;
     destroy(w);
     return NULL;

@@ -188,6 +188,7 @@ static bool lie_flat(const lmb_thin *thin, uint32_t first, uint32_t second) {
     return joined && a->spread + b->spread + lmb_v3_length(lmb_v3_sub(a->axis, b->axis)) < FLAT_SPREAD;
 }
 
+/* It stops once the groups are full, or a sheet crushed to a speck would try every pair. */
 static void match_trees(lmb_thin *a, lmb_thin *b, stream *streams, int stream_count) {
     for (uint32_t m = 0; m < a->node_count; m++) {
         for (uint32_t n = 0; a->nodes[m].count && n < b->node_count;) {
@@ -200,6 +201,7 @@ static void match_trees(lmb_thin *a, lmb_thin *b, stream *streams, int stream_co
             for (stream *s = streams; s < streams + stream_count && !skipped; s++) {
                 if (s->a == a) match_patches(s, m, n);
                 if (s->a == b && (a != b || (m != n && s->kind_of_a != s->kind_of_b))) match_patches(s, n, m);
+                if (s->overflowed) return;
             }
             n++;
         }

@@ -67,6 +67,16 @@ TEST(a_sheet_of_the_callers_own_particles_holds_a_ball) {
     laundry_finish(&l);
 }
 
+TEST(a_coarse_sheet_comes_to_lie_on_a_body_that_stays_in_its_place) {
+    laundry l = laundry_start((lmb_world_desc){0}, false);
+    laundry_add(&l, level_square(1, 3), LMB_SOFT_CLOTH, (lmb_body_desc){.position.y = 0.2f});
+    laundry_add(&l, ball(0.1f, 8), LMB_SOFT_POKE, (lmb_body_desc){0});
+    laundry_run(&l, 40);
+    /* It folds like a roof, whose ridge stands clear of the ball: by √2 radii at a right angle. */
+    expect_between(laundry_height_at(&l, 0, lmb_v3(0, 0, 0.001f)), 0.1, 0.15);
+    laundry_finish(&l);
+}
+
 /* Without its gas, it slumps onto its own underside. */
 TEST(an_empty_balloon_does_not_fall_through_itself) {
     laundry l = laundry_start((lmb_world_desc){0}, true);
@@ -88,6 +98,7 @@ int main(void) {
         cmocka_unit_test(a_ball_smaller_than_a_face_is_caught_at_speed),
         cmocka_unit_test(a_ball_and_the_loose_sheet_that_it_hits_keep_their_momentum),
         cmocka_unit_test(a_sheet_of_the_callers_own_particles_holds_a_ball),
+        cmocka_unit_test(a_coarse_sheet_comes_to_lie_on_a_body_that_stays_in_its_place),
         cmocka_unit_test(an_empty_balloon_does_not_fall_through_itself),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

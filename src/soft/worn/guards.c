@@ -117,11 +117,12 @@ static float wanted_distance(const lmb_body *body, const lmb_guard_contact *cont
     if (!worn->guards_fitted) return margin;
     const lmb_vec3 *rest = body->shape->view.particles.positions;
     const lmb_posed_guard *guard = &worn->guard_states[contact->guard].rest;
-    lmb_vec3 home = into_guard(guard, lmb_worn_between(rest[contact->ends[0]], rest[contact->ends[1]], 0.5f)), unused;
+    lmb_vec3 home = into_guard(guard, lmb_worn_between(rest[contact->ends[0]], rest[contact->ends[1]], 0.5f)), way_out;
     float clearance = lmb_min(lmb_worn_particle_of(body, contact->ends[0])->clearance,
                               lmb_worn_particle_of(body, contact->ends[1])->clearance);
-    return lmb_min(margin, distance_to(guard, home, &unused) + lmb_max(margin - clearance, 0) +
-                               DEPTH_FADE * lmb_v3_length(lmb_v3_sub(at, home)));
+    float modelled = distance_to(guard, home, &way_out);
+    lmb_vec3 across = lmb_v3_cross(lmb_v3_sub(at, home), lmb_v3_unit(way_out));
+    return lmb_min(margin, modelled + lmb_max(margin - clearance, 0) + DEPTH_FADE * lmb_v3_length(across));
 }
 
 /* Adds it to a probe's contacts, which stay in the guards' order, in place of the farthest if there is no room. */

@@ -40,6 +40,8 @@ static void measure_clearance(const lmb_nearest_index *wearer, lmb_vec3 point, f
         lmb_v3_unit(lmb_face_vector(wearer->positions[c[0]], wearer->positions[c[1]], wearer->positions[c[2]]));
     bool is_inside = lmb_v3_dot(face, at.gap) <= -0.9f * at.distance && at.distance < deepest;
     if (is_inside) particle->clearance = -at.distance;
+    /* In front of one part and inside another, it may be at any depth. */
+    if (!is_inside && lmb_nearest_encloses(wearer, point)) particle->clearance = -deepest;
     if (lmb_v3_dot(particle->outward, is_inside ? face : at.gap) < 0)
         particle->outward = lmb_v3_scale(particle->outward, -1);
 }

@@ -102,3 +102,36 @@ lmb_nearest lmb_nearest_to(const lmb_nearest_index *index, lmb_vec3 point) {
     search(index, 0, 0, index->triangle_count, point, &best);
     return best;
 }
+
+/* 1 if the ray leaves through the triangle, -1 if it enters, and 0 if it misses. */
+static int crossing(const lmb_nearest_index *index, uint32_t triangle, lmb_vec3 point, lmb_vec3 way) {
+    lmb_vec3 arms[3];
+    for (int c = 0; c < 3; c++) arms[c] = lmb_v3_sub(corner_of(index, triangle, c), point);
+    int side = lmb_v3_dot(arms[0], lmb_v3_cross(arms[1], arms[2])) > 0 ? 1 : -1;
+    for (int c = 0; c < 3; c++)
+        if (!((float)side * lmb_v3_dot(way, lmb_v3_cross(arms[c], arms[(c + 1) % 3])) > 0)) return 0;
+    return side;
+}
+
+static int count_exits(const lmb_nearest_index *index, size_t node, uint32_t first, uint32_t count, lmb_vec3 point,
+                       lmb_vec3 way) {
+    lmb_vec3 center = lmb_bounds_center(index->boxes[node]);
+    float aside = lmb_v3_length(lmb_v3_cross(lmb_v3_sub(center, point), way));
+    if (!(aside <= lmb_v3_length(lmb_v3_sub(index->boxes[node].max, center)))) return 0;
+    if (count > LEAF_SIZE)
+        return count_exits(index, 2 * node + 1, first, count / 2, point, way) +
+               count_exits(index, 2 * node + 2, first + count / 2, count - count / 2, point, way);
+    int exits = 0;
+    for (uint32_t i = first; i < first + count; i++) exits += crossing(index, index->order[i], point, way);
+    return exits;
+}
+
+bool lmb_nearest_encloses(const lmb_nearest_index *index, lmb_vec3 point) {
+    /* At right angles, and askew to the edges of anything modelled on a grid. */
+    static const lmb_vec3 ways[3] = {{2, 3, 6}, {3, -6, 2}, {6, 2, -3}};
+    for (int i = 0; i < 6; i++) {
+        lmb_vec3 way = lmb_v3_scale(ways[i / 2], i % 2 ? 1.0f / 7 : -1.0f / 7);
+        if (count_exits(index, 0, 0, index->triangle_count, point, way) <= 0) return false;
+    }
+    return true;
+}

@@ -23,5 +23,7 @@ typedef struct lmb_nearest {
 /* The caller has set the first three fields. */
 bool lmb_nearest_index_build(lmb_nearest_index *index, lmb_arena *arena, lmb_error *error);
 lmb_nearest lmb_nearest_to(const lmb_nearest_index *index, lmb_vec3 point);
+/* Whether the triangles enclose the point on all sides. They may be of parts that overlap. */
+bool lmb_nearest_encloses(const lmb_nearest_index *index, lmb_vec3 point);
 
 #endif

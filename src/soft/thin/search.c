@@ -18,9 +18,9 @@ typedef struct stream {
     int kind_of_a, kind_of_b;
     float gap, lean;
     uint32_t waiting[2][LMB_GROUP], waiting_count;
+    bool overflowed;
     lmb_pair_group *open[2]; /* Near and far. */
     uint32_t open_count[2];
-    bool overflowed;
 } stream;
 
 static void measure_bend(const lmb_thin *thin, lmb_patch *patch) {
@@ -116,10 +116,7 @@ static void list_corners(const stream *s, uint32_t (*corners)[LMB_GROUP]) {
 }
 
 static void keep_near_pairs(stream *s, uint32_t lanes) {
-    lmb_pair_group tried;
-    tried.a = s->a;
-    tried.b = s->b;
-    tried.of_edges = s->kind_of_a == LMB_EDGE;
+    lmb_pair_group tried = {.a = s->a, .b = s->b, .of_edges = s->kind_of_a == LMB_EDGE};
     list_corners(s, tried.corners);
     for (uint32_t lane = 0; lane < LMB_GROUP; lane++)
         tried.gap[lane] = s->gap + lmb_point_at(s->a->rest, tried.corners[0][lane])->w;

@@ -15,7 +15,8 @@
 
 enum { MOST_WINDOWS = 12, RESCUE_ROUNDS = 4, STEPS_BETWEEN_INSPECTIONS = 8, MEASURE_GRAIN = 32 };
 
-#define FOR_EACH_ENGAGED(thin, island)                                                                                 \
+/* Runs a statement with each as `thin`. */
+#define FOR_EACH_ENGAGED(island)                                                                                       \
     for (uint32_t each = 0; each < (island).count; each++)                                                             \
         for (lmb_thin *thin = (island).bodies[each]->thin; thin && thin->engaged; thin = NULL)
 
@@ -91,7 +92,7 @@ static void remember_shifts(lmb_thin *thin) {
 static lmb_vec3 find_moves(lmb_thin_island island, bool from_velocities) {
     lmb_vec3 sum = {0, 0, 0};
     float count = 0;
-    FOR_EACH_ENGAGED(thin, island) {
+    FOR_EACH_ENGAGED(island) {
         const lmb_body *body = thin->body;
         for (uint32_t i = 0; i < thin->point_count; i++) {
             lmb_vec3 move = from_velocities ? lmb_v3_scale(of_point(thin, i, body->velocities), body->substep_seconds)
@@ -106,7 +107,7 @@ static lmb_vec3 find_moves(lmb_thin_island island, bool from_velocities) {
 
 /* Long paths overlap much that they never meet. */
 static uint32_t shorten_for_speed(lmb_thin_island island, lmb_vec3 drift, uint32_t length) {
-    FOR_EACH_ENGAGED(thin, island) {
+    FOR_EACH_ENGAGED(island) {
         float most = 0, longest = LONGEST_PATH * thin->body->shape->spacing;
         for (uint32_t i = 0; i < thin->point_count; i++) {
             lmb_vec3 move = lmb_v3_sub(lmb_xyz(thin->to[i]), drift);
@@ -127,7 +128,7 @@ static void lay_paths(lmb_thin_island island, uint32_t start, uint32_t longest) 
     window->length = shorten_for_speed(island, window->drift, longest);
     if (window->length < shortest_window(island)) window->length = shortest_window(island);
     if (window->length > left) window->length = left;
-    FOR_EACH_ENGAGED(thin, island) {
+    FOR_EACH_ENGAGED(island) {
         for (uint32_t i = 0; i < thin->point_count; i++) {
             lmb_vec3 move = lmb_v3_sub(lmb_xyz(thin->to[i]), window->drift);
             thin->from[i] = thin->safe[i] = thin->at[i];
@@ -138,7 +139,7 @@ static void lay_paths(lmb_thin_island island, uint32_t start, uint32_t longest) 
 
 /* Looking for crossings is a third of a search, and they seldom appear unannounced. */
 static bool needs_inspection(lmb_thin_island island) {
-    FOR_EACH_ENGAGED(thin, island) {
+    FOR_EACH_ENGAGED(island) {
         if (thin->easing_steps) return true;
     }
     return island.bodies[0]->tangle.steps % STEPS_BETWEEN_INSPECTIONS == 0;
@@ -148,7 +149,7 @@ static bool needs_inspection(lmb_thin_island island) {
 static void open_window(lmb_thin_island island, uint32_t start, uint32_t longest) {
     lay_paths(island, start, longest);
     if (lmb_thin_search(island, start == 0 && needs_inspection(island))) return;
-    FOR_EACH_ENGAGED(thin, island) thin->slack /= 4;
+    FOR_EACH_ENGAGED(island) thin->slack /= 4;
     lay_paths(island, start, 1);
     lmb_thin_search(island, false);
 }
@@ -156,7 +157,7 @@ static void open_window(lmb_thin_island island, uint32_t start, uint32_t longest
 bool lmb_thin_start(lmb_body *const *bodies, uint32_t count) {
     lmb_thin_island island = {bodies, count};
     if (!engage(island)) return false;
-    FOR_EACH_ENGAGED(thin, island) {
+    FOR_EACH_ENGAGED(island) {
         locate(thin, lmb_v3(0, 0, 0));
         remember_shifts(thin);
     }
@@ -167,8 +168,8 @@ bool lmb_thin_start(lmb_body *const *bodies, uint32_t count) {
 /* True if any pair has crossed. */
 static bool measure(lmb_thin_island island, lmb_vec3 drift, float progress, lmb_team *team) {
     uint32_t crossed = 0;
-    FOR_EACH_ENGAGED(thin, island) locate(thin, drift);
-    FOR_EACH_ENGAGED(thin, island) {
+    FOR_EACH_ENGAGED(island) locate(thin, drift);
+    FOR_EACH_ENGAGED(island) {
         lmb_team_for(team, thin->group_count, MEASURE_GRAIN, thin->kernels->measure,
                      &(lmb_measure_job){thin->groups, progress});
         for (uint32_t g = 0; g < thin->group_count; g++) crossed |= thin->groups[g].crossed;
@@ -177,7 +178,7 @@ static bool measure(lmb_thin_island island, lmb_vec3 drift, float progress, lmb_
 }
 
 static void push_apart(lmb_thin_island island, bool only_crossed, float progress) {
-    FOR_EACH_ENGAGED(thin, island) {
+    FOR_EACH_ENGAGED(island) {
         for (const lmb_pair_group *group = thin->groups; group < thin->groups + thin->group_count; group++) {
             uint32_t lanes = only_crossed ? group->crossed : group->touching;
             if (lanes) lmb_thin_push_apart(group, lanes, progress, only_crossed ? RESCUE_SHARE : 1);
@@ -192,21 +193,21 @@ static bool rescue(lmb_thin_island island, lmb_vec3 drift, float progress, lmb_t
         push_apart(island, true, progress);
         drift = lmb_v3(0, 0, 0);
     }
-    FOR_EACH_ENGAGED(thin, island) memcpy(thin->safe, thin->at, thin->point_count * sizeof *thin->at);
+    FOR_EACH_ENGAGED(island) memcpy(thin->safe, thin->at, thin->point_count * sizeof *thin->at);
     return true;
 }
 
 /* The next search takes every pair to be on its right side. Any that is not is left for an inspection. */
 static void close_window(lmb_thin_island island, float progress, lmb_team *team) {
     if (rescue(island, lmb_v3(0, 0, 0), progress, team)) return;
-    FOR_EACH_ENGAGED(thin, island) {
+    FOR_EACH_ENGAGED(island) {
         for (const lmb_pair_group *group = thin->groups; group < thin->groups + thin->group_count; group++)
             if (group->crossed) group->b->easing_steps = LMB_THIN_EASING_STEPS;
     }
 }
 
 static bool has_strayed(lmb_thin_island island, float progress, lmb_vec3 drift) {
-    FOR_EACH_ENGAGED(thin, island) {
+    FOR_EACH_ENGAGED(island) {
         float allowed = thin->slack + thin->gap / 2;
         if (thin->kernels->stray(thin, progress, drift) > allowed * allowed) return true;
     }
@@ -218,7 +219,7 @@ void lmb_thin_solve(lmb_body *const *bodies, uint32_t count, uint32_t substep, l
     struct lmb_window window = bodies[0]->thin->window;
     uint32_t taken = substep + 1 - window.start;
     float progress = (float)taken / (float)window.length;
-    FOR_EACH_ENGAGED(thin, island) {
+    FOR_EACH_ENGAGED(island) {
         for (uint32_t c = 0; c < thin->crossing_count; c++) lmb_thin_ease_out(&thin->crossings[c]);
     }
     rescue(island, window.drift, progress, team);
@@ -229,7 +230,7 @@ void lmb_thin_solve(lmb_body *const *bodies, uint32_t count, uint32_t substep, l
         close_window(island, progress, team);
         open_window(island, substep + 1, 2 * taken);
     }
-    FOR_EACH_ENGAGED(thin, island) remember_shifts(thin);
+    FOR_EACH_ENGAGED(island) remember_shifts(thin);
 }
 
 void lmb_thin_finish(lmb_body *const *bodies, uint32_t count) {

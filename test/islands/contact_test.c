@@ -175,7 +175,7 @@ static float gap_in_a_clamp(bool self_collision) {
     soup_add_box(&clamp, lmb_v3(-0.35f, 0.2f, 0), lmb_v3(0.1f, 0.4f, 0.2f), 2);
     lmb_rest_shape *shape = lmb_rest_shape_from_surface(&(lmb_soft_surface_desc){.kind = LMB_SOFT_JELLY,
                                                                                  .vertex_count = clamp.vertex_count,
-                                                                                 .positions = {clamp.positions},
+                                                                                 .positions.data = clamp.positions,
                                                                                  .triangles = clamp.triangles,
                                                                                  .triangle_count = clamp.triangle_count,
                                                                                  .cell_size = 0.1f},

@@ -28,11 +28,11 @@ static lmb_rest_shape *make_rig(const lmb_context *context, const soup *surface,
     lmb_mat4 bone = lmb_mat4_identity();
     lmb_rig_desc desc = {.context = context,
                          .vertex_count = surface->vertex_count,
-                         .positions = {surface->positions},
+                         .positions.data = surface->positions,
                          .bones = &bone,
                          .bone_count = 1,
-                         .bone_indices = {*influences, sizeof *influences, 1},
-                         .bone_weights = {*influences + 1, sizeof *influences, 1}};
+                         .bone_indices = {.data = *influences, .stride = sizeof *influences, .components = 1},
+                         .bone_weights = {.data = *influences + 1, .stride = sizeof *influences, .components = 1}};
     lmb_rest_shape *shape = lmb_rest_shape_from_rig(&desc, error);
     free(influences);
     return shape;
@@ -49,7 +49,7 @@ static lmb_rest_shape *make_shape(const lmb_context *context, sort which, soup *
     lmb_soft_surface_desc desc = {.context = context,
                                   .kind = KINDS[which],
                                   .vertex_count = surface->vertex_count,
-                                  .positions = {surface->positions},
+                                  .positions.data = surface->positions,
                                   .triangles = surface->triangles,
                                   .triangle_count = surface->triangle_count - (which == HOLED_BALL ? 24 : 0),
                                   .cell_size = WIDTH / 4,

@@ -162,24 +162,37 @@ static void cross_ridges(const pair *two, uint32_t own_index, uint32_t other_ind
     meet_if_near(two, &here, &there, normal, distance - two->margin, feature);
 }
 
-static void meet_ridges(const pair *two, float reach) {
-    const lmb_hull *own = two->own->shape->hull, *other = two->other->shape->hull;
-    const lmb_vec3 *places = two->own->member->places;
+/* The first leaf from node `n` on that overlaps the box, or the number of nodes. */
+static uint32_t next_leaf(const lmb_body *body, uint32_t n, const lmb_bounds *box) {
+    const lmb_hull *hull = body->shape->hull;
+    while (n < hull->node_count) {
+        bool near = lmb_boxes_overlap(box, &body->member->node_bounds[n]);
+        if (near && hull->nodes[n].count) break;
+        n = near ? n + 1 : hull->nodes[n].after;
+    }
+    return n;
+}
+
+static void meet_ridge(const pair *two, uint32_t index, float reach) {
+    const lmb_hull *other = two->other->shape->hull;
+    const uint32_t *ends = two->own->shape->hull->ridges[index].ends;
+    lmb_vec3 from = two->own->member->places[ends[0]], to = two->own->member->places[ends[1]];
+    lmb_bounds box = lmb_box_placed((lmb_bounds){lmb_v3_min(from, to), lmb_v3_max(from, to)}, two->offset, reach);
     bool goes_first = two->own->member->slot < two->other->member->slot; /* Two sharp ones are tried only once. */
-    for (uint32_t r = 0; r < own->ridge_count; r++) {
-        if (!is_sharp(two->own, &own->ridges[r])) continue;
-        lmb_vec3 from = places[own->ridges[r].ends[0]], to = places[own->ridges[r].ends[1]];
-        lmb_bounds box = lmb_box_placed((lmb_bounds){lmb_v3_min(from, to), lmb_v3_max(from, to)}, two->offset, reach);
-        for (uint32_t n = 0; n < other->node_count;) {
-            const lmb_box_node *node = &other->nodes[n];
-            if (!lmb_boxes_overlap(&box, &two->other->member->node_bounds[n])) {
-                n = node->after;
-                continue;
-            }
-            for (uint32_t i = other->first_ridge[node->first]; i < other->first_ridge[node->first + node->count]; i++)
-                if (goes_first || !is_sharp(two->other, &other->ridges[i])) cross_ridges(two, r, i);
-            n++;
-        }
+    for (uint32_t n = 0; (n = next_leaf(two->other, n, &box)) < other->node_count; n++) {
+        const lmb_box_node *leaf = &other->nodes[n];
+        for (uint32_t i = other->first_ridge[leaf->first]; i < other->first_ridge[leaf->first + leaf->count]; i++)
+            if (goes_first || !is_sharp(two->other, &other->ridges[i])) cross_ridges(two, index, i);
+    }
+}
+
+static void meet_ridges(const pair *two, float reach) {
+    const lmb_hull *own = two->own->shape->hull;
+    lmb_bounds near = lmb_box_placed(two->other->member->node_bounds[0], lmb_v3_scale(two->offset, -1), reach);
+    for (uint32_t n = 0; (n = next_leaf(two->own, n, &near)) < own->node_count; n++) {
+        const lmb_box_node *leaf = &own->nodes[n];
+        for (uint32_t r = own->first_ridge[leaf->first]; r < own->first_ridge[leaf->first + leaf->count]; r++)
+            if (is_sharp(two->own, &own->ridges[r])) meet_ridge(two, r, reach);
     }
 }
 
@@ -226,7 +239,7 @@ static void look_at(lmb_body *own, lmb_body *other, float seconds, float gravity
     meet_points(&two, reach + own->shape->largest_radius + other->shape->largest_radius);
     if (two.buried >= FEWEST_BURIED)
         part_bodies(&two);
-    else if (own != other && own->shape->hull && other->shape->hull->ridge_count)
+    else if (own != other && own->shape->hull && own->shape->hull->ridge_count && other->shape->hull->ridge_count)
         meet_ridges(&two, reach);
 }
 

@@ -43,7 +43,7 @@ void lmb_contacts_start(lmb_body *body, const lmb_slots *solids, lmb_vec3 gravit
     if (REBOUND * fastest > body->top_speed) reach = look_for_colliders(body, REBOUND * fastest);
     hand_out_rows(body, reach);
     lmb_points_start(body, reach, arriving);
-    lmb_faces_start(body);
+    lmb_faces_start(body, reach);
 }
 
 void lmb_contacts_solve(lmb_body *body, const lmb_slots *solids, lmb_team *team) {

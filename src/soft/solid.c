@@ -5,6 +5,7 @@
 #include "soft/collider/triangles.h"
 
 #define DEFAULT_FRICTION 0.6f
+#define FASTEST_SPIN 60.0f
 #define LEAST_MASS 1e-9f
 #define MOST_MASS 1e15f
 #define LEAST_INERTIA 1e-20f
@@ -104,9 +105,9 @@ lmb_quat lmb_rotation_turned(lmb_quat rotation, lmb_vec3 turn) {
                                         : rotation;
 }
 
-void lmb_solid_receive(lmb_solid *solid, lmb_impulse impulse) {
-    solid->received.linear = lmb_v3_add(solid->received.linear, impulse.linear);
-    solid->received.angular = lmb_v3_add(solid->received.angular, impulse.angular);
+lmb_vec3 lmb_solid_limit_spin(const lmb_solid *solid, lmb_vec3 spin) {
+    float rate = lmb_v3_length(spin), most = lmb_max(lmb_v3_length(solid->desc.angular_velocity), FASTEST_SPIN);
+    return rate > most && solid->desc.shape != LMB_COLLIDER_SPHERE ? lmb_v3_scale(spin, most / rate) : spin;
 }
 
 bool lmb_solid_moves(const lmb_solid *solid) {

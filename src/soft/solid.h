@@ -36,7 +36,7 @@ typedef struct lmb_solid {
     lmb_bounds bounds;             /* Round all its motion. */
     bool was_astir;                /* So those are due again. */
     uint32_t neighbours, touchers; /* The bodies that share its mass. */
-    lmb_impulse kick;
+    lmb_impulse kick, last_kick;   /* From all of them. */
 } lmb_solid;
 
 /* The speed at which something that starts inside a collider is eased out, in metres per second. */
@@ -49,8 +49,9 @@ void lmb_solid_use_facets(lmb_solid *solid, struct lmb_facets *facets, lmb_vec3 
 void lmb_solid_put(lmb_solid *solid, const double place[3], lmb_quat rotation);
 /* By an axis × an angle, in the world's axes. */
 lmb_quat lmb_rotation_turned(lmb_quat rotation, lmb_vec3 turn);
-void lmb_solid_receive(lmb_solid *solid, lmb_impulse impulse);
 
+/* Contacts follow a turn in straight steps, so bodies may not spin up anything but a ball without limit. */
+lmb_vec3 lmb_solid_limit_spin(const lmb_solid *solid, lmb_vec3 spin);
 bool lmb_solid_moves(const lmb_solid *solid);
 /* In the world, over that much of its motion. Not for a plane. */
 lmb_bounds lmb_solid_swept_bounds(const lmb_solid *solid, float seconds);
@@ -72,6 +73,10 @@ static inline lmb_vec3 lmb_solid_normal(const lmb_solid *solid, lmb_vec3 point, 
     if (!solid->is_plane) return lmb_rounded_box_normal(solid, point, distance);
     *distance = lmb_v3_dot(point, solid->axes[1]);
     return solid->axes[1];
+}
+
+static inline lmb_impulse lmb_impulse_add(lmb_impulse a, lmb_impulse b) {
+    return (lmb_impulse){lmb_v3_add(a.linear, b.linear), lmb_v3_add(a.angular, b.angular)};
 }
 
 /* Half its thickness. */

@@ -2,13 +2,10 @@
 #include "base/check.h"
 #include "soft/collider/meeting.h"
 
-/* A touch with more of one corner than this is left to that point. */
-#define AT_A_CORNER 0.999f
 /* A collider is small if its half width is under this share of a face's longest side. */
 #define SMALL 0.7f
-#define SPEED_ALLOWANCE 0.25f
 
-enum { MOST_ADVANCES = 6, PROJECTIONS = 3 };
+enum { MOST_ADVANCES = 6, PROJECTIONS = 3, MOST_PASSES = 3 };
 
 typedef struct skin {
     const lmb_embedding *points; /* NULL where they are the particles. */
@@ -63,32 +60,31 @@ static lmb_vec3 into_core(const lmb_solid *solid, lmb_vec3 core, lmb_vec3 point)
                               lmb_v3_max(lmb_v3_min(lmb_solid_inwards(solid, point), core), lmb_v3_scale(core, -1)));
 }
 
-/* The way from the solid to the face, by projecting from each onto the other. `weights` bring a guess. */
-static lmb_vec3 nearest(const lmb_solid *solid, const lmb_vec3 corners[3], lmb_vec3 *weights, float *distance) {
+/* The way from the solid, or one `tip` of it, to the face, by projecting from each onto the other. The contact's
+ * weights bring a guess. */
+static lmb_vec3 nearest(const lmb_solid *solid, lmb_face_contact *contact, const lmb_vec3 corners[3], float *distance) {
     float radius;
-    lmb_vec3 core = core_of(solid, &radius), inner = {0, 0, 0};
-    if (lmb_v3_is_zero(core)) *weights = lmb_nearest_on_triangle(corners, inner);
-    for (int i = 0; i < PROJECTIONS && !lmb_v3_is_zero(core); i++) {
-        inner = into_core(solid, core, lmb_mix_corners(corners, *weights));
-        *weights = lmb_nearest_on_triangle(corners, inner);
+    lmb_vec3 core = core_of(solid, &radius), inner = contact->tip;
+    for (int i = 0; i < (contact->whole ? PROJECTIONS : 1); i++) {
+        if (contact->whole) inner = into_core(solid, core, lmb_mix_corners(corners, contact->weights));
+        contact->weights = lmb_nearest_on_triangle(corners, inner);
     }
-    lmb_vec3 away = lmb_v3_sub(lmb_mix_corners(corners, *weights), inner);
+    lmb_vec3 away = lmb_v3_sub(lmb_mix_corners(corners, contact->weights), inner);
     *distance = lmb_v3_length(away) - radius;
     return lmb_v3_unit(away);
 }
 
-/* Projection is slow to slide along something that lies almost flat on the face, so it starts from several places. */
-static lmb_vec3 first_guess(const lmb_solid *solid, const lmb_vec3 corners[3], lmb_vec3 *best, float *least) {
-    static const lmb_vec3 STARTS[] = {{0.34f, 0.33f, 0.33f}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
-    lmb_vec3 way = {0, 0, 0};
-    *least = INFINITY;
-    for (int i = 0; i < (lmb_v3_is_zero(solid->half_extents) ? 1 : 4); i++) {
-        lmb_vec3 weights = STARTS[i];
-        float distance;
-        lmb_vec3 normal = nearest(solid, corners, &weights, &distance);
-        if (distance < *least) *least = distance, *best = weights, way = normal;
-    }
-    return way;
+/* The distinct corners of its core: 1 for a sphere, 2 for a capsule and 8 for a box. Each is met as a ball, since one
+ * contact for the whole would let it see-saw through the face. */
+static int list_tips(const lmb_solid *solid, lmb_vec3 tips[8]) {
+    float radius;
+    lmb_vec3 core = core_of(solid, &radius);
+    int count = 0;
+    for (int i = 0; i < 8; i++)
+        if ((core.x > 0 || !(i & 1)) && (core.y > 0 || !(i & 2)) && (core.z > 0 || !(i & 4)))
+            tips[count++] = lmb_solid_outwards(
+                solid, lmb_v3(i & 1 ? -core.x : core.x, i & 2 ? -core.y : core.y, i & 4 ? -core.z : core.z));
+    return count;
 }
 
 static float half_width(const lmb_solid *solid) {
@@ -96,14 +92,30 @@ static float half_width(const lmb_solid *solid) {
     return solid->rounding + lmb_max(lmb_min(h.x, h.y), lmb_min(lmb_max(h.x, h.y), h.z));
 }
 
-static void find_faces(lmb_body *body, const skin *s, uint32_t n) {
+/* Faces that it is heading for are listed first, in case there is no room for the rest. */
+typedef struct search {
+    uint32_t near;
+    float still_reach, reach; /* Of the body by itself, and once it has been struck. */
+    bool ahead;
+} search;
+
+static void offer(lmb_body *body, const search *wanted, lmb_face_contact contact) {
     lmb_meeting *meeting = body->meeting;
-    const lmb_near *near = &meeting->near[n];
-    float seconds = body->step_seconds, travel = near->speed * seconds,
-          reach = lmb_body_reach(body, body->top_speed, seconds);
-    float sideways = travel - (1 - SPEED_ALLOWANCE) * lmb_v3_length(near->velocity) * seconds;
-    for (uint32_t f = 0; f < s->count && meeting->face_count < meeting->room.faces; f++) {
-        lmb_face_contact contact = {.face = f, .near = n};
+    const lmb_near *near = &meeting->near[wanted->near];
+    float distance, seconds = body->step_seconds;
+    lmb_vec3 normal = nearest(near->solid, &contact, contact.starts, &distance);
+    bool ahead = distance < wanted->still_reach + lmb_max(lmb_v3_dot(near->velocity, normal), 0) * seconds;
+    if (ahead == wanted->ahead && distance < wanted->reach + near->speed * seconds &&
+        meeting->face_count < meeting->room.faces)
+        meeting->faces[meeting->face_count++] = contact;
+}
+
+static void find_faces(lmb_body *body, const skin *s, const search *wanted) {
+    const lmb_near *near = &body->meeting->near[wanted->near];
+    lmb_vec3 tips[8];
+    int tip_count = list_tips(near->solid, tips);
+    for (uint32_t f = 0; f < s->count; f++) {
+        lmb_face_contact contact = {.face = f, .near = wanted->near, .weights = {0.34f, 0.33f, 0.33f}};
         for (int c = 0; c < 3; c++) {
             lmb_embedding at = corner_of(s, f, c);
             contact.starts[c] = lmb_v3_sub(lmb_embedded(&at, body->positions), near->center);
@@ -111,41 +123,52 @@ static void find_faces(lmb_body *body, const skin *s, uint32_t n) {
         float distance, side = longest_side(contact.starts);
         if (half_width(near->solid) >= SMALL * side) continue;
         lmb_solid_normal(near->solid, contact.starts[0], &distance);
-        if (distance - side >= reach + travel) continue;
-        lmb_vec3 normal = first_guess(near->solid, contact.starts, &contact.weights, &distance);
-        if (distance < reach + sideways + lmb_max(lmb_v3_dot(near->velocity, normal), 0) * seconds)
-            meeting->faces[meeting->face_count++] = contact;
+        if (distance - side >= wanted->reach + near->speed * body->step_seconds) continue;
+        for (int t = 0; t < tip_count; t++) {
+            contact.tip = tips[t];
+            offer(body, wanted, contact);
+        }
+        contact.whole = true;
+        if (tip_count > 1) offer(body, wanted, contact);
     }
 }
 
-void lmb_faces_start(lmb_body *body) {
+void lmb_faces_start(lmb_body *body, float reach) {
     lmb_meeting *meeting = body->meeting;
     skin s = skin_of(body);
     meeting->face_count = 0;
-    for (uint32_t n = 0; n < body->near_count; n++) {
-        const lmb_solid *solid = meeting->near[n].solid;
-        if (!solid->is_plane && !solid->facets && half_width(solid) < SMALL * meeting->longest_side)
-            find_faces(body, &s, n);
-    }
+    for (int ahead = 1; ahead >= 0; ahead--)
+        for (uint32_t n = 0; n < body->near_count; n++) {
+            const lmb_solid *solid = meeting->near[n].solid;
+            if (solid->is_plane || solid->facets || half_width(solid) >= SMALL * meeting->longest_side) continue;
+            find_faces(body, &s, &(search){n, lmb_body_reach(body, body->top_speed, body->step_seconds), reach, ahead});
+        }
 }
 
-/* Moves the face from its anchors towards `shifts` until it meets the solid. Returns how deep that leaves its end. */
-static float sweep(const lmb_solid *solid, lmb_face_contact *contact, const lmb_vec3 moves[3], float margin,
-                   lmb_vec3 *normal) {
-    float done = 0, depth = 0;
+/* A face in this substep, in the collider's frame. */
+typedef struct approach {
+    lmb_embedding corners[3];
+    lmb_vec3 shifts[3], moves[3], normal;
+    lmb_vec3 point; /* Where it first touches. */
+    float depth;
+} approach;
+
+/* Moves the face on from its anchors until it meets the solid, and finds how deep that leaves the end of its move. */
+static void sweep(const lmb_solid *solid, lmb_face_contact *contact, float margin, approach *a) {
+    float done = 0;
     for (int i = 0; i < MOST_ADVANCES; i++) {
         lmb_vec3 corners[3];
         for (int c = 0; c < 3; c++)
-            corners[c] = lmb_v3_add(contact->starts[c], lmb_v3_add_scaled(contact->anchors[c], moves[c], done));
+            corners[c] = lmb_v3_add(contact->starts[c], lmb_v3_add_scaled(contact->anchors[c], a->moves[c], done));
         float gap;
-        *normal = nearest(solid, corners, &contact->weights, &gap);
+        a->normal = nearest(solid, contact, corners, &gap);
+        a->point = lmb_mix_corners(corners, contact->weights);
         gap -= margin;
-        float closing = -lmb_v3_dot(lmb_mix_corners(moves, contact->weights), *normal);
-        depth = closing * (1 - done) - gap;
-        if (depth <= 0 || closing <= 0 || gap < lmb_solid_thinnest(solid) / 16) break;
+        float closing = -lmb_v3_dot(lmb_mix_corners(a->moves, contact->weights), a->normal);
+        a->depth = closing * (1 - done) - gap;
+        if (a->depth <= 0 || closing <= 0 || gap < lmb_solid_thinnest(solid) / 16) break;
         done += gap / closing;
     }
-    return depth;
 }
 
 /* Corners may share particles, whose weights then add before they are squared. 0 if it is all but pinned. */
@@ -163,36 +186,50 @@ static float face_mobility(const lmb_body *body, const lmb_embedding corners[3],
     return free_weight > 0.1f ? mobility : 0;
 }
 
-static void solve_face(lmb_body *body, const skin *s, lmb_face_contact *contact) {
-    lmb_near *near = &body->meeting->near[contact->near];
-    lmb_embedding corners[3];
-    lmb_vec3 shifts[3], moves[3], normal;
+static approach measure(const lmb_body *body, const skin *s, lmb_face_contact *contact) {
+    const lmb_near *near = &body->meeting->near[contact->near];
+    approach a;
     for (int c = 0; c < 3; c++) {
-        corners[c] = corner_of(s, contact->face, c);
-        shifts[c] = lmb_near_sees(near, contact->starts[c], lmb_embedded(&corners[c], body->shifts));
-        moves[c] = lmb_v3_sub(shifts[c], contact->anchors[c]);
+        a.corners[c] = corner_of(s, contact->face, c);
+        a.shifts[c] = lmb_near_sees(near, contact->starts[c], lmb_embedded(&a.corners[c], body->shifts));
+        a.moves[c] = lmb_v3_sub(a.shifts[c], contact->anchors[c]);
     }
-    float depth = sweep(near->solid, contact, moves, body->material.collision_margin, &normal), push;
-    for (int c = 0; c < 3; c++) contact->anchors[c] = shifts[c];
-    lmb_vec3 w = contact->weights;
-    if (depth <= 0 || lmb_max(w.x, lmb_max(w.y, w.z)) > AT_A_CORNER) return;
-    const float weights[3] = {w.x, w.y, w.z};
-    float mobility = face_mobility(body, corners, weights), seconds = body->substep_seconds;
-    lmb_vec3 gap = lmb_contact_correction(lmb_mix_corners(moves, w), normal, depth, near->friction, seconds, &push);
-    if (push == 0 || mobility + near->inverse_mass == 0) return;
-    lmb_vec3 at = lmb_v3_add(lmb_mix_corners(contact->starts, w), lmb_mix_corners(shifts, w));
-    lmb_vec3 shove = near->inverse_mass > 0 ? lmb_near_yield(near, at, gap, mobility, seconds)
-                                            : lmb_v3_scale(lmb_near_turned(near, gap), 1 / mobility);
-    for (int c = 0; c < 3; c++) lmb_shove_point(body, &corners[c], shove, weights[c]);
-    for (int c = 0; c < 3; c++)
-        contact->anchors[c] = lmb_near_sees(near, contact->starts[c], lmb_embedded(&corners[c], body->shifts));
-    contact->effect = (lmb_effect){lmb_v3_add(contact->effect.moved, shove), normal,
-                                   contact->effect.pushed + lmb_v3_dot(shove, lmb_near_turned(near, normal))};
+    sweep(near->solid, contact, body->material.collision_margin, &a);
+    return a;
 }
 
+/* Returns whether it pushed. */
+static bool solve_face(lmb_body *body, const skin *s, lmb_face_contact *contact) {
+    lmb_near *near = &body->meeting->near[contact->near];
+    approach a = measure(body, s, contact);
+    lmb_vec3 w = contact->weights, moved = lmb_mix_corners(a.moves, w);
+    float push = 0;
+    lmb_vec3 gap = a.depth > 0 ? lmb_contact_correction(near, moved, a.normal, a.depth, &push) : lmb_v3(0, 0, 0);
+    for (int c = 0; c < 3; c++) contact->ends[c] = lmb_v3_add_scaled(a.shifts[c], a.normal, push);
+    if (push == 0) return false;
+    const float weights[3] = {w.x, w.y, w.z};
+    float mobility = face_mobility(body, a.corners, weights);
+    if (mobility + near->inverse_mass == 0) return false;
+    lmb_vec3 shove = near->inverse_mass > 0 ? lmb_near_yield(near, a.point, gap, mobility, body->substep_seconds)
+                                            : lmb_v3_scale(lmb_near_turned(near, gap), 1 / mobility);
+    for (int c = 0; c < 3; c++) lmb_shove_point(body, &a.corners[c], shove, weights[c]);
+    contact->effect = (lmb_effect){lmb_v3_add(contact->effect.moved, shove), a.normal,
+                                   contact->effect.pushed + lmb_v3_dot(shove, lmb_near_turned(near, a.normal))};
+    return true;
+}
+
+/* The anchors move only once all are solved. A face that the collider had passed, before another brought it back, would
+ * otherwise meet it from behind. */
 void lmb_faces_solve(lmb_body *body) {
     skin s = skin_of(body);
-    for (uint32_t f = 0; f < body->meeting->face_count; f++) solve_face(body, &s, &body->meeting->faces[f]);
+    lmb_face_contact *first = body->meeting->faces, *end = first + body->meeting->face_count;
+    bool pushed = true;
+    for (int pass = 0; pass < MOST_PASSES && pushed; pass++) {
+        pushed = false;
+        for (lmb_face_contact *contact = first; contact < end; contact++) pushed |= solve_face(body, &s, contact);
+    }
+    for (lmb_face_contact *contact = first; contact < end; contact++)
+        for (int c = 0; c < 3; c++) contact->anchors[c] = contact->ends[c];
 }
 
 void lmb_faces_finish(lmb_body *body) {

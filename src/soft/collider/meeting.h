@@ -33,16 +33,19 @@ typedef struct lmb_near {
     lmb_vec3 pivot; /* From `center` to its position. */
     lmb_facet_view view;
     float friction;
-    float speed;        /* Of its fastest part near the body. */
-    lmb_push_row *rows; /* If set, the wide kernel meets it, and it has no contacts. */
+    float escape, easing; /* In a substep, what is inside comes out by no more than that length, or that share. */
+    float speed;          /* Of its fastest part near the body. */
+    lmb_push_row *rows;   /* If set, the wide kernel meets it, and it has no contacts. */
 
     bool moves;
     float share;              /* Of its mass. */
     float inverse_mass;       /* Of that share. */
     lmb_vec3 inverse_inertia; /* Likewise, in its own axes. */
     lmb_vec3 velocity, spin;
-    lmb_vec3 shift, swept; /* Since the step began: how far it has moved, and the sum of its small turns. */
-    lmb_quat turn;
+    lmb_vec3 acceleration, spin_rate; /* By which the other bodies are expected to move it. */
+    lmb_vec3 shift, swept;            /* Since the step began: how far it has moved, and the sum of its small turns. */
+    lmb_quat turn;   /* None for a ball, which may spin too fast to follow, and only friction could tell. */
+    float rim_lever; /* For a ball, its radius × the substep; otherwise 0. */
     lmb_tally tally;
 } lmb_near;
 
@@ -66,8 +69,11 @@ typedef struct lmb_point_contact {
 typedef struct lmb_face_contact {
     uint32_t face, near;
     lmb_vec3 starts[3], anchors[3]; /* Of its corners, as for a point. */
-    lmb_vec3 weights;               /* Of the corners, where it is nearest. */
-    lmb_effect effect;              /* As impulses × the substep. */
+    lmb_vec3 ends[3];               /* The next anchors. */
+    lmb_vec3 tip;                   /* The corner of the collider that it meets, unless it meets the whole. */
+    bool whole;
+    lmb_vec3 weights;  /* Of the corners, where it is nearest. */
+    lmb_effect effect; /* As impulses × the substep. */
 } lmb_face_contact;
 
 typedef struct lmb_note {
@@ -124,7 +130,7 @@ void lmb_near_recoil(lmb_near *near, lmb_vec3 point, lmb_vec3 impulse);
 
 uint32_t lmb_body_face_count(const lmb_body *body);
 float lmb_body_longest_side(const lmb_body *body);
-void lmb_faces_start(lmb_body *body);
+void lmb_faces_start(lmb_body *body, float reach);
 void lmb_faces_solve(lmb_body *body);
 void lmb_faces_finish(lmb_body *body);
 
@@ -172,14 +178,19 @@ static inline void lmb_tally_add(lmb_tally *tally, lmb_vec3 up, lmb_vec3 point, 
 /* Tallies what a contact did at a point relative to the body's origin. Its moves × `scale` are impulses. */
 void lmb_near_record(const lmb_body *body, lmb_near *near, lmb_vec3 point, const lmb_effect *effect, float scale);
 
+static inline float lmb_near_escape(const lmb_near *near, float depth) {
+    return lmb_min(near->escape, near->easing * depth);
+}
+
 /* The move of a point that has come `moved` since it was last solved and is now `depth` deep, and its part `*push`
  * along the normal. */
-static inline lmb_vec3 lmb_contact_correction(lmb_vec3 moved, lmb_vec3 normal, float depth, float friction,
-                                              float seconds, float *push) {
+static inline lmb_vec3 lmb_contact_correction(const lmb_near *near, lmb_vec3 moved, lmb_vec3 normal, float depth,
+                                              float *push) {
     float rise = lmb_v3_dot(moved, normal);
-    *push = lmb_min(depth, lmb_max(LMB_ESCAPE_SPEED * seconds - rise, 0));
+    *push = lmb_min(depth, lmb_max(lmb_near_escape(near, depth) - rise, 0));
     lmb_vec3 slip = lmb_v3_add_scaled(moved, normal, -rise);
-    float grip = friction * *push, slipped = lmb_v3_dot(slip, slip);
+    if (near->rim_lever > 0) slip = lmb_v3_add_scaled(slip, lmb_v3_cross(near->spin, normal), -near->rim_lever);
+    float grip = near->friction * *push, slipped = lmb_v3_dot(slip, slip);
     return lmb_v3_add_scaled(lmb_v3_scale(normal, *push), slip, slipped > grip * grip ? -grip / sqrtf(slipped) : -1);
 }
 

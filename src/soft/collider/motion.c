@@ -63,6 +63,8 @@ static void wake_touchers(lmb_world *world) {
         if (!body) continue;
         lmb_solid *solid = lmb_slots_find(&world->solids, pair->collider.index, pair->collider.generation);
         if (solid) solid->touchers++;
+        if (solid && !list->pairs[i].idle_steps)
+            solid->last_kick = lmb_impulse_add(solid->last_kick, list->pairs[i].given);
         if (!solid || solid->jumped || solid->desc.mass > 0) lmb_body_wake(body);
     }
 }
@@ -71,6 +73,7 @@ static void wake_touchers(lmb_world *world) {
 static bool set_out(lmb_solid *solid, bool is_listed, float seconds) {
     if (solid->goal.is_set) lmb_solid_steer(solid, seconds);
     solid->touchers = solid->neighbours = 0;
+    solid->kick = solid->last_kick = (lmb_impulse){{0, 0, 0}, {0, 0, 0}};
     solid->last_move = lmb_v3_scale(solid->desc.velocity, seconds);
     solid->last_turn = lmb_v3_scale(solid->desc.angular_velocity, seconds);
     bool astir = is_astir(solid) || solid->desc.mass > 0, changed = astir || solid->was_astir;
@@ -104,10 +107,9 @@ void lmb_colliders_begin_step(lmb_world *world, float seconds) {
 static void take_back(lmb_solid *solid, const lmb_near *near, float seconds) {
     lmb_impulse given = near->tally.given;
     if (!isfinite(lmb_v3_length(given.linear) + lmb_v3_length(given.angular))) return;
-    lmb_solid_receive(solid, given);
+    solid->received = lmb_impulse_add(solid->received, given);
     if (solid->desc.mass == 0) return;
-    solid->kick.linear = lmb_v3_add(solid->kick.linear, given.linear);
-    solid->kick.angular = lmb_v3_add(solid->kick.angular, given.angular);
+    solid->kick = lmb_impulse_add(solid->kick, given);
     if (lmb_v3_is_zero(lmb_v3_sub(near->velocity, solid->desc.velocity))) return;
     solid->last_move = lmb_v3_add_scaled(solid->last_move,
                                          lmb_v3_add_scaled(near->shift, solid->desc.velocity, -seconds), near->share);
@@ -126,10 +128,8 @@ static void carry_on(lmb_solid *solid) {
         lmb_vec3 inverse = lmb_v3(1 / desc->inertia.x, 1 / desc->inertia.y, 1 / desc->inertia.z);
         desc->velocity = within_limit(lmb_v3_add_scaled(desc->velocity, solid->kick.linear, 1 / desc->mass),
                                       (float)LMB_FASTEST_SPEED);
-        desc->angular_velocity =
-            within_limit(lmb_v3_add(desc->angular_velocity, lmb_solid_turning(solid, inverse, solid->kick.angular)),
-                         (float)LMB_FASTEST_SPEED);
-        solid->kick = (lmb_impulse){{0, 0, 0}, {0, 0, 0}};
+        lmb_vec3 spin = lmb_v3_add(desc->angular_velocity, lmb_solid_turning(solid, inverse, solid->kick.angular));
+        desc->angular_velocity = within_limit(lmb_solid_limit_spin(solid, spin), (float)LMB_FASTEST_SPEED);
     }
     if (lmb_v3_is_zero(solid->last_move) && lmb_v3_is_zero(solid->last_turn)) return;
     lmb_vec3 move = solid->last_move, at = solid->goal.position;

@@ -4,6 +4,7 @@
 #include "soft/collider/pairs.h"
 #include "soft/world.h"
 
+#include <float.h>
 #include <string.h>
 
 /* Constraints can whip a particle along faster than anything moved in the last step. */
@@ -11,6 +12,9 @@
 #define SPACING_ALLOWANCE 0.25f
 /* Of the body's size. */
 #define THINNEST_GAP 2e-4f
+/* Of an overlap with a collider that has a mass, per step. The host's engine leaves small ones all the time, and
+ * undoing them at once would make it hop. */
+#define EASING 0.3f
 /* A body that is only near a collider claims this much of its mass, against 1 for each that touches it. */
 #define BYSTANDER_CLAIM 0.05f
 
@@ -32,13 +36,23 @@ static void view_mesh(lmb_near *near, const lmb_body *body, lmb_vec3 home) {
 /* Shares that sum to 1 keep it stable however many bodies push it (Tonge et al. 2012, mass splitting). */
 static void share_mass(lmb_near *near, const lmb_body *body) {
     const lmb_solid *solid = near->solid;
-    bool touching = lmb_pairs_hold(&body->meeting->world->colliders.touching, body->meeting->id, near->index);
+    const lmb_touching *touching =
+        lmb_pairs_find(&body->meeting->world->colliders.touching, body->meeting->id, near->index);
     float claim = touching ? 1 : BYSTANDER_CLAIM;
     float claims = (float)solid->touchers * (1 - BYSTANDER_CLAIM) + (float)solid->neighbours * BYSTANDER_CLAIM;
     near->share = claim / lmb_max(claims, claim);
     near->inverse_mass = 1 / (near->share * solid->desc.mass);
     lmb_vec3 inertia = lmb_v3_scale(solid->desc.inertia, near->share);
     near->inverse_inertia = lmb_v3(1 / inertia.x, 1 / inertia.y, 1 / inertia.z);
+    if (!touching || solid->touchers < 2) return;
+    /* A share that this body alone pushed would tip, and slip when the shares are joined again. So it is given its part
+     * of what all did in the last step, less what this body did. Over all the shares, that adds up to nothing. */
+    lmb_impulse own = touching->idle_steps ? (lmb_impulse){{0, 0, 0}, {0, 0, 0}} : touching->given;
+    float part = 1 / (float)solid->touchers, rate = 1 / body->step_seconds;
+    lmb_vec3 linear = lmb_v3_sub(lmb_v3_scale(solid->last_kick.linear, part), own.linear);
+    lmb_vec3 angular = lmb_v3_sub(lmb_v3_scale(solid->last_kick.angular, part), own.angular);
+    near->acceleration = lmb_v3_scale(linear, rate * near->inverse_mass);
+    near->spin_rate = lmb_solid_turning(solid, near->inverse_inertia, lmb_v3_scale(angular, rate));
 }
 
 /* When there is no more room, the farthest gives way. */
@@ -75,6 +89,9 @@ static void consider(lmb_body *body, uint32_t index, lmb_bounds box, float reach
     }
     near.pivot = lmb_v3_sub(lmb_body_from_origin(body, solid->place), near.center);
     near.friction = sqrtf(body->material.friction * lmb_or_default(solid->desc.friction, 0));
+    near.escape = LMB_ESCAPE_SPEED * body->substep_seconds;
+    near.easing = solid->desc.mass > 0 ? EASING / (float)body->substeps : FLT_MAX;
+    if (solid->desc.shape == LMB_COLLIDER_SPHERE) near.rim_lever = solid->rounding * body->substep_seconds;
     near.velocity = solid->desc.velocity;
     near.spin = solid->desc.angular_velocity;
     near.moves = solid->desc.mass > 0 || lmb_solid_moves(solid);
@@ -94,10 +111,13 @@ void lmb_find_near(lmb_body *body, lmb_bounds box, float reach) {
 
 static void turn_by(lmb_near *near, lmb_vec3 angle) {
     near->swept = lmb_v3_add(near->swept, angle);
+    if (near->solid->desc.shape == LMB_COLLIDER_SPHERE) return;
     near->turn = lmb_quat_unit(lmb_quat_mul((lmb_quat){angle.x / 2, angle.y / 2, angle.z / 2, 1}, near->turn));
 }
 
 void lmb_near_advance(lmb_near *near, float seconds) {
+    near->velocity = lmb_v3_add_scaled(near->velocity, near->acceleration, seconds);
+    near->spin = lmb_v3_add_scaled(near->spin, near->spin_rate, seconds);
     near->shift = lmb_v3_add_scaled(near->shift, near->velocity, seconds);
     if (!lmb_v3_is_zero(near->spin)) turn_by(near, lmb_v3_scale(near->spin, seconds));
 }
@@ -138,8 +158,9 @@ lmb_vec3 lmb_near_yield(lmb_near *near, lmb_vec3 at, lmb_vec3 gap, float mobilit
     give(near, lmb_near_turned(near, arm), lmb_v3_scale(shove, 1 / seconds));
     near->shift = lmb_v3_add_scaled(near->shift, shove, -near->inverse_mass);
     near->velocity = lmb_v3_add_scaled(near->velocity, shove, -near->inverse_mass / seconds);
-    near->spin = lmb_v3_add_scaled(near->spin, turning, 1 / seconds);
-    turn_by(near, turning);
+    lmb_vec3 spin = lmb_solid_limit_spin(near->solid, lmb_v3_add_scaled(near->spin, turning, 1 / seconds));
+    turn_by(near, lmb_v3_scale(lmb_v3_sub(spin, near->spin), seconds));
+    near->spin = spin;
     return shove;
 }
 

@@ -89,7 +89,7 @@ static bool precedes(const void *data, uint32_t a, uint32_t b) {
     return compare(&pairs[a].event, &pairs[b].event) < 0;
 }
 
-bool lmb_pairs_hold(const lmb_pair_list *list, lmb_body_id body, uint32_t collider) {
+const lmb_touching *lmb_pairs_find(const lmb_pair_list *list, lmb_body_id body, uint32_t collider) {
     lmb_contact_event sought = {.body = body, .collider = {collider, 0}};
     uint32_t low = 0;
     for (uint32_t high = list->count; low < high;) {
@@ -99,9 +99,10 @@ bool lmb_pairs_hold(const lmb_pair_list *list, lmb_body_id body, uint32_t collid
         else
             high = middle;
     }
-    if (low == list->count) return false;
+    if (low == list->count) return NULL;
     const lmb_contact_event *found = &list->pairs[low].event;
-    return found->body.index == body.index && found->collider.generation && found->collider.index == collider;
+    bool same = found->body.index == body.index && found->collider.generation && found->collider.index == collider;
+    return same ? &list->pairs[low] : NULL;
 }
 
 /* The normal is left as a sum, so that two of one pair can be added. */
@@ -170,7 +171,7 @@ static bool lingers(lmb_world *world, lmb_touching *pair) {
     lmb_solid *solid = lmb_slots_find(&world->solids, event->collider.index, event->collider.generation);
     if (!body || (!other && !solid)) return false;
     if (!body->asleep || (other && !other->asleep)) return ++pair->idle_steps <= GRACE_STEPS;
-    if (solid) lmb_solid_receive(solid, pair->given);
+    if (solid) solid->received = lmb_impulse_add(solid->received, pair->given);
     return true;
 }
 

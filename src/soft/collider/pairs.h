@@ -14,8 +14,8 @@ typedef struct lmb_touching {
 
 /* For the world's bodies and colliders, and one more of each, or for `fewest` if that is more. */
 bool lmb_pairs_reserve(lmb_world *world, uint32_t fewest, lmb_error *error);
-/* Whether that body touches the collider in that slot. */
-bool lmb_pairs_hold(const lmb_pair_list *list, lmb_body_id body, uint32_t collider);
+/* NULL unless that body touches the collider in that slot. */
+const lmb_touching *lmb_pairs_find(const lmb_pair_list *list, lmb_body_id body, uint32_t collider);
 /* Takes in the bodies' tallies at the end of a step. */
 void lmb_pairs_update(lmb_world *world);
 /* Tells each body whether it is held up. */

@@ -9,6 +9,8 @@
 #define DEEPEST_ARRIVAL 0.25f
 /* Of the gap: what a second triangle in the same plane may seem to leave unsolved. */
 #define SETTLED 0.99f
+/* Of the size. */
+#define SEAM_GAP 5e-5f
 
 enum { MOST_ADVANCES = 8, MOST_SLIDES = 4 };
 
@@ -47,9 +49,9 @@ static void draw_back(const lmb_body *body, const lmb_near *near, lmb_point_cont
     lmb_vec3 at = lmb_solid_inwards(near->solid, contact->start);
     lmb_facet_hit hit = lmb_facets_cast(view, NULL, view->home, at, 0);
     if (!hit.facet || lmb_v3_dot(hit.normal, hit.facet->normal) < 0 ||
-        -hit.to_height > DEEPEST_ARRIVAL * body->shape->size ||
-        lmb_facets_cast(view, NULL, at, view->home, 0).facet != hit.facet)
+        -hit.to_height > DEEPEST_ARRIVAL * body->shape->size)
         return;
+    if (fabsf(lmb_facets_cast(view, NULL, at, view->home, 0).from_height + hit.to_height) > view->thinnest) return;
     contact->anchor = lmb_v3_scale(lmb_solid_outwards(near->solid, hit.normal), view->thinnest - hit.to_height);
 }
 
@@ -59,6 +61,7 @@ static void find_contacts(lmb_body *body, uint32_t point, float reach) {
     lmb_embedding embedding = lmb_point_of(probes_of(body), point);
     lmb_vec3 at = lmb_embedded(&embedding, body->positions);
     lmb_vec3 stray = probes_of(body) ? body->strays[point] : lmb_v3(0, 0, 0);
+    reach += lmb_v3_length(stray);
     lmb_point_contact *own = meeting->points + meeting->point_count;
     float distances[LMB_CONTACTS_PER_PROBE];
     uint32_t count = 0, most = meeting->room.points - meeting->point_count;
@@ -89,16 +92,20 @@ static void find_contacts(lmb_body *body, uint32_t point, float reach) {
 void lmb_points_start(lmb_body *body, float reach, bool arriving) {
     lmb_meeting *meeting = body->meeting;
     uint32_t count = 0;
-    for (uint32_t n = 0; n < body->near_count; n++)
-        if (!meeting->near[n].rows)
+    bool draws_back = false;
+    for (const lmb_near *near = meeting->near; near < meeting->near + body->near_count; near++) {
+        if (!near->rows)
             count = probes_of(body) ? body->shape->probe_count : body->shape->view.particles.particle_count;
+        draws_back |= probes_of(body) && near->solid->facets && (arriving || near->solid->jumped);
+    }
+    if (draws_back) reach += DEEPEST_ARRIVAL * body->shape->size;
     meeting->point_count = 0;
     for (uint32_t p = 0; p < count; p++) find_contacts(body, p, reach);
     for (uint32_t c = 0; c < meeting->point_count && meeting->room.patches; c++) {
         lmb_point_contact *contact = &meeting->points[c];
         const lmb_near *near = &meeting->near[contact->near];
         if (!near->solid->facets) continue;
-        if (probes_of(body) && (arriving || near->solid->jumped)) draw_back(body, near, contact);
+        if (draws_back) draw_back(body, near, contact);
         contact->debt = lmb_v3_length(contact->anchor);
         meeting->patches[c].box = lmb_bounds_empty();
     }
@@ -107,18 +114,20 @@ void lmb_points_start(lmb_body *body, float reach, bool arriving) {
 /* What a contact wants of its point, in the collider's frame. */
 typedef struct demand {
     lmb_vec3 move, normal;
-    float push; /* Along the normal. 0 if it wants nothing. */
+    lmb_vec3 point; /* Where it touches. */
+    float push;     /* Along the normal. 0 if it wants nothing. */
 } demand;
 
 /* Nothing of a convex solid is in front of a tangent plane, so a point may safely advance to that. Returns how deep the
  * end of the way is behind the plane where it stops. */
-static float sweep(const lmb_solid *solid, lmb_vec3 from, lmb_vec3 way, float margin, lmb_vec3 *normal) {
+static float sweep(const lmb_solid *solid, lmb_vec3 from, lmb_vec3 way, float margin, demand *wanted) {
     float done = 0, depth = 0;
     for (int i = 0; i < MOST_ADVANCES; i++) {
         float gap;
-        *normal = lmb_solid_normal(solid, lmb_v3_add_scaled(from, way, done), &gap);
+        wanted->point = lmb_v3_add_scaled(from, way, done);
+        wanted->normal = lmb_solid_normal(solid, wanted->point, &gap);
         gap -= margin;
-        float closing = -lmb_v3_dot(way, *normal);
+        float closing = -lmb_v3_dot(way, wanted->normal);
         depth = closing * (1 - done) - gap;
         if (depth <= 0 || closing <= 0 || gap < lmb_solid_thinnest(solid) / 64) break;
         done += gap / closing;
@@ -131,17 +140,19 @@ static inline demand meet_convex(const lmb_body *body, const lmb_near *near, lmb
     const lmb_solid *solid = near->solid;
     lmb_vec3 moved = lmb_v3_sub(shift, contact->anchor);
     float margin = margin_of(body, contact->point), depth;
-    demand wanted = {.push = 0};
-    if (solid->is_plane || lmb_v3_length(moved) < lmb_solid_thinnest(solid) / 2) {
-        wanted.normal = lmb_solid_normal(solid, lmb_v3_add(contact->start, shift), &depth);
+    demand wanted = {.point = lmb_v3_add(contact->start, shift)};
+    bool is_sharp = !solid->is_plane && solid->rounding == 0;
+    /* Or a point on the seam between two boxes would be pushed into it from both sides. */
+    if (is_sharp) margin = lmb_max(margin, SEAM_GAP * body->shape->size);
+    if (solid->is_plane || (!is_sharp && lmb_v3_length(moved) < lmb_solid_thinnest(solid) / 2)) {
+        wanted.normal = lmb_solid_normal(solid, wanted.point, &depth);
         depth = margin - depth;
     } else {
-        depth = sweep(solid, lmb_v3_add(contact->start, contact->anchor), moved, margin, &wanted.normal);
+        depth = sweep(solid, lmb_v3_add(contact->start, contact->anchor), moved, margin, &wanted);
     }
     contact->anchor = shift;
     if (depth <= 0) return wanted;
-    wanted.move =
-        lmb_contact_correction(moved, wanted.normal, depth, near->friction, body->substep_seconds, &wanted.push);
+    wanted.move = lmb_contact_correction(near, moved, wanted.normal, depth, &wanted.push);
     contact->anchor = lmb_v3_add(shift, wanted.move);
     return wanted;
 }
@@ -155,7 +166,7 @@ static demand meet_mesh(const lmb_body *body, const lmb_near *near, lmb_point_co
     lmb_vec3 way = lmb_solid_inwards(solid, lmb_v3_sub(shift, contact->anchor)), from = {0, 0, 0}, to = way;
     lmb_vec3 pushed = {0, 0, 0};
     float gap = lmb_max(margin_of(body, contact->point), near->view.thinnest);
-    float excused = contact->debt - LMB_ESCAPE_SPEED * body->substep_seconds;
+    float excused = contact->debt;
     for (int slide = 0; slide <= MOST_SLIDES; slide++) {
         lmb_facet_hit hit = lmb_facets_cast(&near->view, patch, lmb_v3_add(base, from), lmb_v3_add(base, to),
                                             slide ? SETTLED * gap : gap);
@@ -164,13 +175,17 @@ static demand meet_mesh(const lmb_body *body, const lmb_near *near, lmb_point_co
         from = lmb_v3_add_scaled(from, lmb_v3_sub(to, from), clear / (clear + depth));
         lmb_vec3 slip = lmb_v3_sub(to, from);
         slip = lmb_v3_add_scaled(slip, hit.normal, -lmb_v3_dot(slip, hit.normal));
-        if (!slide) excused += lmb_max(gap - hit.from_height, 0);
+        if (!slide) {
+            excused += lmb_max(gap - hit.from_height, 0);
+            excused -= lmb_near_escape(near, excused);
+        }
         float grip = near->friction * lmb_max(depth - lmb_max(excused, 0), 0), slipped = lmb_v3_length(slip);
         to = lmb_v3_add_scaled(lmb_v3_add_scaled(to, hit.normal, depth), slip, slipped > grip ? -grip / slipped : -1);
         if (slide == MOST_SLIDES) to = from;
         pushed = lmb_v3_add_scaled(pushed, hit.normal, depth);
     }
-    demand wanted = {lmb_solid_outwards(solid, lmb_v3_sub(to, way)), lmb_solid_outwards(solid, lmb_v3_unit(pushed)), 0};
+    demand wanted = {lmb_solid_outwards(solid, lmb_v3_sub(to, way)), lmb_solid_outwards(solid, lmb_v3_unit(pushed)),
+                     lmb_solid_outwards(solid, lmb_v3_add(base, from)), 0};
     contact->anchor = lmb_v3_add(shift, wanted.move);
     wanted.push = lmb_max(lmb_v3_dot(wanted.move, wanted.normal), 0);
     contact->debt = lmb_clamp(excused, 0, wanted.push);
@@ -187,9 +202,9 @@ static void solve_point(lmb_body *body, lmb_point_contact *contact) {
         near->solid->facets ? meet_mesh(body, near, contact, shift) : meet_convex(body, near, contact, shift);
     if (wanted.push == 0) return;
     if (near->inverse_mass > 0) {
-        lmb_vec3 at = lmb_v3_add(contact->start, shift);
-        wanted.move = lmb_v3_scale(lmb_near_yield(near, at, wanted.move, 1 / contact->mass, body->substep_seconds),
-                                   1 / contact->mass);
+        wanted.move =
+            lmb_v3_scale(lmb_near_yield(near, wanted.point, wanted.move, 1 / contact->mass, body->substep_seconds),
+                         1 / contact->mass);
         wanted.push = lmb_v3_dot(wanted.move, lmb_near_turned(near, wanted.normal));
     } else {
         wanted.move = lmb_near_turned(near, wanted.move);

@@ -5,7 +5,14 @@
 
 #include <string.h>
 
-enum { FEWEST_NEAR = 64, MOST_NEAR = 4096, MOST_ROW_SETS = 4, SPARE_CONTACTS = 64, MOST_FACE_CONTACTS = 4096 };
+enum {
+    FEWEST_NEAR = 64,
+    MOST_NEAR = 4096,
+    MOST_ROW_SETS = 4,
+    SPARE_CONTACTS = 64,
+    SPARE_FACE_CONTACTS = 256,
+    MOST_FACE_CONTACTS = 4096
+};
 
 static uint32_t least(uint32_t a, uint32_t b) { return a < b ? a : b; }
 
@@ -18,7 +25,7 @@ static lmb_meeting_room room_for(const lmb_body *body, const lmb_colliders *coll
     room.points = shape->probe_count ? LMB_CONTACTS_PER_PROBE * shape->probe_count
                                      : least(2 * particles + SPARE_CONTACTS, room.near * particles);
     room.patches = colliders->has_meshes ? room.points : 0;
-    room.faces = colliders->has_convex ? least(lmb_body_face_count(body) + SPARE_CONTACTS, MOST_FACE_CONTACTS) : 0;
+    room.faces = colliders->has_convex ? least(lmb_body_face_count(body) + SPARE_FACE_CONTACTS, MOST_FACE_CONTACTS) : 0;
     room.row_sets = shape->probe_count ? 0 : least(room.near, MOST_ROW_SETS);
     return room;
 }

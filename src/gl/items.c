@@ -158,7 +158,7 @@ static void set_droplets(lmb_gl_item *item, const lmb_vertices *part) {
                                        part->droplet_blend, item->block.to_studio, lmb_gl_xyz(item->block.pivot)};
 }
 
-static bool add_item(lmb_gl_items *items, const lmb_vertices *part, bool is_soft, const lmb_gl_studio *studio,
+static bool add_item(lmb_gl_items *items, const lmb_vertices *part, bool shows_back, const lmb_gl_studio *studio,
                      lmb_error *error) {
     if (!part->visible || (!lmb_vertices_face_count(part) && !part->droplet_count)) return true;
     lmb_gl_item *item = &items->list[items->count];
@@ -168,8 +168,9 @@ static bool add_item(lmb_gl_items *items, const lmb_vertices *part, bool is_soft
     *item = (lmb_gl_item){.features = features_of(part, as_edges ? GL_LINES : mode),
                           .as_edges = as_edges,
                           .alpha_mode = part->material->alpha_mode,
-                          .two_sided = part->material->double_sided || is_soft,
+                          .two_sided = part->material->double_sided || shows_back,
                           .mirrored = part->mirrored,
+                          .is_collider = part->material == &items->solids.material,
                           .order = items->count};
     items->count++;
     lmb_gl_studio_place(studio, &part->transform, lmb_bounds_center(part->bounds), &item->block);
@@ -257,7 +258,7 @@ static bool make_room(lmb_gl_items *items, const lmb_stage *stage, lmb_error *er
             if (part->visible && part->remeshed) loose_corners += part->index_count;
         }
     }
-    for (lmb_collider_id id = {0}; lmb_gl_next_collider(lmb_stage_world(stage), &id); count++)
+    for (lmb_collider_id id = {0}; (id = lmb_world_next_collider(lmb_stage_world(stage), id)).generation; count++)
         deformed_vertices += LMB_GL_SOLID_VERTICES;
     for (lmb_node_id node = {0}; next_node(stage, &node);) count++;
     begin(items, stage, deformed_vertices);
@@ -278,11 +279,11 @@ bool lmb_gl_items_collect(lmb_gl_items *items, const lmb_stage *stage, const lmb
     }
     for (lmb_node_id node = {0}; next_node(stage, &node);)
         if (!add_node(items, lmb_stage_graph(stage), node, studio, error)) return false;
-    const lmb_collider_desc *collider;
-    for (lmb_collider_id id = {0}; (collider = lmb_gl_next_collider(lmb_stage_world(stage), &id));) {
-        if (collider->shape == LMB_COLLIDER_PLANE) continue;
-        lmb_vertices solid = lmb_gl_solid_vertices(&items->solids, collider, (float)(SOLID_INSET / studio->scale));
-        if (!add_item(items, &solid, false, studio, error)) return false;
+    lmb_collider_desc collider;
+    for (lmb_collider_id id = {0}; lmb_gl_next_collider(lmb_stage_world(stage), studio->blend, &id, &collider);) {
+        if (collider.shape == LMB_COLLIDER_PLANE) continue;
+        lmb_vertices solid = lmb_gl_solid_vertices(&items->solids, &collider, (float)(SOLID_INSET / studio->scale));
+        if (!add_item(items, &solid, collider.shape == LMB_COLLIDER_MESH, studio, error)) return false;
     }
     qsort(items->list, items->count, sizeof *items->list, compare_items);
     lmb_gl_cache_sweep(&items->meshes.copies);

@@ -27,7 +27,7 @@ typedef struct lmb_gl_item {
     lmb_gl_item_block block;
     uint32_t features;
     lmb_alpha_mode alpha_mode;
-    bool two_sided, mirrored;
+    bool two_sided, mirrored, is_collider;
     bool as_edges;  /* Draw its triangles' edges as lines, in place of the triangles. */
     float distance; /* From the eye to its middle. */
     size_t order;

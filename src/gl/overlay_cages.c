@@ -3,12 +3,15 @@
 #include "gl/faces.h"
 #include "gl/overlays.h"
 
+#include <limber/tearing.h>
+
 typedef struct cage {
     lmb_gl_entry entry;
     const lmb_context *context;
     uint64_t *edges; /* NULL until they are listed. */
     uint32_t edge_count;
-    float spacing; /* Their mean length at rest or, with none, about the gap between particles. */
+    uint64_t revision; /* Of the body's tears, when they were. */
+    float spacing;     /* Their mean length at rest or, with none, about the gap between particles. */
 } cage;
 
 typedef struct shown_body {
@@ -62,13 +65,19 @@ static bool list_edges(cage *listed, const lmb_rest_shape_view *shape, lmb_error
     return true;
 }
 
-static const cage *cage_of(lmb_gl_cache *cache, const lmb_rest_shape *shape, lmb_error *error) {
+static const cage *cage_of(lmb_gl_cache *cache, const lmb_rest_shape *shape, uint64_t revision, lmb_error *error) {
     cage *found = lmb_gl_cache_find(cache, shape);
     if (!found) {
         found = lmb_gl_cache_add(cache, shape, sizeof *found, error);
         if (!found) return NULL;
         found->context = cache->context;
         lmb_rest_shape_ref(shape);
+    }
+    if (found->revision != revision) {
+        lmb_free(found->context, found->edges);
+        found->edges = NULL;
+        found->spacing = 0;
+        found->revision = revision;
     }
     return found->edges || list_edges(found, lmb_rest_shape_data(shape), error) ? found : NULL;
 }
@@ -95,10 +104,10 @@ static void stroke_body(lmb_gl_strokes *strokes, const shown_body *body, const c
     }
 }
 
-/* A rig's and a poke body's parts keep their mesh's own space. Any other's vertices share that of its particles. */
+/* Parts of a rig, a poke body or flesh keep a space of their own. Any other's vertices share that of its particles. */
 static lmb_mat4 particles_to_world(const lmb_body_view *view, const lmb_vertices *part) {
     lmb_soft_kind kind = lmb_rest_shape_data(view->shape)->kind;
-    if (kind != LMB_SOFT_RIG && kind != LMB_SOFT_POKE) return part->transform;
+    if (kind != LMB_SOFT_RIG && kind != LMB_SOFT_POKE && kind != LMB_SOFT_FLESH) return part->transform;
     lmb_transform at_origin = lmb_transform_identity();
     at_origin.position = view->origin;
     return lmb_mat4_from_transform(&at_origin);
@@ -122,7 +131,8 @@ bool lmb_gl_stroke_cages(lmb_gl_overlays *overlays, const lmb_stage *stage) {
         for (int part = 0; part < lmb_actor_part_count(stage, actor); part++) {
             lmb_body_view view = lmb_body_data(lmb_stage_world(stage), lmb_actor_body(stage, actor, part));
             if (!view.shape || !is_first_to_show_its_body(stage, actor, part)) continue;
-            const cage *listed = cage_of(&overlays->cages, view.shape, frame->error);
+            uint64_t revision = lmb_body_tears(lmb_stage_world(stage), lmb_actor_body(stage, actor, part)).revision;
+            const cage *listed = cage_of(&overlays->cages, view.shape, revision, frame->error);
             if (!listed) return false;
             lmb_mat4 to_world = particles_to_world(&view, lmb_actor_vertices(stage, actor, part));
             lmb_mat4 to_studio = lmb_gl_studio_matrix(frame->studio, &to_world);

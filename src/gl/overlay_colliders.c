@@ -61,8 +61,23 @@ static void stroke_plane(lmb_gl_strokes *strokes, const lmb_collider_desc *colli
     lmb_gl_stroke_taper(strokes, &pen, foot, lmb_v3_add_scaled(foot, axes.back, 0.2f), 2.5f, 0.3f);
 }
 
+static void stroke_mesh(lmb_gl_strokes *strokes, const lmb_collider_desc *collider) {
+    lmb_mat4 to_world =
+        lmb_mat4_from_transform(&(lmb_transform){collider->position, collider->rotation, collider->scale});
+    lmb_mat4 to_studio = lmb_gl_studio_matrix(strokes->frame->studio, &to_world);
+    lmb_face face;
+    for (uint32_t f = 0; f < lmb_mesh_face_count(collider->mesh) && lmb_mesh_face(collider->mesh, f, &face, NULL); f++)
+        for (int c = 0; c < 3; c++)
+            lmb_gl_stroke_line(strokes, &pen, lmb_mat4_point(&to_studio, face.corners[c]),
+                               lmb_mat4_point(&to_studio, face.corners[(c + 1) % 3]), LINE_RADIUS / 3);
+}
+
 void lmb_gl_stroke_colliders(lmb_gl_strokes *strokes, const lmb_world *world) {
-    const lmb_collider_desc *collider;
-    for (lmb_collider_id id = {0}; (collider = lmb_gl_next_collider(world, &id));)
-        (collider->shape == LMB_COLLIDER_PLANE ? stroke_plane : stroke_solid)(strokes, collider);
+    lmb_collider_desc collider;
+    for (lmb_collider_id id = {0}; lmb_gl_next_collider(world, strokes->frame->studio->blend, &id, &collider);) {
+        if (collider.shape == LMB_COLLIDER_MESH)
+            stroke_mesh(strokes, &collider);
+        else
+            (collider.shape == LMB_COLLIDER_PLANE ? stroke_plane : stroke_solid)(strokes, &collider);
+    }
 }

@@ -33,11 +33,11 @@ static bool draw_plane(const lmb_gl_frame *frame, lmb_vec4 plane, lmb_gl_target 
 /* The floor comes last, which leaves its footprints for shading the undersides of items. */
 static bool draw_planes(const lmb_gl_frame *frame, const lmb_world *world, lmb_gl_target target) {
     const lmb_gl_studio *studio = frame->studio;
-    const lmb_collider_desc *collider, *floor_collider = lmb_collider_data(world, studio->floor_collider);
-    for (lmb_collider_id id = {0}; (collider = lmb_gl_next_collider(world, &id));) {
+    lmb_collider_desc collider;
+    for (lmb_collider_id id = {0}; lmb_gl_next_collider(world, studio->blend, &id, &collider);) {
         lmb_vec4 plane;
-        if (collider != floor_collider && lmb_gl_studio_plane(studio, collider, &plane) &&
-            !draw_plane(frame, plane, target))
+        bool is_floor = studio->floor_collider.generation && id.index == studio->floor_collider.index;
+        if (!is_floor && lmb_gl_studio_plane(studio, &collider, &plane) && !draw_plane(frame, plane, target))
             return false;
     }
     if (studio->has_floor) return draw_plane(frame, studio->floor, target);
@@ -116,8 +116,7 @@ bool lmb_gl_draw_wireframes(const lmb_gl_frame *frame, lmb_gl_target target) {
     set_line_width(line_width(target, true));
     for (size_t index = 0; index < frame->items->count; index++) {
         lmb_gl_item edges = frame->items->list[index];
-        bool is_collider = edges.mesh && edges.mesh->entry.asset == frame->items->solids.mesh;
-        if (!(edges.features & LMB_GL_TRIANGLES) || is_collider) continue;
+        if (!(edges.features & LMB_GL_TRIANGLES) || edges.is_collider) continue;
         edges.as_edges = true;
         edges.block.color = (lmb_vec4){0.02f, 0.03f, 0.06f, 1}; /* Opaque, as a seam's edges are drawn twice. */
         if (!lmb_gl_item_draw(&edges, frame->programs, LMB_GL_SURFACE_SHADER, LMB_GL_UNLIT, 0, frame->error))

@@ -44,10 +44,22 @@ lmb_vec3 lmb_gl_solid_core(const lmb_collider_desc *collider) {
 }
 
 static lmb_mat4 placement_of(const lmb_collider_desc *collider) {
-    return lmb_mat4_from_transform(&(lmb_transform){collider->position, collider->rotation, {1, 1, 1}});
+    return lmb_mat4_from_transform(&(lmb_transform){collider->position, collider->rotation, collider->scale});
+}
+
+static lmb_vertices mesh_vertices(const lmb_gl_solids *solids, const lmb_collider_desc *collider) {
+    lmb_mat4 placement = placement_of(collider);
+    return (lmb_vertices){.mesh = collider->mesh,
+                          .material = &solids->material,
+                          .count = lmb_mesh_vertex_count(collider->mesh),
+                          .transform = placement,
+                          .bounds = lmb_mesh_bounds(collider->mesh),
+                          .mirrored = lmb_mat4_mirrors(&placement),
+                          .visible = true};
 }
 
 lmb_vertices lmb_gl_solid_vertices(lmb_gl_solids *solids, const lmb_collider_desc *collider, float inset) {
+    if (collider->shape == LMB_COLLIDER_MESH) return mesh_vertices(solids, collider);
     lmb_vec3 core = lmb_gl_solid_core(collider);
     float thinnest = lmb_min(core.x, lmb_min(core.y, core.z));
     inset = lmb_min(inset, 0.02f * (thinnest + collider->radius));
@@ -73,6 +85,7 @@ lmb_vertices lmb_gl_solid_vertices(lmb_gl_solids *solids, const lmb_collider_des
 lmb_bounds lmb_gl_solid_bounds(const lmb_collider_desc *collider) {
     lmb_vec3 core = lmb_gl_solid_core(collider), radius = lmb_v3(collider->radius, collider->radius, collider->radius);
     lmb_mat4 placement = placement_of(collider);
+    if (collider->shape == LMB_COLLIDER_MESH) return lmb_bounds_transform(lmb_mesh_bounds(collider->mesh), &placement);
     lmb_bounds turned = lmb_bounds_transform((lmb_bounds){lmb_v3_scale(core, -1), core}, &placement);
     return (lmb_bounds){lmb_v3_sub(turned.min, radius), lmb_v3_add(turned.max, radius)};
 }

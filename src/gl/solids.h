@@ -1,4 +1,4 @@
-/* Spheres, capsules and boxes, all drawn as one mesh: a box grown by a radius. */
+/* Spheres, capsules and boxes, all drawn as one mesh: a box grown by a radius. A mesh collider brings its own. */
 #ifndef LIMBER_GL_SOLIDS_H
 #define LIMBER_GL_SOLIDS_H
 

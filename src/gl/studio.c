@@ -81,12 +81,12 @@ static void add_caster(lmb_gl_studio *studio, const lmb_collider_desc *collider)
 
 /* The floor is the nearest plane that faces up. */
 static void survey_colliders(lmb_gl_studio *studio, const lmb_world *world) {
-    const lmb_collider_desc *collider;
-    for (lmb_collider_id id = {0}; (collider = lmb_gl_next_collider(world, &id));) {
+    lmb_collider_desc collider;
+    for (lmb_collider_id id = {0}; lmb_gl_next_collider(world, studio->blend, &id, &collider);) {
         lmb_vec4 plane;
-        if (collider->shape != LMB_COLLIDER_PLANE) {
-            add_caster(studio, collider);
-        } else if (lmb_gl_studio_plane(studio, collider, &plane) && plane.y > 0.5f &&
+        if (collider.shape != LMB_COLLIDER_PLANE) {
+            add_caster(studio, &collider);
+        } else if (lmb_gl_studio_plane(studio, &collider, &plane) && plane.y > 0.5f &&
                    (!studio->has_floor || plane.w < studio->floor.w)) {
             studio->has_floor = true;
             studio->floor = plane;
@@ -95,7 +95,7 @@ static void survey_colliders(lmb_gl_studio *studio, const lmb_world *world) {
     }
 }
 
-lmb_gl_studio lmb_gl_studio_for(const lmb_view_desc *view, const lmb_world *world) {
+lmb_gl_studio lmb_gl_studio_for(const lmb_view_desc *view, const lmb_stage *stage) {
     lmb_bounds subject = lmb_gl_bounds_with_size(view->subject);
     double x = (double)subject.max.x - subject.min.x, y = (double)subject.max.y - subject.min.y;
     double z = (double)subject.max.z - subject.min.z;
@@ -110,7 +110,8 @@ lmb_gl_studio lmb_gl_studio_for(const lmb_view_desc *view, const lmb_world *worl
     studio.frame.eye = lmb_gl_v4(eye, 1);
     studio.frame.backdrop = (lmb_vec4){0.075f, 0.098f, 0.142f, 1};
 
-    survey_colliders(&studio, world);
+    studio.blend = lmb_stage_blend(stage);
+    survey_colliders(&studio, lmb_stage_world(stage));
     if (view->ground && !studio.has_floor && eye.y > studio.casters.min.y) {
         studio.has_floor = true;
         studio.floor = (lmb_vec4){0, 1, 0, PLANE_SINK - studio.casters.min.y};

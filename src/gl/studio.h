@@ -10,6 +10,7 @@
 typedef struct lmb_gl_studio {
     lmb_vec3 center; /* Of the subject, in the world. */
     double scale;
+    float blend;        /* The stage's, between its last two steps. */
     lmb_bounds casters; /* The subject and the solid colliders near it. */
     lmb_mat4 to_clip, to_shadow_clip;
     lmb_mat4 to_overlay_clip; /* The same view, with depths a little nearer, for marks that lie on a surface. */
@@ -19,13 +20,20 @@ typedef struct lmb_gl_studio {
     lmb_collider_id floor_collider; /* None if the floor is the view's ground. */
 } lmb_gl_studio;
 
-/* Steps `*id`, starting from "none". NULL after the last. */
-static inline const lmb_collider_desc *lmb_gl_next_collider(const lmb_world *world, lmb_collider_id *id) {
+/* Steps `*id`, starting from "none", and gives that collider where it is shown. False after the last. */
+static inline bool lmb_gl_next_collider(const lmb_world *world, float blend, lmb_collider_id *id,
+                                        lmb_collider_desc *shown) {
     *id = lmb_world_next_collider(world, *id);
-    return lmb_collider_data(world, *id);
+    if (!id->generation) return false;
+    lmb_transform place = lmb_collider_place(world, *id, blend);
+    *shown = *lmb_collider_data(world, *id);
+    shown->position = place.position;
+    shown->rotation = place.rotation;
+    shown->scale = place.scale;
+    return true;
 }
 
-lmb_gl_studio lmb_gl_studio_for(const lmb_view_desc *view, const lmb_world *world);
+lmb_gl_studio lmb_gl_studio_for(const lmb_view_desc *view, const lmb_stage *stage);
 lmb_vec3 lmb_gl_studio_point(const lmb_gl_studio *studio, lmb_vec3 point);
 lmb_mat4 lmb_gl_studio_matrix(const lmb_gl_studio *studio, const lmb_mat4 *to_world);
 /* Sets the block's matrices for vertices that lie round `pivot` and that `to_world` places. */

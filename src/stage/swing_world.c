@@ -43,7 +43,9 @@ void lmb_swing_feel_world(const lmb_world *world, const lmb_swing *swing, lmb_ve
     for (int s = 0; s < LMB_WORLD_COLLIDER_SLOTS; s++) slots[s] = (nearby){lmb_vacant_collider(), INFINITY};
     for (lmb_collider_id id = {0}; (id = lmb_world_next_collider(world, id)).generation;) {
         const lmb_collider_desc *desc = lmb_collider_data(world, id);
-        if (desc->shape != LMB_COLLIDER_BOX) offer(slots, seen_from(desc, root));
+        /* Spring bones are on the first layer. */
+        if (desc->shape == LMB_COLLIDER_BOX || desc->shape == LMB_COLLIDER_MESH || desc->filter.ignores & 1) continue;
+        offer(slots, seen_from(desc, root));
     }
     for (uint32_t s = 0; s < LMB_WORLD_COLLIDER_SLOTS; s++)
         lmb_springs_set_collider(swing->springs, swing->first_slot + s, &slots[s].collider, NULL);

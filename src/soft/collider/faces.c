@@ -1,6 +1,7 @@
 /* A body's faces against colliders that are small enough to slip between its points. */
 #include "base/check.h"
 #include "soft/collider/meeting.h"
+#include "soft/island/hull.h"
 
 /* A collider is small if its half width is under this share of a face's longest side. */
 #define SMALL 0.7f
@@ -15,9 +16,12 @@ typedef struct skin {
 
 static skin skin_of(const lmb_body *body) {
     const lmb_particles_desc *own = &body->shape->view.particles;
+    const lmb_hull *hull = body->shape->hull;
     /* A jelly of springs has its core for this. */
-    if (body->shape->probe_count || body->shape->view.core_radius > 0) return (skin){NULL, NULL, 0};
-    return (skin){NULL, own->triangles, own->triangle_count};
+    if (body->shape->view.core_radius > 0) return (skin){NULL, NULL, 0};
+    if (hull && hull->form == LMB_HULL_SOLID && hull->face_count && (body->shape->probe_count || !own->triangle_count))
+        return (skin){hull->points, hull->faces[0], hull->face_count};
+    return (skin){NULL, own->triangles, body->shape->probe_count ? 0 : own->triangle_count};
 }
 
 static lmb_embedding corner_of(const skin *s, uint32_t face, int corner) {
@@ -212,7 +216,7 @@ static bool solve_face(lmb_body *body, const skin *s, lmb_face_contact *contact)
     if (mobility + near->inverse_mass == 0) return false;
     lmb_vec3 shove = near->inverse_mass > 0 ? lmb_near_yield(near, a.point, gap, mobility, body->substep_seconds)
                                             : lmb_v3_scale(lmb_near_turned(near, gap), 1 / mobility);
-    for (int c = 0; c < 3; c++) lmb_shove_point(body, &a.corners[c], shove, weights[c]);
+    for (int c = 0; c < 3 && mobility > 0; c++) lmb_shove_point(body, &a.corners[c], shove, weights[c]);
     contact->effect = (lmb_effect){lmb_v3_add(contact->effect.moved, shove), a.normal,
                                    contact->effect.pushed + lmb_v3_dot(shove, lmb_near_turned(near, a.normal))};
     return true;

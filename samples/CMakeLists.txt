@@ -4,6 +4,10 @@ add_executable(limber-own-skeleton own_skeleton.c figure.c)
 limber_settings(limber-own-skeleton)
 target_link_libraries(limber-own-skeleton PRIVATE limber::limber)
 
+add_executable(limber-rigid-bodies rigid_bodies.c)
+limber_settings(limber-rigid-bodies)
+target_link_libraries(limber-rigid-bodies PRIVATE limber::limber)
+
 if(TARGET limber-io AND TARGET limber-gl)
   add_executable(limber-demo demo/dance.c demo/dino.c demo/main.c demo/pudding.c demo/sculpt.c)
   limber_settings(limber-demo)

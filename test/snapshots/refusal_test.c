@@ -189,6 +189,14 @@ static size_t pick_word(uint64_t *seed, uint32_t *word) {
     }
 }
 
+/* Damage to an id may have parted an actor from its body, which no snapshot mends. */
+static void go_back_to_now(void) {
+    if (lmb_stage_restore(stage, now.bytes, now.size, &error)) return;
+    lmb_stage_destroy(stage);
+    stage = new_troupe(&all, watched.context);
+    restore(stage, now);
+}
+
 TEST(damage_behind_a_right_checksum_is_refused_or_harmless) {
     static const uint32_t WILD[] = {0,          1,          3,          1000,       UINT32_MAX,
                                     0x7FC00000, 0x7F800000, 0x7E000000, 0xFE000000, 0x4E000000};
@@ -207,9 +215,7 @@ TEST(damage_behind_a_right_checksum_is_refused_or_harmless) {
         if (lmb_stage_restore(stage, bytes, size, &error)) {
             expect(size == earlier.size);
             run(stage, 2);
-            lmb_stage_destroy(stage);
-            stage = new_troupe(&all, watched.context);
-            restore(stage, now);
+            go_back_to_now();
         } else {
             refused++;
         }

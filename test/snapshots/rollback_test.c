@@ -79,6 +79,38 @@ TEST(what_was_removed_is_asked_for_and_gets_its_old_id_in_any_order) {
     assert_int_equal(hash_shown(stage), after);
 }
 
+static int take_events(void) {
+    int count = 0;
+    for (lmb_contact_event event; lmb_world_take_contact_event(lmb_stage_world(stage), &event);) count++;
+    return count;
+}
+
+TEST(a_sleeping_stack_comes_back_asleep_with_its_events_and_wakes_as_it_did) {
+    lmb_world *world = lmb_stage_world(stage);
+    lmb_body_id cubes[2];
+    for (int i = 0; i < 2; i++) {
+        lmb_actor_desc desc = {all.models[PROP_CUBE], .position.y = 0.5f + 1.01f * (float)i,
+                               .soft = {LMB_SOFT_JELLY, .material.damping_ratio = 1, .cell_size = 0.5f}};
+        cubes[i] = lmb_actor_body(stage, add_actor(stage, desc), 0);
+    }
+    run(stage, 400);
+    saved = save(stage);
+    uint64_t after[2];
+    int events[2];
+    for (int round = 0; round < 2; round++) {
+        run(stage, 1);
+        expect(lmb_body_data(world, cubes[0]).asleep && lmb_body_data(world, cubes[1]).asleep);
+        events[round] = take_events();
+        expect_ok(lmb_body_add_impulse(world, cubes[0], lmb_v3(2000, 0, 0), NULL, &error), &error);
+        drop(PROP_BALL, 0.9f);
+        run(stage, 20);
+        expect(!lmb_body_data(world, cubes[1]).asleep);
+        after[round] = hash_shown(stage);
+        restore(stage, saved);
+    }
+    expect(after[0] == after[1] && events[0] == events[1] && events[0] >= 2);
+}
+
 TEST(nodes_get_back_their_parents_places_and_visibility) {
     lmb_graph *graph = lmb_stage_graph(stage);
     lmb_actor_id puppet = add_puppet(), sword = add_actor(stage, (lmb_actor_desc){.model = all.models[PROP_CUBE]});
@@ -226,6 +258,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         ON_A_STAGE(what_was_added_since_is_removed_and_gets_the_same_ids_in_a_rerun),
         ON_A_STAGE(what_was_removed_is_asked_for_and_gets_its_old_id_in_any_order),
+        ON_A_STAGE(a_sleeping_stack_comes_back_asleep_with_its_events_and_wakes_as_it_did),
         ON_A_STAGE(nodes_get_back_their_parents_places_and_visibility),
         ON_A_STAGE(a_layer_of_your_own_clip_comes_back_once_the_mixer_has_that_clip),
         ON_A_STAGE(waves_and_root_motion_come_and_go_with_a_restore),

@@ -177,7 +177,8 @@ static void show(lmb_stage *stage) {
         if (!actor) continue;
         lmb_actor_own_nodes(stage, actor);
         lmb_actor_follow_tears(stage, actor);
-        for (lmb_soft_binding *soft = actor->soft; soft < actor->soft + actor->soft_count; soft++) {
+        for (uint32_t s = 0; s < actor->soft_count; s++) {
+            lmb_soft_binding *soft = &actor->soft[s];
             soft->asleep = false;
             if (!soft->kind->poses_nodes) soft->kind->read(stage, actor, soft);
         }

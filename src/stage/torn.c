@@ -195,7 +195,7 @@ void lmb_part_show_torn(const lmb_part *part) {
 bool lmb_actor_cut(lmb_stage *stage, lmb_actor_id id, const lmb_blade *blade, lmb_error *error) {
     const lmb_actor *actor = lmb_stage_actor(stage, id, error);
     if (!actor || !lmb_blade_check(blade, error)) return false;
-    for (const lmb_soft_binding *soft = actor->soft; soft < actor->soft + actor->soft_count; soft++) {
+    for (const lmb_soft_binding *soft = actor->soft; soft && soft < actor->soft + actor->soft_count; soft++) {
         const lmb_rest_shape *shape = lmb_body_data(stage->world, soft->body).shape;
         if (!shape || !lmb_shape_can_tear(shape)) continue;
         lmb_blade in_body;

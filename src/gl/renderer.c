@@ -80,7 +80,7 @@ static bool draw_picture(lmb_renderer *renderer, const lmb_stage *stage, const l
     if (!check_view(view, error) || !lmb_gl_picture_resize(&renderer->picture, view->width, view->height, error))
         return false;
     const lmb_world *world = lmb_stage_world(stage);
-    lmb_gl_studio studio = lmb_gl_studio_for(view, world);
+    lmb_gl_studio studio = lmb_gl_studio_for(view, stage);
     lmb_gl_frame frame = {&studio, &renderer->items, &renderer->programs, &renderer->shadows, &renderer->bins, error};
     if (!lmb_gl_items_collect(&renderer->items, stage, &studio, error) ||
         !lmb_gl_draw_frame(&frame, world, renderer->picture.samples) ||

@@ -145,7 +145,7 @@ TEST(a_pellet_cannot_slip_between_the_points_of_a_cage_or_balloon) {
     for (int trial = 0; trial < 12; trial++) {
         rig r = prop_start(kinds[trial % 3], WEIGHTLESS, (lmb_body_desc){.material.mass = 5});
         lmb_vec3 aim = random_vec3(&seed, -0.05f, 0.05f);
-        /* Each bone is wrapped by itself, and the second has only the far end of the box. */
+        /* Each bone is wrapped by itself, so there is a gap where two meet. */
         if (kinds[trial % 3] == PROP_RIG) aim.x -= 0.12f;
         lmb_collider_id id = add_collider(&r, ball(0.01f, 0.01f, lmb_v3(aim.x, 0.5f, aim.z), lmb_v3(0, -5, 0)));
         rig_run(&r, 0.25);

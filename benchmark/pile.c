@@ -5,7 +5,7 @@
 
 enum { LAYERS = 3, CELLS = 4, PARTICLES = 125, TETRAHEDRA = 5 * CELLS * CELLS * CELLS, MOST_CUBES = 270, SAMPLES = 6 };
 #define WIDTH 0.5f
-#define PITCH 0.8f
+#define PITCH (2.5f / 3) /* Every size of pile has the same floor for each cube. */
 
 typedef struct pile {
     lmb_world *world;
@@ -22,10 +22,10 @@ static void destroy(void *state) {
 
 static bool add_box(lmb_world *world, pile_scene scene, lmb_error *error) {
     const lmb_collider_desc planes[] = {{.normal.y = 1},
-                                        {.position.x = -0.05f, .normal.x = 1},
-                                        {.position.z = -0.05f, .normal.z = 1},
-                                        {.position.x = PITCH * (float)scene.columns + 0.05f, .normal.x = -1},
-                                        {.position.z = PITCH * (float)scene.rows + 0.05f, .normal.z = -1}};
+                                        {.normal.x = 1},
+                                        {.normal.z = 1},
+                                        {.position.x = PITCH * (float)scene.columns, .normal.x = -1},
+                                        {.position.z = PITCH * (float)scene.rows, .normal.z = -1}};
     for (size_t i = 0; i < sizeof planes / sizeof *planes; i++)
         if (!lmb_world_add_collider(world, &planes[i], NULL, error)) return false;
     return true;

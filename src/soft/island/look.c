@@ -21,7 +21,8 @@
 #define BLUNT_COSINE 0.5f
 #define WING_SINE 0.25f /* How far a ridge's face may rise over the plane of its contact. */
 
-enum { FEWEST_BURIED = 3 };
+/* Only some of a fine hull's points look for a way out from any depth, which is the dearest search. */
+enum { FEWEST_BURIED = 3, MOST_THAT_ALL_SOUND = 64, ONE_SOUNDS_IN = 4 };
 
 typedef struct pair {
     lmb_body *own, *other;
@@ -65,6 +66,11 @@ static bool find_way_in(const pair *two, lmb_search search, lmb_nearest *nearest
     return false;
 }
 
+static bool sounds(const lmb_body *body, uint32_t point) {
+    const lmb_hull *hull = body->shape->hull;
+    return !hull || hull->point_count <= MOST_THAT_ALL_SOUND || point % ONE_SOUNDS_IN == 0;
+}
+
 static void meet_point(pair *two, const lmb_embedding *point, uint32_t index, lmb_search search) {
     const lmb_member *theirs = two->other->member;
     const lmb_hull *hull = two->other->shape->hull;
@@ -77,7 +83,7 @@ static void meet_point(pair *two, const lmb_embedding *point, uint32_t index, lm
     if (itself)
         search.radius = lmb_max(search.radius, DEEPEST_CROSSING * two->grain);
     else if (squared == 0 && hull->form != LMB_HULL_BALLS)
-        search.radius = INFINITY;
+        search.radius = sounds(two->own, index) ? INFINITY : lmb_max(search.radius, DEEPEST_CROSSING * two->grain);
 
     lmb_nearest nearest;
     if (!lmb_hull_nearest(two->other, &search, &nearest)) return;
@@ -152,6 +158,7 @@ static void cross_ridges(const pair *two, uint32_t own_index, uint32_t other_ind
     if (!(squared > LEAST_CROSSING_SINE * LEAST_CROSSING_SINE * lmb_v3_dot(a, a) * lmb_v3_dot(b, b))) return;
     float s = lmb_v3_dot(lmb_v3_cross(b, way), across), t = lmb_v3_dot(lmb_v3_cross(a, way), across);
     if (s < 0 || s > squared || t < 0 || t > squared) return;
+    if (two->own->member->slot > two->other->member->slot && is_sharp(two->other, other)) return; /* It has its turn. */
     lmb_vec3 normal = lmb_v3_scale(across, (outwardness(two->other, other, across) < 0 ? -1 : 1) / sqrtf(squared));
     float distance = lmb_v3_dot(way, normal);
     if (distance < -DEEPEST_CROSSING * two->grain || outwardness(two->own, own, normal) > 0 ||
@@ -178,11 +185,13 @@ static void meet_ridge(const pair *two, uint32_t index, float reach) {
     const uint32_t *ends = two->own->shape->hull->ridges[index].ends;
     lmb_vec3 from = two->own->member->places[ends[0]], to = two->own->member->places[ends[1]];
     lmb_bounds box = lmb_box_placed((lmb_bounds){lmb_v3_min(from, to), lmb_v3_max(from, to)}, two->offset, reach);
-    bool goes_first = two->own->member->slot < two->other->member->slot; /* Two sharp ones are tried only once. */
+    const lmb_vec3 *theirs = two->other->member->places;
     for (uint32_t n = 0; (n = next_leaf(two->other, n, &box)) < other->node_count; n++) {
         const lmb_box_node *leaf = &other->nodes[n];
-        for (uint32_t i = other->first_ridge[leaf->first]; i < other->first_ridge[leaf->first + leaf->count]; i++)
-            if (goes_first || !is_sharp(two->other, &other->ridges[i])) cross_ridges(two, index, i);
+        for (uint32_t i = other->first_ridge[leaf->first]; i < other->first_ridge[leaf->first + leaf->count]; i++) {
+            lmb_vec3 a = theirs[other->ridges[i].ends[0]], b = theirs[other->ridges[i].ends[1]];
+            if (lmb_boxes_overlap(&box, &(lmb_bounds){lmb_v3_min(a, b), lmb_v3_max(a, b)})) cross_ridges(two, index, i);
+        }
     }
 }
 

@@ -18,7 +18,7 @@ static skin skin_of(const lmb_body *body) {
     const lmb_particles_desc *own = &body->shape->view.particles;
     const lmb_hull *hull = body->shape->hull;
     /* A jelly of springs has its core for this. */
-    if (body->shape->view.core_radius > 0) return (skin){NULL, NULL, 0};
+    if (body->shape->view.core_radius > 0) return (skin){NULL, own->triangles, 0};
     if (hull && hull->form == LMB_HULL_SOLID && hull->face_count && (body->shape->probe_count || !own->triangle_count))
         return (skin){hull->points, hull->faces[0], hull->face_count};
     return (skin){NULL, own->triangles, body->shape->probe_count ? 0 : own->triangle_count};

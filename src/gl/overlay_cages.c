@@ -104,10 +104,10 @@ static void stroke_body(lmb_gl_strokes *strokes, const shown_body *body, const c
     }
 }
 
-/* Parts of a rig, a poke body or flesh keep a space of their own. Any other's vertices share that of its particles. */
+/* A part of a poke body, or of one on bones, keeps a space of its own. Any other shares that of its particles. */
 static lmb_mat4 particles_to_world(const lmb_body_view *view, const lmb_vertices *part) {
     lmb_soft_kind kind = lmb_rest_shape_data(view->shape)->kind;
-    if (kind != LMB_SOFT_RIG && kind != LMB_SOFT_POKE && kind != LMB_SOFT_FLESH) return part->transform;
+    if (kind != LMB_SOFT_RIG && kind != LMB_SOFT_POKE && !view->joint_count) return part->transform;
     lmb_transform at_origin = lmb_transform_identity();
     at_origin.position = view->origin;
     return lmb_mat4_from_transform(&at_origin);

@@ -164,8 +164,9 @@ static uint32_t archive_actions(lmb_mixer *mixer, const lmb_model_desc *model, l
         if (saved.actions) saved.actions[index] = action;
     }
     archive->on_copy = false;
-    if (lmb_archive_checks(archive)) lmb_archive_require(archive, lists_are_whole(&saved), "a list of actions");
-    if (lmb_archive_loads(archive)) swap_in(mixer, &saved, block);
+    if (lmb_archive_checks(archive) && saved.actions)
+        lmb_archive_require(archive, lists_are_whole(&saved), "a list of actions");
+    if (lmb_archive_loads(archive) && saved.actions) swap_in(mixer, &saved, block);
     return saved.capacity;
 }
 

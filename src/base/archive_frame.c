@@ -119,8 +119,8 @@ static void *next_block(lmb_archive *archive, size_t count, size_t size, bool is
         }
         if (lmb_archive_done(archive, made && made->memory)) *archive->next_block = made;
     }
-    if (lmb_archive_saves(archive) || archive->failed) return NULL;
-    struct lmb_archive_block *block = *archive->next_block;
+    struct lmb_archive_block *block = lmb_archive_saves(archive) || archive->failed ? NULL : *archive->next_block;
+    if (!block) return NULL;
     archive->next_block = &block->next;
     return block->memory;
 }

@@ -110,7 +110,7 @@ static void archive_water(lmb_stage *stage, lmb_actor *actor, lmb_archive *archi
         return;
     }
     lmb_water saved = {0}, **room = lmb_archive_scratch(archive, 1, sizeof(lmb_water *));
-    if (lmb_archive_saves(archive)) saved.waves = actor->water->waves;
+    if (lmb_archive_saves(archive) && actor->water) saved.waves = actor->water->waves;
     archive->on_copy = true;
     archive_waves(&saved.waves, archive);
     archive->on_copy = false;

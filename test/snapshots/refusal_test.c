@@ -222,7 +222,7 @@ TEST(damage_behind_a_right_checksum_is_refused_or_harmless) {
         expect_unchanged();
         memcpy(bytes + at, earlier.bytes + at, sizeof word);
     }
-    expect_between(refused, trials / 10, trials - 1);
+    expect_between(refused, trials / 10.0, trials - 1);
     free(bytes);
 }
 

@@ -201,6 +201,25 @@ static void touch_body(random_scene *scene, lmb_actor_id actor, uint64_t *seed) 
     }
 }
 
+/* A cut frees what a heavier body has stored in a sheet by stretching it: strain² × modulus ÷ density ÷ 2 a kilogram.
+ */
+static void note_stretch(random_scene *scene, lmb_actor_id actor) {
+    lmb_body_view body = lmb_body_data(lmb_stage_world(scene->stage), lmb_actor_body(scene->stage, actor, 0));
+    if (!body.shape || lmb_rest_shape_data(body.shape)->kind != LMB_SOFT_CLOTH) return;
+    const lmb_particles_desc *rest = &lmb_rest_shape_data(body.shape)->particles;
+    float squares = 0;
+    for (const uint32_t *ends = rest->edges; ends < rest->edges + 2 * (size_t)rest->edge_count; ends += 2) {
+        lmb_vec4 a = body.positions[ends[0]], b = body.positions[ends[1]];
+        float length = lmb_v3_length(lmb_v3_sub(rest->positions[ends[0]], rest->positions[ends[1]]));
+        float strain = lmb_max(lmb_v3_length(lmb_v3(a.x - b.x, a.y - b.y, a.z - b.z)) / length - 1, 0);
+        squares += strain * strain / (float)rest->edge_count;
+    }
+    /* Substeps hold no modulus at which sound would cross more than about an edge in each. */
+    float sound = lmb_min(sqrtf(body.material.young_modulus / body.material.density),
+                          scene->size / 3 * (float)(body.substeps / scene->step_seconds));
+    scene->tug = lmb_max(scene->tug, sound * sqrtf(squares));
+}
+
 static void steer_actor(random_scene *scene, lmb_actor_id actor, uint64_t *seed) {
     static const char *const CLIPS[] = {"sway", "stride", "bow", "none"};
     lmb_stage *stage = scene->stage;
@@ -214,6 +233,7 @@ static void steer_actor(random_scene *scene, lmb_actor_id actor, uint64_t *seed)
             lmb_vec3 corner = lmb_v3(c == 1 || c == 2 ? 1.0f : -1.0f, c > 1 ? 1.0f : -1.0f, 0);
             blade.corners[c] = lmb_v3_add_scaled(place, lmb_quat_rotate(turn, corner), scene->size);
         }
+        note_stretch(scene, actor);
         lmb_actor_cut(stage, actor, &blade, NULL);
         break;
     case 2:

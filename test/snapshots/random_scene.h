@@ -12,7 +12,7 @@ typedef struct random_scene {
     lmb_vec3 center;
     float size;     /* Metres: of a typical actor. */
     float speed;    /* The most that any one launch, poke, root, hand or collider has, in m/s. */
-    float tug;      /* The most speed that the stretch of a fluid's springs has been worth, as it was picked up. */
+    float tug;      /* The most speed that a stretch was worth, as a fluid was picked up or a sheet was cut. */
     uint32_t kicks; /* Pokes, impulses, grabs and teleports so far. */
 } random_scene;
 

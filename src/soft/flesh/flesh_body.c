@@ -5,6 +5,7 @@
 
 #include <string.h>
 
+#define FURTHEST_IN_A_STEP 0.25f /* Of its size. */
 /* Clips keep much the same tempo whatever a model's size, so this does not scale with it. */
 #define DEFAULT_FREQUENCY 3.8f
 #define DEFAULT_DAMPING_RATIO 0.16f
@@ -123,12 +124,25 @@ static void substep(const lmb_world *world, lmb_body *body, uint32_t index, lmb_
     lmb_team_for(team, body->shape->group_count, PARTICLE_GRAIN, flesh->kernels->relax, &job);
 }
 
+/* Where bones hold flesh inside a collider, its reach and the contact throw it to and fro. That is no speed to keep:
+ * it could not go so far from its bones in a step. */
+static void calm_chatter(lmb_body *body) {
+    const lmb_flesh_body *flesh = body->own;
+    float most = FURTHEST_IN_A_STEP * body->shape->size / body->step_seconds;
+    for (uint32_t i = 0; i < body->shape->view.particles.particle_count; i++) {
+        lmb_vec3 pace = lmb_xyz(flesh->paces[i]), own = lmb_v3_sub(lmb_xyz(body->velocities[i]), pace);
+        if (lmb_v3_dot(own, own) > most * most)
+            body->velocities[i] = lmb_with_w(lmb_v3_add_scaled(pace, own, most / lmb_v3_length(own)), 0);
+    }
+}
+
 static void finish(const lmb_world *world, lmb_body *body) {
     (void)world;
     lmb_flesh_body *flesh = body->own;
     lmb_mat4 place = place_of(body);
     memcpy(flesh->last_offsets, flesh->offsets, padded_count(body) * sizeof *flesh->offsets);
     flesh->kernels->finish(body, &place);
+    if (body->near_count) calm_chatter(body);
 }
 
 /* Its cells fold wherever the skeleton bends, and it cannot stay tangled. */

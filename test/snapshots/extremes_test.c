@@ -122,7 +122,16 @@ TEST(random_scenes_with_extreme_settings_stay_finite_and_bounded) {
     assert_int_equal(faults, 0);
 }
 
+/* A fluid far stiffer than its substeps, a pinned balloon added inside a massive box, and flesh held in a collider. */
+TEST(the_hardest_scenes_stay_bounded) {
+    static const uint64_t SEEDS[] = {147, 163, 176};
+    props all = props_make();
+    for (size_t i = 0; i < sizeof SEEDS / sizeof *SEEDS; i++) expect_between(run_scene(&all, SEEDS[i]), 0, 1);
+    props_free(&all);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(random_scenes_with_extreme_settings_stay_finite_and_bounded)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(random_scenes_with_extreme_settings_stay_finite_and_bounded),
+                                       cmocka_unit_test(the_hardest_scenes_stay_bounded)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,5 @@
 set(sources)
-foreach(folder base mesh deform soft surface scene anim stage)
+foreach(folder base mesh deform soft surface scene anim stage bake)
   file(GLOB_RECURSE found CONFIGURE_DEPENDS ${folder}/*.c)
   list(APPEND sources ${found})
 endforeach()

@@ -9,6 +9,7 @@
 #define LIMBER_LIMBER_H
 
 #include <limber/anim.h>
+#include <limber/bake.h>
 #include <limber/base.h>
 #include <limber/character.h>
 #include <limber/colliders.h>

@@ -38,6 +38,7 @@ typedef struct lmb_draft {
     uint32_t node_count, mesh_count, skin_count, track_count, held_count, take_count;
     uint32_t frame_count;                                 /* Of all takes. */
     uint32_t added_bones, added_targets, flipbook_frames; /* Whoever adds them counts them. */
+    float flipbook_error; /* The most that a page's targets leave a vertex from its frame. */
 } lmb_draft;
 
 /* These append a shallow copy, so what it points at must be in the arena. `index` may be NULL. */

@@ -1,84 +1,152 @@
 /* glTF cannot hide a node, so each page is scaled to nothing while another shows. One page's key to hide and the next
  * one's to show have the same time to the bit, so no moment has two pages or none. */
+#include "bake/keys/keys.h"
+#include "bake/shapes/pages.h"
 #include "bake/shapes/shapes.h"
+#include "bake/shapes/targets.h"
 
 #include <string.h>
 
-static bool same_array(lmb_array a, lmb_array b, uint32_t count) {
-    if (a.type != b.type || a.components != b.components || !a.data != !b.data) return false;
-    size_t size = (size_t)a.components * lmb_scalar_size(a.type);
-    for (size_t i = 0; a.data && i < count; i++)
-        if (memcmp((const char *)a.data + i * a.stride, (const char *)b.data + i * b.stride, size) != 0) return false;
+/* One page on its way into the draft. */
+typedef struct leaf {
+    lmb_draft *draft;
+    lmb_arena scratch;
+    const lmb_pages *pages;
+    const lmb_page *page;
+    uint32_t node;
+    lmb_targets targets;
+} leaf;
+
+/* The frames of one take that show the page, counted from the take's first. */
+typedef struct showing {
+    uint32_t take, count;
+    uint32_t *frames;
+} showing;
+
+typedef struct key_list {
+    float *times, *values;
+    uint32_t count;
+} key_list;
+
+static bool start_keys(const leaf *l, size_t room, size_t width, key_list *keys, lmb_error *error) {
+    *keys = (key_list){.times = lmb_arena_allocate(&l->draft->arena, room, (1 + width) * sizeof(float), error)};
+    if (keys->times) keys->values = keys->times + room;
+    return keys->times != NULL;
+}
+
+static void put_scale(key_list *keys, float time, float scale) {
+    if (keys->count && !(time > keys->times[keys->count - 1])) keys->count--;
+    for (size_t axis = 0; axis < 3; axis++) keys->values[3 * (size_t)keys->count + axis] = scale;
+    keys->times[keys->count++] = time;
+}
+
+/* Between frames, so that a player whose clock rounds differently still shows the nearest; and off the middle, which
+ * one at twice the rate would land on. */
+static float turning_time(const lmb_take *take, uint32_t frame) {
+    return frame ? take->times[frame - 1] + 0.55f * (take->times[frame] - take->times[frame - 1]) : 0;
+}
+
+static bool add_scales(const leaf *l, const showing *shown, lmb_error *error) {
+    const lmb_take *take = &l->draft->takes[shown->take];
+    const uint32_t *frames = shown->frames;
+    key_list keys;
+    if (!start_keys(l, 2 * (size_t)shown->count + 2, 3, &keys, error)) return false;
+    put_scale(&keys, 0, 0);
+    for (uint32_t i = 0; i < shown->count; i++) {
+        uint32_t next = frames[i] + 1;
+        if (!i || frames[i - 1] + 1 != frames[i]) put_scale(&keys, turning_time(take, frames[i]), 1);
+        if (next == take->frame_count) break;
+        if (i + 1 == shown->count || frames[i + 1] != next) put_scale(&keys, turning_time(take, next), 0);
+    }
+    put_scale(&keys, take->times[take->frame_count - 1], keys.values[3 * (size_t)keys.count - 1]);
+    lmb_track track = {l->node, LMB_CHANNEL_SCALE, LMB_STEP, keys.count, keys.times, keys.values, 0, 0};
+    return lmb_draft_add_track(l->draft, shown->take, &track, error);
+}
+
+static bool add_weights(const leaf *l, const showing *shown, lmb_error *error) {
+    const lmb_take *take = &l->draft->takes[shown->take];
+    lmb_track track = l->targets.track;
+    size_t width = track.weight_count;
+    if (!width || !shown->count) return true;
+    key_list keys;
+    if (!start_keys(l, shown->count, width, &keys, error)) return false;
+    for (size_t i = 0; i < shown->count; i++) {
+        uint32_t pose = l->pages->pose_of[take->first_frame + shown->frames[i]];
+        keys.times[i] = take->times[shown->frames[i]];
+        memcpy(keys.values + i * width, track.values + pose * width, width * sizeof *keys.values);
+    }
+    track.key_count = shown->count;
+    track.times = keys.times;
+    track.values = keys.values;
+    return lmb_keys_reduce(&l->draft->arena, &track, l->targets.slack, NULL, error) &&
+           lmb_draft_add_track(l->draft, shown->take, &track, error);
+}
+
+static bool add_tracks(leaf *l, lmb_error *error) {
+    showing shown = {.frames = lmb_arena_allocate(&l->scratch, l->page->frame_count, sizeof(uint32_t), error)};
+    if (!shown.frames) return false;
+    for (uint32_t frame = l->page->first_frame; shown.take < l->draft->take_count; shown.take++) {
+        const lmb_take *take = &l->draft->takes[shown.take];
+        for (shown.count = 0; frame < take->first_frame + take->frame_count; frame = l->pages->next_frame[frame])
+            shown.frames[shown.count++] = frame - take->first_frame;
+        bool hidden_anyway = !shown.count && l->page->first_frame;
+        if (!hidden_anyway && !(add_scales(l, &shown, error) && add_weights(l, &shown, error))) return false;
+    }
     return true;
 }
 
-static bool same_mesh(const lmb_mesh *a, const lmb_mesh *b) {
-    if (a == b) return true;
-    if (lmb_mesh_vertex_count(a) != lmb_mesh_vertex_count(b) || lmb_mesh_index_count(a) != lmb_mesh_index_count(b) ||
-        lmb_mesh_topology(a) != lmb_mesh_topology(b))
-        return false;
-    for (lmb_attribute i = 0; i < LMB_ATTRIBUTE_COUNT; i++)
-        if (!same_array(lmb_mesh_array(a, i), lmb_mesh_array(b, i), lmb_mesh_vertex_count(a))) return false;
-    return same_array(lmb_mesh_indices(a), lmb_mesh_indices(b), lmb_mesh_index_count(a));
-}
-
-/* For each frame, the first that is the same. */
-static void find_pages(const lmb_reel *reel, uint32_t count, uint32_t *pages) {
-    for (uint32_t f = 0; f < count; f++) {
-        pages[f] = reel->frames[f] ? f : LMB_NONE;
-        for (uint32_t e = 0; pages[f] == f && e < f; e++)
-            if (pages[e] == e && same_mesh(reel->frames[e], reel->frames[f])) pages[f] = e;
+static const lmb_vec3 *read_poses(leaf *l, lmb_attribute attribute, lmb_error *error) {
+    uint32_t count = lmb_mesh_vertex_count(l->page->poses[0]);
+    lmb_vec3 *values = lmb_arena_allocate(&l->scratch, count, l->page->pose_count * sizeof *values, error);
+    for (size_t p = 0; values && p < l->page->pose_count; p++) {
+        lmb_array array = lmb_mesh_array(l->page->poses[p], attribute);
+        if (array.data) lmb_array_read(&array, 0, count, 3, (float *)(values + p * count));
     }
+    return values;
 }
 
-static bool add_showing(lmb_draft *draft, uint32_t take_index, const uint32_t *pages, uint32_t page, uint32_t node,
-                        lmb_error *error) {
-    const lmb_take *take = &draft->takes[take_index];
-    const uint32_t *shown = pages + take->first_frame;
-    uint32_t count = 1;
-    for (uint32_t f = 1; f < take->frame_count; f++) count += (shown[f] == page) != (shown[f - 1] == page);
-    if (count == 1 && shown[0] != page && page != pages[0]) return true;
-    float *times = lmb_arena_allocate(&draft->arena, count + 1, 4 * sizeof *times, error);
-    if (!times) return false;
-    float *values = times + count + 1;
-    size_t key = 0;
-    for (uint32_t f = 0; f < take->frame_count; f++) {
-        if (f && (shown[f] == page) == (shown[f - 1] == page)) continue;
-        times[key] = f ? take->times[f - 1] + 0.55f * (take->times[f] - take->times[f - 1]) : 0;
-        values[3 * key] = values[3 * key + 1] = values[3 * key + 2] = shown[f] == page;
-        key++;
-    }
-    times[key] = take->times[take->frame_count - 1];
-    memcpy(values + 3 * key, values + 3 * key - 3, 3 * sizeof *values);
-    lmb_track track = {node, LMB_CHANNEL_SCALE, LMB_STEP, count + (times[key] > times[key - 1]), times, values, 0, 0};
-    return lmb_draft_add_track(draft, take_index, &track, error);
+static bool add_poses(leaf *l, float tolerance, lmb_error *error) {
+    if (l->page->pose_count == 1) return true;
+    lmb_piece piece = {.node = l->node, .vertex_count = lmb_mesh_vertex_count(l->page->poses[0])};
+    lmb_motion motion = {
+        .vertex_count = piece.vertex_count, .frame_count = l->page->pose_count, .tolerance = tolerance};
+    motion.rest = motion.positions = read_poses(l, LMB_POSITION, error);
+    motion.normals = motion.rest ? read_poses(l, LMB_NORMAL, error) : NULL;
+    if (!motion.normals || !lmb_targets_add(l->draft, &l->scratch, &motion, &piece, &l->targets, error)) return false;
+    l->draft->flipbook_error = lmb_max(l->draft->flipbook_error, l->targets.worst_error);
+    return true;
 }
 
-static bool add_page(lmb_draft *draft, const lmb_reel *reel, const uint32_t *pages, uint32_t page, lmb_error *error) {
-    lmb_model_primitive primitive = {reel->frames[page], reel->material};
-    lmb_model_mesh mesh = {lmb_draft_name(draft, reel->name, "frame", page, error), NULL, 1};
+static bool add_node(leaf *l, const lmb_reel *reel, lmb_error *error) {
+    lmb_model_primitive primitive = {l->page->poses[0], reel->material};
+    lmb_model_mesh mesh = {lmb_draft_name(l->draft, reel->name, "frame", l->page->first_frame, error), NULL, 1};
     if (!mesh.name) return false;
-    mesh.primitives = lmb_arena_copy(&draft->arena, &primitive, 1, sizeof primitive, error);
+    mesh.primitives = lmb_arena_copy(&l->draft->arena, &primitive, 1, sizeof primitive, error);
     lmb_model_node node = lmb_model_node_default();
     node.name = mesh.name;
-    if (page) node.transform.scale = lmb_v3(0, 0, 0);
-    uint32_t index = 0;
-    if (!mesh.primitives || !lmb_draft_add_mesh(draft, &mesh, &node.mesh, error) ||
-        !lmb_draft_add_node(draft, &node, &index, error))
-        return false;
-    draft->flipbook_frames++;
-    for (uint32_t t = 0; t < draft->take_count; t++)
-        if (!add_showing(draft, t, pages, page, index, error)) return false;
-    return true;
+    if (l->page->first_frame) node.transform.scale = lmb_v3(0, 0, 0);
+    return mesh.primitives && lmb_draft_add_mesh(l->draft, &mesh, &node.mesh, error) &&
+           lmb_draft_add_node(l->draft, &node, &l->node, error);
+}
+
+static bool add_pages(lmb_draft *draft, const lmb_reel *reel, const lmb_pages *pages, lmb_error *error) {
+    if (!pages->count) return true;
+    float tolerance = draft->desc->tolerance * lmb_bounds_size(lmb_mesh_bounds(pages->pages[0].poses[0]));
+    bool ok = true;
+    for (uint32_t p = 0; ok && p < pages->count; p++) {
+        leaf l = {.draft = draft, .scratch = {.context = draft->context}, .pages = pages, .page = &pages->pages[p]};
+        ok = add_node(&l, reel, error) && add_poses(&l, tolerance, error) && add_tracks(&l, error);
+        lmb_arena_clear(&l.scratch);
+    }
+    draft->flipbook_frames += pages->count;
+    return ok;
 }
 
 bool lmb_bake_flipbook(lmb_draft *draft, const lmb_reel *reel, lmb_error *error) {
-    uint32_t *pages = lmb_allocate(draft->context, draft->frame_count, sizeof *pages, error);
-    if (!pages) return false;
-    find_pages(reel, draft->frame_count, pages);
-    bool ok = true;
-    for (uint32_t f = 0; ok && f < draft->frame_count; f++)
-        if (pages[f] == f) ok = add_page(draft, reel, pages, f, error);
-    lmb_free(draft->context, pages);
+    lmb_arena scratch = {.context = draft->context};
+    lmb_pages pages;
+    bool ok =
+        lmb_pages_find(&scratch, reel, draft->frame_count, &pages, error) && add_pages(draft, reel, &pages, error);
+    lmb_arena_clear(&scratch);
     return ok;
 }

@@ -5,7 +5,7 @@
 
 #include "bake/draft.h"
 
-/* Common players take 256, which leaves as many again for a mesh's own. */
+/* Common players take 256 targets, which leaves room for a mesh's own. */
 enum { LMB_MOST_SHAPES = 128 };
 
 /* A vector for each vertex and frame, as three rows a vertex, padded with zeros. */

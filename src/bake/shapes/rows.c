@@ -9,7 +9,7 @@ float lmb_row_dot(const float *a, const float *b, size_t length) {
     return sum;
 }
 
-void lmb_row_add(float *restrict row, const float *restrict other, float scale, size_t length) {
+void lmb_row_add(float *__restrict row, const float *__restrict other, float scale, size_t length) {
     for (size_t i = 0; i < length; i += LMB_ROW_LANES)
         for (size_t lane = 0; lane < LMB_ROW_LANES; lane++) row[i + lane] += other[i + lane] * scale;
 }

@@ -13,7 +13,7 @@ static inline size_t lmb_row_length(size_t count) {
 
 float lmb_row_dot(const float *a, const float *b, size_t length);
 /* row += other × scale */
-void lmb_row_add(float *restrict row, const float *restrict other, float scale, size_t length);
+void lmb_row_add(float *__restrict row, const float *__restrict other, float scale, size_t length);
 /* The greatest magnitude. */
 float lmb_row_peak(const float *row, size_t length);
 /* The same of the vectors in three rows that lie end to end. */

@@ -12,6 +12,7 @@ typedef struct unskinning {
 } unskinning;
 
 static lmb_mat4 skinning(const lmb_motion *motion, size_t vertex, size_t frame) {
+    if (!motion->influence_count) return lmb_mat4_identity();
     lmb_mat4 sum = {{0}};
     for (size_t i = vertex * motion->influence_count; i < (vertex + 1) * motion->influence_count; i++) {
         float weight = motion->weights[i];

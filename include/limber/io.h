@@ -76,6 +76,18 @@ LMB_API lmb_stage *lmb_scene_file_stage(const lmb_scene_file *file, lmb_error *e
 /* Whatever is written replaces the file at its path only once it is complete; until then it is a hidden file in the
  * same folder. A device or a pipe is written in place. */
 
+typedef struct lmb_save_desc {
+    const lmb_context *context; /**< For memory and warnings. NULL means the model's. */
+    /** Stores linear and step rotation keys in 16 bits: half the size, and up to 0.004 degrees off. */
+    bool short_rotations;
+} lmb_save_desc;
+
+/** Writes glTF 2.0, as docs/gltf-output.md describes: binary for `.glb` or `.vrm`, and text with its data embedded for
+ *  `.gltf`. What the model's `source_json` holds is merged in by index, and whatever is left out is a warning. `*size`
+ *  gets the file's bytes. It and `desc` may be NULL. */
+LMB_API bool lmb_model_save(const lmb_model *model, const char *path, const lmb_save_desc *desc, uint64_t *size,
+                            lmb_error *error);
+
 /** Writes a scene file that loads as the same descs. Models are named relative to it. */
 LMB_API bool lmb_scene_file_save(const lmb_scene_file *file, const char *path, lmb_error *error);
 

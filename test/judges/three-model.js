@@ -52,8 +52,9 @@ function facesOf(object) {
 }
 
 // The vertices that an object's faces use, and the faces as indices into those.
-function indexPrimitive(object) {
+function indexPrimitive(object, everyVertex) {
   const faces = facesOf(object);
+  if (everyVertex) return { object, used: [...Array(object.geometry.attributes.position.count).keys()], faces };
   const used = [...new Set(faces.flat())].sort((a, b) => a - b);
   const numbers = new Map(used.map((vertex, number) => [vertex, number]));
   return { object, used, faces: faces.map((face) => face.map((vertex) => numbers.get(vertex))) };
@@ -63,7 +64,7 @@ function posePrimitive({ object, used, faces }) {
   const vertices = used.map((vertex) => {
     const point = new Vector3();
     if (object.isMesh) object.getVertexPosition(vertex, point);
-    else point.fromBufferAttribute(object.geometry.attributes.position, vertex);
+    else Mesh.prototype.getVertexPosition.call(object, vertex, point);
     return point.applyMatrix4(object.matrixWorld);
   });
   const mirrored = object.isMesh && !object.isSkinnedMesh && object.matrixWorld.determinant() < 0;
@@ -82,8 +83,9 @@ function parseMd2(bytes) {
 }
 
 // Gives `clips`, and `pose(clip, time)`: for each shown mesh node in the file's order, the world positions of the
-// vertices that its faces use, and those faces. A null clip is the rest pose.
-export async function loadModel(path) {
+// vertices that its faces use, and those faces. A null clip is the rest pose. With `everyVertex` the unused vertices
+// are given too, and with `once` a clip holds its last pose where it would loop.
+export async function loadModel(path, { everyVertex = false, once = false } = {}) {
   const bytes = new Uint8Array(await readFile(path)).buffer;
   const { scene, nodes, clips } = path.endsWith('.md2') ? parseMd2(bytes) : await parseGltf(bytes, path);
   const isNode = new Set(nodes);
@@ -92,7 +94,7 @@ export async function loadModel(path) {
     draws(node) ? [node] : node.children.filter((child) => !isNode.has(child)).flatMap(primitivesOf);
   const shown = nodes
     .filter((node) => isInside(node, scene))
-    .map((node) => primitivesOf(node).map(indexPrimitive))
+    .map((node) => primitivesOf(node).map((object) => indexPrimitive(object, everyVertex)))
     .filter((primitives) => primitives.length > 0);
   const mixer = new AnimationMixer(scene);
 
@@ -101,7 +103,7 @@ export async function loadModel(path) {
     if (clip !== null) {
       // Looping a clip of no length gives NaN in three.js. Played once, it holds its pose as the specification says.
       const action = mixer.clipAction(clip);
-      if (clip.duration === 0) action.setLoop(LoopOnce, 1).clampWhenFinished = true;
+      if (once || clip.duration === 0) action.setLoop(LoopOnce, 1).clampWhenFinished = true;
       action.play();
       mixer.setTime(time);
     }

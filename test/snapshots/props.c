@@ -143,6 +143,27 @@ uint64_t hash_snapshot(const lmb_stage *stage) {
     return hash;
 }
 
+static uint64_t fold(uint64_t sum, uint64_t word) {
+    sum = (sum ^ word) * UINT64_C(0x9E3779B97F4A7C15);
+    return sum ^ sum >> 32;
+}
+
+void mend_checksum(uint8_t *bytes, size_t size) {
+    uint64_t chains[4] = {1, 2, 3, 4}, sum = fold(0, (size - HEADER_SIZE) / 4 + 1), word = 0;
+    size_t at = HEADER_SIZE;
+    for (; at < size - size % sizeof chains; at += sizeof word) {
+        memcpy(&word, bytes + at, sizeof word);
+        chains[at / sizeof word % 4] = fold(chains[at / sizeof word % 4], word);
+    }
+    for (int i = 0; i < 4; i++) sum = fold(sum, chains[i]);
+    for (word = 0; at < size; at += 4) {
+        memcpy(&word, bytes + at, 4);
+        sum = fold(sum, word);
+    }
+    memcpy(bytes + CHECKSUM_AT, &sum, sizeof sum);
+    memcpy(bytes + SIZE_AT, &(uint64_t){size}, sizeof(uint64_t));
+}
+
 static uint64_t hash_part(uint64_t hash, const lmb_vertices *part) {
     if (part->positions) hash = hash_bytes(hash, part->positions, part->count * sizeof *part->positions);
     if (part->normals) hash = hash_bytes(hash, part->normals, part->count * sizeof *part->normals);

@@ -25,9 +25,13 @@ typedef struct snapshot {
     size_t size;
 } snapshot;
 
+enum { VERSION_AT = 8, SIZE_AT = 16, CHECKSUM_AT = 24, HEADER_SIZE = 32 };
+
 snapshot save(const lmb_stage *stage);
 void restore(lmb_stage *stage, snapshot saved);
 uint64_t hash_snapshot(const lmb_stage *stage);
+/* Makes the header agree with the rest. `size` is a multiple of 4, and at least the header's. */
+void mend_checksum(uint8_t *bytes, size_t size);
 /* Of what a host sees: ids, vertices, transforms and bodies. It does not go through a snapshot. */
 uint64_t hash_shown(const lmb_stage *stage);
 lmb_actor_id add_actor(lmb_stage *stage, lmb_actor_desc desc);

@@ -6,8 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { VERSION_AT = 8, SIZE_AT = 16, CHECKSUM_AT = 24, HEADER_SIZE = 32 };
-
 static props all;
 static watch watched;
 static lmb_stage *stage; /* At step 135. */
@@ -157,27 +155,6 @@ TEST(a_restore_that_runs_out_of_memory_changes_nothing) {
     }
     assert_int_equal(hash_snapshot(stage), hash_bytes(0, earlier.bytes, earlier.size));
     restore(stage, now);
-}
-
-static uint64_t fold(uint64_t sum, uint64_t word) {
-    sum = (sum ^ word) * UINT64_C(0x9E3779B97F4A7C15);
-    return sum ^ sum >> 32;
-}
-
-static void mend_checksum(uint8_t *bytes, size_t size) {
-    uint64_t chains[4] = {1, 2, 3, 4}, sum = fold(0, (size - HEADER_SIZE) / 4 + 1), word = 0;
-    size_t at = HEADER_SIZE;
-    for (; at < size - size % sizeof chains; at += sizeof word) {
-        memcpy(&word, bytes + at, sizeof word);
-        chains[at / sizeof word % 4] = fold(chains[at / sizeof word % 4], word);
-    }
-    for (int i = 0; i < 4; i++) sum = fold(sum, chains[i]);
-    for (word = 0; at < size; at += 4) {
-        memcpy(&word, bytes + at, 4);
-        sum = fold(sum, word);
-    }
-    memcpy(bytes + CHECKSUM_AT, &sum, sizeof sum);
-    memcpy(bytes + SIZE_AT, &(uint64_t){size}, sizeof(uint64_t));
 }
 
 /* Most of a snapshot is coordinates. Small whole numbers are the counts, indices and flags. */

@@ -1,13 +1,15 @@
 # A thin layer over CMakePresets.json; docs/building.md explains it. CMAKE_FLAGS goes to the configure step.
 CMAKE_FLAGS ?=
 BENCH_FLAGS ?=
+FUZZ_SECONDS ?= 60
+FUZZ_TARGETS ?=
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
 # Only Jolt's own folder is named, so that its prefix cannot supply any other library.
 JOLT = $(CURDIR)/build/peers/lib/cmake/Jolt
 configure = @cmake --preset $(1) --log-level=WARNING $(if $(shell ls "$(JOLT)" 2>/dev/null),"-DJolt_DIR=$(JOLT)") $(CMAKE_FLAGS)
 
-.PHONY: all demo test sanitize bench lint format clean peers judges
+.PHONY: all demo test sanitize fuzz bench lint format clean peers judges
 .NOTPARALLEL:
 
 all:
@@ -31,6 +33,10 @@ sanitize: judges
 	@scripts/install-packages.sh build view test sanitize
 	scripts/run-sanitized.sh asan $(JOBS)
 	scripts/run-sanitized.sh tsan $(JOBS) limber-thread-tests
+
+fuzz:
+	@scripts/install-packages.sh build test sanitize
+	scripts/fuzz.sh $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
 bench: peers
 	@scripts/install-packages.sh build

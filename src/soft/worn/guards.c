@@ -10,9 +10,10 @@
 #define SPEED_ALLOWANCE 1.5f
 /* A wearer is smoother than the ground, or a cape would ride up a little with every stride. */
 #define FRICTION_SHARE 0.3f
-/* A fitted guard is a little larger than what it holds, so cloth that was modelled inside it may stay that deep. It
- * loses this much of that depth for each metre that it moves across the guard. */
-#define DEPTH_FADE 1.0f
+/* A fitted guard is a little larger than what it holds, so cloth that was modelled inside it has a hollow there. Its
+ * sides rise at this slope, from a bottom that is rounded over this share of the size. */
+#define HOLLOW_SLOPE 1.0f
+#define HOLLOW_ROUNDING 0.005f
 
 enum { CONTACTS_PER_PROBE = 6, MOST_GUARDS = 1 << 16 };
 
@@ -110,19 +111,33 @@ static lmb_vec3 middle_of(const lmb_vec4 *values, const uint32_t ends[2]) {
     return lmb_v3_scale(lmb_v3_add(lmb_xyz(values[ends[0]]), lmb_xyz(values[ends[1]])), 0.5f);
 }
 
-/* How far from the guard a probe should be, when it is `at` there. */
-static float wanted_distance(const lmb_body *body, const lmb_guard_contact *contact, lmb_vec3 at) {
+static void find_hollow(const lmb_body *body, lmb_guard_contact *contact) {
     const lmb_worn *worn = body->own;
-    float margin = body->material.collision_margin;
-    if (!worn->guards_fitted) return margin;
     const lmb_vec3 *rest = body->shape->view.particles.positions;
     const lmb_posed_guard *guard = &worn->guard_states[contact->guard].rest;
-    lmb_vec3 home = into_guard(guard, lmb_worn_between(rest[contact->ends[0]], rest[contact->ends[1]], 0.5f)), way_out;
+    if (!worn->guards_fitted) return;
+    contact->home = into_guard(guard, lmb_worn_between(rest[contact->ends[0]], rest[contact->ends[1]], 0.5f));
     float clearance = lmb_min(lmb_worn_particle_of(body, contact->ends[0])->clearance,
                               lmb_worn_particle_of(body, contact->ends[1])->clearance);
-    float modelled = distance_to(guard, home, &way_out);
-    lmb_vec3 across = lmb_v3_cross(lmb_v3_sub(at, home), lmb_v3_unit(way_out));
-    return lmb_min(margin, modelled + lmb_max(margin - clearance, 0) + DEPTH_FADE * lmb_v3_length(across));
+    contact->hollow =
+        lmb_min(body->material.collision_margin, clearance) - distance_to(guard, contact->home, &contact->home_normal);
+    contact->home_normal = lmb_v3_unit(contact->home_normal);
+}
+
+/* How far a probe is above the surface that it keeps to, and the gradient of that, all in the guard's axes. The
+ * hollow's sides are part of the surface: cloth that was merely lifted as it left the middle would buzz. */
+static float gap_at(const lmb_body *body, const lmb_guard_contact *contact, const lmb_posed_guard *guard, lmb_vec3 at,
+                    lmb_vec3 *gradient) {
+    float gap = distance_to(guard, at, gradient) - body->material.collision_margin;
+    *gradient = lmb_v3_unit(*gradient);
+    if (!(contact->hollow > 0)) return gap;
+    lmb_vec3 across = lmb_v3_sub(at, contact->home);
+    across = lmb_v3_add_scaled(across, contact->home_normal, -lmb_v3_dot(across, contact->home_normal));
+    float bowl = HOLLOW_ROUNDING * body->shape->size, slant = sqrtf(lmb_v3_dot(across, across) + bowl * bowl);
+    float depth = contact->hollow - HOLLOW_SLOPE * (slant - bowl);
+    if (!(depth > 0)) return gap;
+    *gradient = lmb_v3_add_scaled(*gradient, across, -HOLLOW_SLOPE / slant);
+    return gap + depth;
 }
 
 /* Adds it to a probe's contacts, which stay in the guards' order, in place of the farthest if there is no room. */
@@ -150,9 +165,14 @@ static void find_contacts(lmb_body *body, const uint32_t ends[2]) {
         lmb_guard_contact contact = {.ends = {ends[0], ends[1]}, .guard = g};
         contact.distance = distance_to(&guard->from, at, &unused);
         if (!(contact.distance < room + SPEED_ALLOWANCE * lmb_v3_length(lmb_v3_sub(move, carried)))) continue;
-        float wanted = wanted_distance(body, &contact, at);
-        contact.least = lmb_min(contact.distance, wanted);
-        contact.least_rise = lmb_min(wanted - contact.least, worn->easing);
+        find_hollow(body, &contact);
+        contact.least = lmb_min(gap_at(body, &contact, &guard->from, at, &unused), 0);
+        contact.least_rise = lmb_min(-contact.least, worn->easing);
+        /* Cloth that is well beneath the surface would be wedged out faster by the hollow's sides. */
+        if (contact.least < -worn->easing) {
+            contact.hollow = 0;
+            contact.least = contact.distance - body->material.collision_margin;
+        }
         contact.carried = lmb_v3_scale(carried, 1 / (float)body->substeps);
         keep_contact(worn->contacts + worn->contact_count, &count, &contact);
     }
@@ -184,11 +204,12 @@ void lmb_guards_start(lmb_body *body) {
 
 static void solve_contact(lmb_body *body, const lmb_guard_contact *contact, const lmb_posed_guard *guard, float share) {
     const uint32_t *ends = contact->ends;
-    lmb_vec3 shift = middle_of(body->shifts, ends), way_out;
-    float depth = contact->least + share * contact->least_rise -
-                  distance_to(guard, into_guard(guard, lmb_v3_add(middle_of(body->positions, ends), shift)), &way_out);
+    lmb_vec3 shift = middle_of(body->shifts, ends), gradient;
+    lmb_vec3 at = into_guard(guard, lmb_v3_add(middle_of(body->positions, ends), shift));
+    float depth = contact->least + share * contact->least_rise - gap_at(body, contact, guard, at, &gradient);
     if (!(depth > 0)) return;
-    lmb_vec3 normal = lmb_v3_unit(out_of_guard(guard, way_out));
+    depth /= lmb_max(lmb_v3_length(gradient), 1);
+    lmb_vec3 normal = lmb_v3_unit(out_of_guard(guard, gradient));
     lmb_vec3 moved =
         lmb_v3_add_scaled(lmb_v3_sub(lmb_v3_sub(shift, middle_of(body->predicted, ends)), contact->carried),
                           middle_of(body->velocities, ends), body->substep_seconds);

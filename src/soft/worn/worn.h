@@ -55,9 +55,11 @@ typedef struct lmb_guard_state {
 /* A particle, or the middle of a long edge, near a guard for one step. */
 typedef struct lmb_guard_contact {
     uint32_t ends[2], guard;
-    float least, least_rise; /* The distance that it keeps at the start, and how much more at the end. */
+    float least, least_rise; /* The gap that it keeps at the start, and how much more at the end. */
     float distance;
-    lmb_vec3 carried; /* How far the guard's surface there moves in a substep. */
+    lmb_vec3 home, home_normal; /* Where it was modelled, in the guard's axes. */
+    float hollow;               /* How far it may sink there. */
+    lmb_vec3 carried;           /* How far the guard's surface there moves in a substep. */
 } lmb_guard_contact;
 
 /* The poses at the start and the end of the last step, and at the end of the next. */

@@ -12,6 +12,8 @@
 
 enum { CAPE_VERTICES = 56, MOST_VERTICES = 1200, MOST_TRIANGLES = 1100 };
 
+static const lmb_soft_desc CAPE = {.kind = LMB_SOFT_CLOTH, .parts = (const char *[]){"Knight_Cape"}, .part_count = 1};
+
 static lmb_error error;
 
 typedef struct outcome {
@@ -64,12 +66,11 @@ static void judge_frame(const lmb_stage *stage, lmb_actor_id id, const lmb_model
 }
 
 static outcome play(const char *clip, float travel, bool with_flesh, double seconds) {
-    static const char *const cape = "Knight_Cape";
     lmb_model *model = lmb_model_load(shared_model("gltf/Knight.glb"), NULL, &error);
     expect_ok(model, &error);
     lmb_stage *stage = lmb_stage_create(NULL, &error);
     lmb_actor_desc desc = {.model = model, .clip = clip, .scale = 1 / HEIGHT, .travel = {0, 0, travel}};
-    desc.soft = (lmb_soft_desc){.kind = LMB_SOFT_CLOTH, .parts = &cape, .part_count = 1};
+    desc.soft = CAPE;
     desc.more_soft = &(lmb_soft_desc){.kind = LMB_SOFT_FLESH};
     desc.more_soft_count = with_flesh;
     lmb_actor_id id;
@@ -100,11 +101,32 @@ TEST(the_cape_stays_out_of_him_when_he_stands_spins_dodges_or_dies) {
     }
 }
 
+/* Its top is modelled inside the guards of his shoulders, where it could buzz. */
+TEST(the_cape_falls_asleep_when_he_holds_a_pose) {
+    lmb_model *model = lmb_model_load(shared_model("gltf/Knight.glb"), NULL, &error);
+    expect_ok(model, &error);
+    static const char *const poses[] = {"T-Pose", "Unarmed_Pose"};
+    for (size_t i = 0; i < sizeof poses / sizeof *poses; i++) {
+        lmb_stage *stage = lmb_stage_create(NULL, &error);
+        lmb_actor_desc desc = {.model = model, .clip = poses[i], .soft = CAPE};
+        lmb_actor_id id;
+        expect_ok(stage && lmb_stage_add(stage, &desc, &id, &error), &error);
+        while (lmb_stage_time(stage) < 8) expect_ok(lmb_stage_update(stage, 0.1, &error), &error);
+        int asleep = 0;
+        for (int p = 0; p < lmb_actor_part_count(stage, id); p++)
+            asleep += lmb_body_data(lmb_stage_world(stage), lmb_actor_body(stage, id, p)).asleep;
+        expect_that(asleep == 1, "it still moves in %s", poses[i]);
+        lmb_stage_destroy(stage);
+    }
+    lmb_model_unref(model);
+}
+
 int main(void) {
     require_shared_models();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_running_knights_cape_trails_and_stays_out_of_him_with_or_without_flesh),
         cmocka_unit_test(the_cape_stays_out_of_him_when_he_stands_spins_dodges_or_dies),
+        cmocka_unit_test(the_cape_falls_asleep_when_he_holds_a_pose),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -59,8 +59,8 @@ typedef struct lmb_bake_result {
     const lmb_model *model;      /**< Take a reference to keep it past the result. */
     const lmb_baked_clip *clips; /**< One for each of the model's. */
     /** Distances in the model's units between its vertices, as it plays, and the live run's, at every step of every
-     *  simulated clip. The mean is over vertices that the simulation moves. A flip-book, which is exact at its own
-     *  frames, is not counted. */
+     *  simulated clip. The mean is over vertices that the simulation moves. A flip-book counts towards the worst,
+     *  at its own frames only. */
     float mean_error, worst_error;
     float size;               /**< The longest side of the largest actor's bounds at the start, in the same units. */
     uint32_t simulated_count; /**< Of clips. 0 means that there was nothing to simulate. */

@@ -12,7 +12,7 @@
 typedef struct lmb_take {
     uint32_t clip; /* In the result. */
     uint32_t first_frame, frame_count;
-    /* One for each of its frames, at least two: rising from 0 to the duration, evenly but for the last gap. */
+    /* One for each of its frames, at least two: rising from 0 to the duration, evenly if it is closed. */
     const float *times;
     bool closed; /* It is to loop. */
 } lmb_take;
@@ -57,9 +57,9 @@ bool lmb_draft_replace_mesh(lmb_draft *draft, uint32_t node, uint32_t primitive,
                             lmb_error *error);
 
 /* Adds a linear track to every take. `values`, which are copied, has one for each frame of the draft. The bake then
- * closes the loops and drops the keys that it can while staying within `slack`: a distance in the track's own units,
- * radians for a rotation, and for weights the most that any one may stray. Of `shape`, only the node, the channel and
- * the range of weights are read. Except for weights, it replaces the source's track on that channel. */
+ * closes the loops and drops the keys that it can: for weights, while their differences sum to at most `slack`, and
+ * for any other channel by how far vertices move. Of `shape`, only the node, the channel and the range of weights are
+ * read. Except for weights, it replaces the source's track on that channel. */
 bool lmb_draft_add_keys(lmb_draft *draft, const lmb_track *shape, const float *values, float slack, lmb_error *error);
 /* Adds a track to one take, to be kept as it is. Its times and values must be in the arena. */
 bool lmb_draft_add_track(lmb_draft *draft, uint32_t take, const lmb_track *track, lmb_error *error);
@@ -99,8 +99,9 @@ typedef struct lmb_motion {
     const lmb_vec3 *positions;     /* [frame][vertex], in the world. */
     /* [frame][vertex], in the world; zero for a mesh without them. NULL except for `LMB_BAKE_MORPHS`. */
     const lmb_vec3 *normals;
-    float size, tolerance; /* Distances in the world. */
-    uint32_t bone_budget;  /* The most bones that may be added for it; at least 1. */
+    const lmb_vec3 *morphed_normals; /* As `morphed`. NULL if that or `normals` is. */
+    float size, tolerance;           /* Distances in the world. */
+    uint32_t bone_budget;            /* The most bones that may be added for it; at least 1. */
 } lmb_motion;
 
 /* One part whose faces change. The draft no longer draws it. */

@@ -22,12 +22,14 @@ typedef struct describer {
 void lmb_node_set_label(lmb_graph *graph, lmb_node_id node, lmb_node_label label) {
     lmb_node *labelled = lmb_node_at(graph, node.index);
     labelled->kind = (uint8_t)label.kind;
-    labelled->pod_number = label.pod_number;
+    labelled->in_pod = label.pod_number != 0;
+    if (labelled->in_pod) labelled->number = label.pod_number;
     if (labelled->content) labelled->content->section_count = label.section_count;
 }
 
 lmb_node_label lmb_node_label_of(const lmb_node *node) {
-    return (lmb_node_label){node->kind, node->pod_number, node->content ? node->content->section_count : 0};
+    return (lmb_node_label){node->kind, node->in_pod ? node->number : 0,
+                            node->content ? node->content->section_count : 0};
 }
 
 static void put_bytes(describer *out, const char *bytes, size_t count) {

@@ -29,13 +29,13 @@ typedef struct lmb_node {
     lmb_vec3 world_axes[3];
     bool hidden : 1, visible : 1; /* `visible` takes in the nodes above. */
     bool fixed_scale : 1;         /* Clips leave its scale alone. */
-    bool gyroscope : 1;
+    bool gyroscope : 1, in_pod : 1;
     uint8_t kind; /* An `lmb_node_kind`. */
     uint8_t mark; /* Scratch for one call, which leaves it 0. */
     lmb_transform transform;
     /* Slot indices or `LMB_NONE`. The first child's `previous` is the last child. */
     uint32_t parent, first_child, next, previous;
-    uint32_t owner, number, pod_number;
+    uint32_t owner, number; /* A POD's nodes are numbered alike by their file and by their owner. */
     const char *name;
     lmb_node_content *content;
 } lmb_node;

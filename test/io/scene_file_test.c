@@ -133,7 +133,7 @@ TEST(a_mistake_is_named_by_its_place) {
         {SCENE("'objects': {}"), "objects is an object; expected an array"},
         {SCENE("'objects': [3]"), "objects[0] is 3; expected an object"},
         {SCENE("'objects': [{'name': 'a'}]"), "objects[0].model is missing"},
-        {COLLIDER("'shape': 'cone'"), "colliders[1].shape is \"cone\"; expected plane, sphere, capsule or box"},
+        {COLLIDER("'shape': 'cone'"), "colliders[1].shape is \"cone\"; expected plane, sphere, capsule, box or mesh"},
         {COLLIDER("'shape': 'sphere'"), "colliders[1].radius is missing"},
         {COLLIDER("'radius': 1"), "colliders[1] has the unknown key \"radius\""},
         {COLLIDER("'normal': [0, 0, 0]"), "colliders[1].normal has length 0"},

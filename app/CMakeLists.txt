@@ -5,7 +5,7 @@ endif()
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(tool_json REQUIRED IMPORTED_TARGET jansson)
 
-add_executable(limber-tool arguments.c console.c info.c input.c lone_model.c main.c measure.c options.c overrides.c
+add_executable(limber-tool arguments.c bake.c console.c info.c input.c lone_model.c main.c measure.c options.c overrides.c
   paths.c pose.c summary.c)
 limber_settings(limber-tool)
 set_target_properties(limber-tool PROPERTIES OUTPUT_NAME limber)

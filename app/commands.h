@@ -5,6 +5,7 @@
 #include "console.h"
 #include "options.h"
 
+exit_status run_bake(const options *given);
 exit_status run_info(const options *given);
 exit_status run_pose(const options *given);
 exit_status run_render(const options *given);

@@ -40,7 +40,10 @@ void show_progress(const char *activity, double fraction) {
     if (next_redraw == 0) next_redraw = now + QUIET_SECONDS;
     if (now < next_redraw) return;
     next_redraw = now + REDRAW_SECONDS;
-    if (isatty(STDERR_FILENO)) progress_width = fprintf(stderr, "\r%-10s %3.0f%%", activity, 100 * fraction);
+    if (!isatty(STDERR_FILENO)) return;
+    int width =
+        fprintf(stderr, "\r%3.0f%% %-*s", 100 * fraction, progress_width > 6 ? progress_width - 6 : 0, activity);
+    if (width > progress_width) progress_width = width;
 }
 
 void clear_progress(void) {

@@ -5,26 +5,29 @@
 static const float POKE_RADIUS = 0.3f, POKE_SPEED = 5; /* In the model's sizes, and sizes a second. */
 
 /* Leaves a stage in the model's own units, as posed at time 0. */
-static bool measure_unsimulated(input *in, lmb_bounds *bounds, lmb_error *error) {
+static bool measure_unsimulated(input *in, const char *clip, lmb_bounds *bounds, lmb_error *error) {
     lmb_actor_desc *object = in->scene.objects, wanted = *object;
     object->soft = (lmb_soft_desc){0};
     object->more_soft_count = 0;
+    object->clip = clip;
     bool made = restart_input(in, error);
     if (made) *bounds = measure_stage(in->stage);
     *object = wanted;
     return made;
 }
 
-static float metres_per_unit(const input *in, lmb_bounds bounds) {
+/* The rest pose decides, so that a model is as soft in one clip as in another, and one bake serves them all. */
+static float metres_per_unit(const input *in, lmb_bounds at_rest, lmb_bounds posed) {
     if (in->given->scale > 0) return in->given->scale;
-    float stated = lmb_model_data(in->model)->metres_per_unit, fitted = 1 / lmb_bounds_size(bounds);
+    float stated = lmb_model_data(in->model)->metres_per_unit, fitted = 1 / lmb_bounds_size(at_rest);
     if (stated > 0) return stated;
+    if (!isnormal(fitted)) fitted = 1 / lmb_bounds_size(posed);
     return isnormal(fitted) ? fitted : 1; /* The stage says why a model without a size cannot be soft. */
 }
 
 /* Each pushes straight into a spot that the default camera sees, a little off the middle. Where the camera sees no
  * surface, the poke has no ray, and so takes the nearest vertex. */
-static bool add_pokes(input *in, lmb_soft_desc *soft, lmb_bounds bounds, lmb_error *error) {
+static bool add_pokes(input *in, lmb_soft_desc *soft, lmb_bounds bounds, float scale, lmb_error *error) {
     static const struct {
         double time;
         lmb_vec3 aim; /* From the middle, in halves of the bounds. */
@@ -33,7 +36,7 @@ static bool add_pokes(input *in, lmb_soft_desc *soft, lmb_bounds bounds, lmb_err
     const lmb_vec3 to_camera = {0.615f, 0.292f, 0.733f};
     lmb_poke_desc *pokes = lmb_arena_allocate(&in->arena, COUNT, sizeof *pokes, error);
     if (!pokes) return false;
-    float metres = lmb_bounds_size(bounds) * metres_per_unit(in, bounds);
+    float metres = lmb_bounds_size(bounds) * scale;
     lmb_vec3 half = lmb_v3_scale(lmb_v3_sub(bounds.max, bounds.min), 0.5f);
     for (int i = 0; i < COUNT; i++) {
         lmb_vec3 aim = script[i].aim;
@@ -66,16 +69,18 @@ static void drop_rays_if_any_misses(input *in) {
 
 static bool place(input *in, lmb_error *error) {
     lmb_actor_desc *object = in->scene.objects;
-    lmb_bounds bounds;
-    if (!measure_unsimulated(in, &bounds, error)) return false;
+    lmb_bounds at_rest, bounds;
+    if (!measure_unsimulated(in, "none", &at_rest, error) || !measure_unsimulated(in, object->clip, &bounds, error))
+        return false;
+    float scale = metres_per_unit(in, at_rest, bounds);
     bool empty = lmb_bounds_is_empty(bounds), dropped;
     for (uint32_t i = 0; i <= object->more_soft_count && !empty; i++)
-        if (soft_of(object, i)->kind == LMB_SOFT_POKE && !add_pokes(in, soft_of(object, i), bounds, error))
+        if (soft_of(object, i)->kind == LMB_SOFT_POKE && !add_pokes(in, soft_of(object, i), bounds, scale, error))
             return false;
     /* A runner may start in the air, and its feet must not meet the floor that is there for its cape. */
     double lowest = empty ? 0 : bounds.min.y;
     double lowest_ever = empty ? 0 : measure_clips(in->stage, longest_clip(in->stage)).min.y;
-    object->scale = metres_per_unit(in, bounds);
+    object->scale = scale;
     in->units_per_metre = 1.0 / object->scale;
     drop_rays_if_any_misses(in);
     if (!restart_input(in, error)) return false;

@@ -32,14 +32,16 @@ static const command commands[] = {
     {.name = "render"},
 #endif
     {"view", "INPUT [-o OUT.json]", "Opens a window to orbit, play, poke, drag and tune in.", VIEW, run_view},
-    {.name = "bake"},
+    {"bake", "INPUT [--seconds S] [--fps N] [--loop] [--as bones|morphs] -o OUT.glb",
+     "Writes the motion as plain glTF; with nothing to simulate, converts the model.", BAKE, run_bake},
     {0},
 };
 
-static const char INPUT_HELP[] = "INPUT is a model (.gltf, .glb, .vrm, .md2, .obj, .pod) or a scene file (.json).";
+static const char INPUT_HELP[] =
+    "INPUT is a model (.gltf, .glb, .vrm, .md2, .obj, .pod, .fbx, .dae) or a scene file (.json).";
 
 static void print_overview(FILE *to) {
-    fprintf(to, "limber plays, simulates and draws deforming meshes.\n\nusage:\n");
+    fprintf(to, "limber plays, simulates, draws and bakes deforming meshes.\n\nusage:\n");
     for (const command *shown = commands; shown->name; shown++)
         if (shown->run) fprintf(to, "  limber %s %s\n      %s\n", shown->name, shown->synopsis, shown->summary);
     fprintf(to, "  limber COMMAND --help\n  limber --version\n\n%s\n\n", INPUT_HELP);

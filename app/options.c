@@ -57,6 +57,13 @@ static bool parse_float(const char *text, double least, double most, float *valu
     return true;
 }
 
+static bool parse_count(const char *text, uint32_t *value, lmb_error *error) {
+    double count;
+    if (!parse_whole_number(text, UINT32_MAX, &count, error)) return false;
+    *value = (uint32_t)count;
+    return true;
+}
+
 static bool set_amount(options *to, const char *text, lmb_error *error) {
     return parse_float(text, 0.001, 100, to->latest_amount ? to->latest_amount : &to->amount, error);
 }
@@ -199,11 +206,47 @@ static bool set_scale(options *to, const char *text, lmb_error *error) {
     return parse_float(text, 1e-12, 1e12, &to->scale, error);
 }
 
-static bool set_threads(options *to, const char *text, lmb_error *error) {
-    double count;
-    if (!parse_whole_number(text, UINT32_MAX, &count, error)) return false;
-    to->threads = (uint32_t)count;
+static bool add_baked_clip(options *to, const char *text, lmb_error *error) {
+    return add_name(&to->baked_clips, text, error);
+}
+
+static const char *form_name(int form) {
+    static const char *const names[] = {"bones", "morphs", NULL};
+    return names[form];
+}
+
+static bool set_form(options *to, const char *text, lmb_error *error) {
+    int form;
+    if (!parse_choice(text, form_name, 0, &form, error)) return false;
+    to->form = (lmb_bake_form)form;
     return true;
+}
+
+static bool set_bone_count(options *to, const char *text, lmb_error *error) {
+    return parse_count(text, &to->bone_count, error);
+}
+
+static bool set_tolerance(options *to, const char *text, lmb_error *error) {
+    char digits[64];
+    size_t length = strlen(text);
+    bool percent = length > 0 && length < sizeof digits && text[length - 1] == '%';
+    if (percent) snprintf(digits, length, "%s", text);
+    if (!parse_float(percent ? digits : text, percent ? 1e-5 : 1e-7, percent ? 100 : 1, &to->tolerance, NULL))
+        return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "expected a share of the model's size, as in 0.002 or 0.2%%");
+    if (percent) to->tolerance /= 100;
+    return true;
+}
+
+static bool set_pre_roll(options *to, const char *text, lmb_error *error) {
+    return parse_number(text, 0, LONGEST_TIME, &to->pre_roll, error);
+}
+
+static bool set_key_rate(options *to, const char *text, lmb_error *error) {
+    return parse_number(text, 1, 1000, &to->fps, error);
+}
+
+static bool set_threads(options *to, const char *text, lmb_error *error) {
+    return parse_count(text, &to->threads, error);
 }
 
 static const char *simd_name(int simd) { return lmb_simd_name((lmb_simd)simd); }
@@ -224,6 +267,9 @@ static const struct limit {
     LIMIT("seconds", seconds),
     LIMIT("frames", frames),
     LIMIT("size", size),
+    LIMIT("baked_frames", bake.frames),
+    LIMIT("baked_bytes", bake.bytes),
+    LIMIT("bones", bake.bones),
     LIMIT("file_bytes", library.file_bytes),
     LIMIT("decoded_bytes", library.decoded_bytes),
     LIMIT("nodes", library.nodes),
@@ -264,7 +310,7 @@ typedef struct option {
 } option;
 
 static const option known_options[] = {
-    {"-o", "OUT", POSE | RENDER, "the file to write; also --output", .set = set_output},
+    {"-o", "OUT", POSE | RENDER | BAKE, "the file to write; also --output", .set = set_output},
     {"-o", "OUT.json", VIEW, "the scene file that Save writes; also --output", .set = set_output},
     {"--json", NULL, INFO, "print JSON", .offset = offsetof(options, json)},
     {"--time", "S", POSE | RENDER, "the time in seconds (0)", .set = set_time},
@@ -278,7 +324,15 @@ static const option known_options[] = {
     {"--overlay", "NAME", RENDER | VIEW, "show the wireframe, skeleton, cage or colliders; repeatable",
      .set = add_overlay},
     {"--gpu", NULL, RENDER | VIEW, "morph and skin in the vertex shader", .offset = offsetof(options, gpu)},
-    {"--clip", "NAME", EVERY_COMMAND, "the clip to loop: a name, an index or none (the first)",
+    {"--seconds", "S", BAKE, "each simulated clip's length (its own, or 3 without one)", .set = set_seconds},
+    {"--fps", "N", BAKE, "keys a second, before those that are not needed are dropped (60)", .set = set_key_rate},
+    {"--loop", NULL, BAKE, "make seamless each clip whose own ends match", .offset = offsetof(options, loop)},
+    {"--pre-roll", "S", BAKE, "simulate this long before the first key (0)", .set = set_pre_roll},
+    {"--as", "FORM", BAKE, "what moving vertices become: bones or morphs (bones)", .set = set_form},
+    {"--bones", "N", BAKE, "the most bones to add (32)", .set = set_bone_count},
+    {"--tolerance", "X", BAKE, "the error to aim for, as a share of the model's size (0.2%)", .set = set_tolerance},
+    {"--clip", "NAME", BAKE, "a clip to simulate, or none; repeatable; the rest are kept (all)", .set = add_baked_clip},
+    {"--clip", "NAME", SHOWING, "the clip to loop: a name, an index or none (the first)",
      .offset = offsetof(options, clip)},
     {"--skin", "FILE", EVERY_COMMAND, "an MD2's skin (the one found beside it)", .set = set_skin},
     {"--split", "HOW", EVERY_COMMAND, "cut an MD2's frames into clips: quake2, or NAME=FIRST-LAST; repeatable",
@@ -376,7 +430,7 @@ static bool take_words(command_id command, char **words, options *to, lmb_error 
 
 static bool check_complete(command_id command, const options *parsed, lmb_error *error) {
     if (!parsed->input) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "no INPUT: name a model or a scene file");
-    if ((command & (POSE | RENDER)) && !parsed->output)
+    if ((command & (POSE | RENDER | BAKE)) && !parsed->output)
         return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "no output: give -o OUT");
     uint32_t whole_count = 0;
     for (uint32_t i = 0; i < parsed->soft_count; i++) whole_count += !parsed->softs[i].parts.count;
@@ -387,17 +441,20 @@ bool parse_options(command_id command, char **words, int word_count, lmb_arena *
                    lmb_error *error) {
     *parsed = (options){.arena = arena, .fps = 30, .width = 800, .height = 600};
     if (command == VIEW) parsed->width = 1200, parsed->height = 760;
-    parsed->limits = (tool_limits){600, 3600, 4096, lmb_context_limits(NULL)};
+    if (command == BAKE) parsed->fps = 0;
+    parsed->limits = (tool_limits){600, 3600, 4096, {.bones = 256}, lmb_context_limits(NULL)};
     size_t most = (size_t)word_count + 1;
     parsed->softs = lmb_arena_allocate(arena, most, sizeof *parsed->softs, error);
-    const char **names = lmb_arena_allocate(arena, 3 * most, sizeof *names, error);
+    const char **names = lmb_arena_allocate(arena, 4 * most, sizeof *names, error);
     parsed->md2.ranges = lmb_arena_allocate(arena, most, sizeof *parsed->md2.ranges, error);
     parsed->springs = lmb_arena_allocate(arena, most, sizeof *parsed->springs, error);
     if (!parsed->softs || !parsed->springs || !names || !parsed->md2.ranges) return false;
     parsed->hide.names = names;
     parsed->softs[0].parts.names = names + most;
     parsed->softs[0].bones.names = names + 2 * most;
+    parsed->baked_clips.names = names + 3 * most;
     if (!take_words(command, words, parsed, error)) return false;
+    if (parsed->baked_clips.count) parsed->clip = parsed->baked_clips.names[0];
     return parsed->help || (check_complete(command, parsed, error) &&
                             check_limit(parsed->threads, "threads", "threads", parsed->limits.library.threads, error));
 }

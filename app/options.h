@@ -2,6 +2,7 @@
 #ifndef LIMBER_APP_OPTIONS_H
 #define LIMBER_APP_OPTIONS_H
 
+#include <limber/bake.h>
 #include <limber/io.h>
 #include <limber/support.h>
 
@@ -10,7 +11,9 @@ typedef enum command_id {
     POSE = 2,
     RENDER = 4,
     VIEW = 8,
-    EVERY_COMMAND = INFO | POSE | RENDER | VIEW
+    BAKE = 16,
+    SHOWING = INFO | POSE | RENDER | VIEW,
+    EVERY_COMMAND = SHOWING | BAKE
 } command_id;
 
 typedef struct name_list {
@@ -37,6 +40,7 @@ typedef struct spring_option {
 /* What keeps a slip of the finger from running for hours. */
 typedef struct tool_limits {
     uint32_t seconds, frames, size;
+    lmb_bake_limits bake;
     lmb_limits library;
 } tool_limits;
 
@@ -47,7 +51,7 @@ typedef struct options {
     uint32_t soft_count;
     spring_option *springs;
     uint32_t spring_count;
-    name_list hide;
+    name_list hide, baked_clips;
     lmb_md2_desc md2;
     lmb_arena *arena;     /* What the lists are in. */
     float amount;         /* Given before any --soft or --spring. */
@@ -59,6 +63,11 @@ typedef struct options {
     double time, seconds, fps;
     uint32_t width, height, threads;
     lmb_simd simd;
+    lmb_bake_form form; /* These five are for bake. */
+    uint32_t bone_count;
+    float tolerance;
+    double pre_roll;
+    bool loop;
     tool_limits limits;
 } options;
 

@@ -56,7 +56,7 @@ TEST(bad_usage_exits_with_2_and_names_the_word) {
         {"info lump.obj --soft jelly --structure net", "cage, pairs, edges"},
         {"pose lump.obj -o a.obj --gpu", "--gpu does not apply"},
         {"view lump.obj --overlay bones", "wireframe, skeleton, cage, colliders"},
-        {"bake lump.obj", "not supported"},
+        {"bake lump.obj", "no output"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
         expect_failure(run_limber("%s", cases[i][0]), 2, cases[i][1]);

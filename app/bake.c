@@ -107,7 +107,7 @@ static exit_status bake(input *in, lmb_error *error) {
     uint64_t bytes;
     defer_interrupts();
     in->warning_file = NULL;
-    bool saved = lmb_model_save(baked->model, in->given->output, in->context, &bytes, error);
+    bool saved = lmb_model_save(baked->model, in->given->output, NULL, &bytes, error);
     if (saved) print_report(in->given, baked, bytes);
     lmb_bake_result_destroy(baked);
     return saved ? SUCCEEDED : FAILED;

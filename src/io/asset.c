@@ -3,10 +3,12 @@
 #include <dirent.h>
 #include <errno.h>
 #include <limits.h>
+#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <wchar.h>
 
 /* How many of a foreign path's last components may still describe where the file lies beside the model. */
 enum { KEPT_COMPONENTS = 4 };
@@ -39,6 +41,14 @@ static bool is_within(const char *path, const char *folder) {
     return strncmp(path, folder, length) == 0 && (path[length] == '/' || !path[length] || folder[length - 1] == '/');
 }
 
+/* By the thread's locale. Bytes that are not text in it match as ASCII does. */
+static bool is_same_name(const char *a, const char *b) {
+    wchar_t wide_a[NAME_MAX + 1], wide_b[NAME_MAX + 1];
+    return lmb_equal_ignoring_case(a, b) ||
+           (mbstowcs(wide_a, a, NAME_MAX + 1) <= NAME_MAX && mbstowcs(wide_b, b, NAME_MAX + 1) <= NAME_MAX &&
+            wcscasecmp(wide_a, wide_b) == 0);
+}
+
 /* Corrects the letter case of the last component of `path`, which starts at `name`. Among several matches the first in
  * byte order wins, so the result does not depend on the order of the folder's entries. */
 static bool correct_case(char *path, char *name) {
@@ -47,32 +57,38 @@ static bool correct_case(char *path, char *name) {
     DIR *folder = opendir(path);
     *name = first;
     if (!folder) return false;
+    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0), previous = uselocale(utf8);
+    size_t room = PATH_MAX - (size_t)(name - path);
     bool found = false;
     for (const struct dirent *entry; (entry = readdir(folder));) {
-        if (!lmb_equal_ignoring_case(entry->d_name, name) || (found && strcmp(entry->d_name, name) > 0)) continue;
-        memcpy(name, entry->d_name, strlen(name) + 1);
+        size_t size = strlen(entry->d_name) + 1;
+        if (size > room || !is_same_name(entry->d_name, name) || (found && strcmp(entry->d_name, name) > 0)) continue;
+        memcpy(name, entry->d_name, size);
         found = true;
     }
+    uselocale(previous);
+    if (utf8) freelocale(utf8);
     closedir(folder);
     return found;
 }
 
-static bool exists_in_any_case(char *path, size_t name_start) {
-    for (char *name = path + name_start;;) {
-        char *slash = strchr(name, '/');
-        if (slash) *slash = '\0';
+/* Adds the name to the folder in `path` a component at a time, each in the case that it has on the disk. */
+static bool append_in_any_case(char *path, const char *name) {
+    for (size_t length;; name += length + 1) {
+        size_t end = strlen(path);
         struct stat status;
-        if (stat(path, &status) != 0 && !correct_case(path, name)) return false;
-        if (!slash) return true;
-        *slash = '/';
-        name = slash + 1;
+        length = strcspn(name, "/");
+        if (end + length + 2 > PATH_MAX) return false;
+        snprintf(path + end, PATH_MAX - end, "/%.*s", (int)length, name);
+        if (stat(path, &status) != 0 && !correct_case(path, path + end + 1)) return false;
+        if (!name[length]) return true;
     }
 }
 
 static bool try_in(lookup *state, const char *folder, const char *name) {
     char path[PATH_MAX];
-    if (!folder || snprintf(path, sizeof path, "%s/%s", folder, name) >= (int)sizeof path) return false;
-    if (!exists_in_any_case(path, strlen(folder) + 1) || !realpath(path, state->found)) return false;
+    if (!folder || snprintf(path, sizeof path, "%s", folder) >= (int)sizeof path) return false;
+    if (!append_in_any_case(path, name) || !realpath(path, state->found)) return false;
     if (is_within(state->found, state->loader->folder) || is_within(state->found, state->loader->asset_root))
         return true;
     state->exists_outside = true;

@@ -68,6 +68,9 @@ TEST(a_texture_is_found_however_its_name_was_written) {
     expect_red_texture("maps\\\\böse haut 100%.PNG");
     expect_red_texture("C:\\\\Users\\\\me\\\\Maps\\\\Böse Haut 100%.png");
     expect_red_texture("/no/such/folder/on/this/machine/BESIDE.png");
+    expect_red_texture("MAPS/BÖSE HAUT 100%.PNG");
+    scratch_picture("project/model/ⱥ/кожа.png"); /* The capital of the first letter is a byte shorter. */
+    expect_red_texture("Ⱥ/КОЖА.png");
     expect_red_texture("file:///D:/work/beside.png");
     expect_red_texture("../model/beside.png");
     expect_red_texture(scratch_path("project/model/beside.png"));

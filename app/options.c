@@ -230,7 +230,7 @@ static bool set_tolerance(options *to, const char *text, lmb_error *error) {
     char digits[64];
     size_t length = strlen(text);
     bool percent = length > 0 && length < sizeof digits && text[length - 1] == '%';
-    if (percent) snprintf(digits, length, "%s", text);
+    if (percent) snprintf(digits, sizeof digits, "%.*s", (int)length - 1, text);
     if (!parse_float(percent ? digits : text, percent ? 1e-5 : 1e-7, percent ? 100 : 1, &to->tolerance, NULL))
         return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "expected a share of the model's size, as in 0.002 or 0.2%%");
     if (percent) to->tolerance /= 100;

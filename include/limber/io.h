@@ -32,11 +32,17 @@ typedef struct lmb_load_desc {
     lmb_md2_desc md2; /**< For a scene file, a skin or a split here replaces that of each MD2 in it. */
 } lmb_load_desc;
 
-/** Loads glTF, GLB, MD2, OBJ or POD, chosen by the extension in any letter case. `desc` may be NULL. A texture that is
- * missing or unreadable is a warning. Drop the result with `lmb_model_unref`. */
+/** Loads glTF, GLB, VRM, FBX, Collada, MD2, OBJ or POD, chosen by the extension in any letter case. `desc` may be NULL.
+ *  A texture that is missing or unreadable is a warning. Drop the result with `lmb_model_unref`. */
 LMB_API lmb_model *lmb_model_load(const char *path, const lmb_load_desc *desc, lmb_error *error);
 /** Loads a PNG, JPEG, WebP, BMP, TGA or PCX. `desc` may be NULL. Drop the result with `lmb_image_unref`. */
 LMB_API lmb_image *lmb_image_load(const char *path, const lmb_load_desc *desc, lmb_error *error);
+/** A new model: `model`, with the clips of the file at `path` after its own. The file may be of any format that loads,
+ *  and needs no mesh. Bones are matched by name, ignoring prefixes such as `mixamorig:`, and lengths are converted to
+ *  the model's. A clip whose name is taken is named after the file. Bones with no match are a warning, and it is an
+ *  error if none has one. `desc` may be NULL. Drop the result with `lmb_model_unref`. */
+LMB_API lmb_model *lmb_model_with_clips_from(const lmb_model *model, const char *path, const lmb_load_desc *desc,
+                                             lmb_error *error);
 
 /** One of the built-in shapes, in one colour. */
 typedef struct lmb_shape_model_desc {

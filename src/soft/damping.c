@@ -3,6 +3,8 @@
 #include "base/exact.h"
 #include "soft/kernels.h"
 #include "soft/material.h"
+#include "soft/play.h"
+#include "soft/rules.h"
 #include "soft/tear/tear.h"
 
 /* In the fit of the rigid motion, as multiples of the body's mass. */
@@ -169,4 +171,20 @@ void lmb_body_damp(lmb_body *body) {
     if (body->material.damping_ratio > 0 && body->top_speed < noise) damping.all_kept = 0;
     body->motion->damp(body, &damping);
     lmb_scraps_add_flight(body, damping.all_kept);
+}
+
+/* A sheet is too light to damp what bounces on it, and would be a perfect trampoline. So its ratio goes to the load, as
+ * a drag in proportion to the push (Hunt and Crossley 1975), which its pins bear. */
+void lmb_body_damp_on(lmb_body *body, const lmb_body *support, float impulse) {
+    if (!support->pin_count || support->shape->view.kind != LMB_SOFT_CLOTH) return;
+    if (body->pin_count || body->shape->joint_count || body->shape->rules->step || body->asleep) return;
+    uint32_t count = body->shape->view.particles.particle_count;
+    lmb_vec3 slip = lmb_mean_by_mass(body, body->velocities);
+    for (uint32_t p = 0; p < support->pin_count; p++)
+        slip = lmb_v3_add_scaled(slip, lmb_xyz(support->velocities[support->pins[p]]), -1 / (float)support->pin_count);
+    float rate = 2 * support->material.damping_ratio * support->wobble_frequency;
+    float lost = 1 - (float)lmb_decay(rate * impulse / (body->material.mass * LMB_EARTH_GRAVITY));
+    for (uint32_t i = 0; i < count; i++)
+        body->velocities[i] = lmb_with_w(lmb_v3_add_scaled(lmb_xyz(body->velocities[i]), slip, -lost), 0);
+    lmb_body_measure(body);
 }

@@ -8,7 +8,7 @@
 
 #define MOST_ACCELERATION 1e7
 
-static lmb_vec3 mean_of(const lmb_body *body, const lmb_vec4 *values) {
+lmb_vec3 lmb_mean_by_mass(const lmb_body *body, const lmb_vec4 *values) {
     double x = 0, y = 0, z = 0, total = 0;
     for (uint32_t i = 0; i < body->shape->view.particles.particle_count; i++) {
         double share = body->shape->mass_share[i];
@@ -20,12 +20,12 @@ static lmb_vec3 mean_of(const lmb_body *body, const lmb_vec4 *values) {
 lmb_body_motion lmb_body_get_motion(const lmb_world *world, lmb_body_id id) {
     const lmb_body *body = lmb_world_find_body(world, id, NULL);
     if (!body) return (lmb_body_motion){0};
-    lmb_vec3 center = mean_of(body, body->positions);
+    lmb_vec3 center = lmb_mean_by_mass(body, body->positions);
     const double *origin = body->origin;
     return (lmb_body_motion){
         .mass = body->material.mass,
         .center = {(float)(origin[0] + center.x), (float)(origin[1] + center.y), (float)(origin[2] + center.z)},
-        .velocity = mean_of(body, body->velocities),
+        .velocity = lmb_mean_by_mass(body, body->velocities),
         .grounded = lmb_body_is_supported(body)};
 }
 
@@ -53,7 +53,8 @@ bool lmb_body_add_impulse(lmb_world *world, lmb_body_id id, lmb_vec3 impulse, co
         (point && !lmb_check_vec3("point", *point, LMB_LARGEST_COORDINATE, error)))
         return false;
     if (lmb_v3_is_zero(impulse) || body->shape->view.kind == LMB_SOFT_POKE) return true;
-    lmb_vec3 kick = lmb_v3_scale(impulse, 1 / body->material.mass), center = mean_of(body, body->positions), spin = {0};
+    lmb_vec3 kick = lmb_v3_scale(impulse, 1 / body->material.mass), center = lmb_mean_by_mass(body, body->positions),
+             spin = {0};
     if (point) {
         lmb_vec3 arm = lmb_v3_sub(lmb_body_from_origin(body, (double[]){point->x, point->y, point->z}), center);
         spin = spin_from(body, center, lmb_v3_cross(arm, kick));
@@ -97,9 +98,9 @@ bool lmb_body_set_target_velocity(lmb_world *world, lmb_body_id id, const lmb_ta
 /* What reaches the target in one step, against the accelerations that are known. */
 static lmb_vec3 steering(const lmb_body *body, lmb_vec3 gravity, lmb_vec3 push) {
     const lmb_target_velocity *target = &body->target;
-    lmb_vec3 lacking = lmb_v3_sub(target->velocity, mean_of(body, body->velocities));
+    lmb_vec3 lacking = lmb_v3_sub(target->velocity, lmb_mean_by_mass(body, body->velocities));
     lmb_vec3 wanted = lmb_v3_sub(lmb_v3_scale(lacking, 1 / body->step_seconds), push);
-    wanted = lmb_v3_sub(wanted, mean_of(body, body->accelerations));
+    wanted = lmb_v3_sub(wanted, lmb_mean_by_mass(body, body->accelerations));
     if (target->free_vertical) {
         lmb_vec3 down = lmb_v3_is_zero(gravity) ? lmb_v3(0, -1, 0) : lmb_v3_unit(gravity);
         wanted = lmb_v3_add_scaled(wanted, down, -lmb_v3_dot(wanted, down));

@@ -4,6 +4,8 @@
 #include "base/archive.h"
 #include "soft/body.h"
 
+/* Of a value for each particle. */
+lmb_vec3 lmb_mean_by_mass(const lmb_body *body, const lmb_vec4 *values);
 /* Adds what its force and target velocity ask for to the `accelerations`, which hold gravity. */
 void lmb_body_feel_drive(lmb_body *body, lmb_vec3 gravity);
 void lmb_drive_archive(lmb_body *body, lmb_archive *archive);

@@ -17,14 +17,31 @@ static void drop_ball(lmb_soft_kind kind, int quads, float radius, float speed, 
         laundry_run(&l, 10);
         expect_above_net(&l, 1);
     }
-    if (speed == 0)
-        expect_near(laundry_center(&l, 1).y - laundry_height_at(&l, 0, laundry_center(&l, 1)), radius, radius / 2);
+    float height = laundry_center(&l, 1).y - laundry_height_at(&l, 0, laundry_center(&l, 1));
+    if (kind == LMB_SOFT_FLUID)
+        expect_between(height, 0, radius); /* It lies in a puddle. */
+    else if (speed == 0)
+        expect_near(height, radius, radius / 2);
     laundry_finish(&l);
 }
 
 TEST(a_jelly_ball_dropped_on_a_net_is_still_on_it_after_ten_seconds) { drop_ball(LMB_SOFT_JELLY, 16, 0.2f, 0, 600); }
 TEST(a_balloon_dropped_on_a_net_is_still_on_it_after_ten_seconds) { drop_ball(LMB_SOFT_BALLOON, 16, 0.2f, 0, 600); }
 TEST(a_fluid_is_held_by_a_net) { drop_ball(LMB_SOFT_FLUID, 8, 0.15f, 0, 120); }
+
+/* The ball is forty times as heavy as the net, and falls from half the net's width. */
+TEST(a_heavy_ball_stops_bouncing_on_a_default_net) {
+    laundry l = laundry_start((lmb_world_desc){0}, false);
+    laundry_add_net(&l, 2, 12, (lmb_body_desc){0});
+    laundry_add(&l, ball(0.2f, 8), LMB_SOFT_JELLY, (lmb_body_desc){.position.x = 0.03f, .position.y = 1});
+    laundry_run(&l, 240);
+    for (int done = 0; done < 90; done += 5) {
+        laundry_run(&l, 5);
+        expect_above_net(&l, 1);
+        expect_between(laundry_center(&l, 1).y, -1, 0);
+    }
+    laundry_finish(&l);
+}
 
 TEST(a_ball_smaller_than_a_face_is_caught_at_speed) {
     drop_ball(LMB_SOFT_JELLY, 3, 0.05f, 15, 20);
@@ -95,6 +112,7 @@ int main(void) {
         cmocka_unit_test(a_jelly_ball_dropped_on_a_net_is_still_on_it_after_ten_seconds),
         cmocka_unit_test(a_balloon_dropped_on_a_net_is_still_on_it_after_ten_seconds),
         cmocka_unit_test(a_fluid_is_held_by_a_net),
+        cmocka_unit_test(a_heavy_ball_stops_bouncing_on_a_default_net),
         cmocka_unit_test(a_ball_smaller_than_a_face_is_caught_at_speed),
         cmocka_unit_test(a_ball_and_the_loose_sheet_that_it_hits_keep_their_momentum),
         cmocka_unit_test(a_sheet_of_the_callers_own_particles_holds_a_ball),

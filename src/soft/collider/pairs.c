@@ -4,6 +4,7 @@
 #include "base/sort.h"
 #include "soft/collider/meeting.h"
 #include "soft/collider/touches.h"
+#include "soft/damping.h"
 #include "soft/world.h"
 
 /* The least upward part of a normal that bears a body: a slope of 60°. */
@@ -175,6 +176,18 @@ static bool lingers(lmb_world *world, lmb_touching *pair) {
     return true;
 }
 
+static void damp_loads(lmb_world *world) {
+    const lmb_pair_list *list = &world->colliders.touching;
+    for (uint32_t i = 0; i < list->count; i++) {
+        const lmb_contact_event *event = &list->pairs[i].event;
+        if (list->pairs[i].idle_steps || !event->other_body.generation) continue;
+        lmb_body *a = lmb_world_find_body(world, event->body, NULL);
+        lmb_body *b = lmb_world_find_body(world, event->other_body, NULL);
+        lmb_body_damp_on(a, b, event->impulse);
+        lmb_body_damp_on(b, a, event->impulse);
+    }
+}
+
 void lmb_pairs_update(lmb_world *world) {
     lmb_pair_list *list = &world->colliders.touching;
     uint32_t count = 0, kept = 0;
@@ -198,6 +211,7 @@ void lmb_pairs_update(lmb_world *world) {
     lmb_touching *spare = list->pairs;
     list->pairs = list->merged, list->merged = spare;
     list->count = kept;
+    damp_loads(world);
     lmb_pairs_mark_support(world);
 }
 

@@ -13,6 +13,7 @@ static uint64_t hash_falling_rigs(const lmb_context *context) {
     for (int a = 0; a < 5; a++) {
         lmb_actor_desc desc = {
             .model = model, .position.y = 0.5f, .rotation = {0.1f, 0, 0.1f * (float)a, 1}, .soft.kind = LMB_SOFT_RIG};
+        desc.soft.filter.group = 1; /* They start in one place. */
         expect_ok(lmb_stage_add(stage, &desc, &actors[a], &error), &error);
     }
     for (int frame = 0; frame < 40; frame++) expect_ok(lmb_stage_update(stage, 0.02, &error), &error);

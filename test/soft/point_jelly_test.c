@@ -316,6 +316,9 @@ TEST(a_soft_body_that_a_hand_has_folded_recovers_once_let_go) {
             rig_run(&r, STEP);
             expect(rig_bounds(&r).min.y > -1e-3f);
         }
+        /* It may have come to stand on an edge, where it sags more. This is too short for a fold to be eased out. */
+        expect(lmb_world_set_settings(r.world, &(lmb_world_desc){.disable_gravity = true}, NULL));
+        rig_run(&r, 24 * STEP);
         expect_between(rig_distortion(&r, &cube), 0, 0.04);
         rig_finish(&r);
     }

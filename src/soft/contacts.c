@@ -35,8 +35,7 @@ static float look_for_colliders(lmb_body *body, float speed) {
     return reach;
 }
 
-void lmb_contacts_start(lmb_body *body, const lmb_slots *solids, lmb_vec3 gravity) {
-    (void)solids, (void)gravity;
+void lmb_contacts_start(lmb_body *body) {
     bool arriving = !body->near_count;
     float reach = look_for_colliders(body, body->top_speed), fastest = 0;
     for (uint32_t n = 0; n < body->near_count; n++) fastest = lmb_max(fastest, body->meeting->near[n].speed);
@@ -46,8 +45,7 @@ void lmb_contacts_start(lmb_body *body, const lmb_slots *solids, lmb_vec3 gravit
     lmb_faces_start(body, reach);
 }
 
-void lmb_contacts_solve(lmb_body *body, const lmb_slots *solids, lmb_team *team) {
-    (void)solids;
+void lmb_contacts_solve(lmb_body *body, lmb_team *team) {
     if (!body->near_count) return;
     lmb_near *first = body->meeting->near, *end = first + body->near_count;
     for (lmb_near *near = first; near < end; near++)

@@ -43,7 +43,7 @@ static void start_step(const lmb_world *world, lmb_body *body, lmb_team *team) {
     if (rules->start) rules->start(world, body);
     lmb_body_feel_drive(body, world->settings.gravity);
     body->top_speed = lmb_max(body->top_speed, body->member->fastest_neighbor / 2);
-    lmb_contacts_start(body, &world->solids, world->settings.gravity);
+    lmb_contacts_start(body);
     lmb_constraints_start(body, team);
 }
 
@@ -77,7 +77,7 @@ static void take_substeps(const lmb_world *world, lmb_body *body, lmb_team *team
     for (uint32_t i = 0; i < body->substeps; i++) {
         advance(world, body, i, team);
         if (thin) lmb_thin_solve(&body, 1, i, team);
-        lmb_contacts_solve(body, &world->solids, team);
+        lmb_contacts_solve(body, team);
     }
     if (thin) lmb_thin_finish(&body, 1);
 }
@@ -139,7 +139,8 @@ void lmb_body_advance(const lmb_moment *now, lmb_body *body, lmb_team *team) {
 }
 
 void lmb_body_meet_colliders(const lmb_moment *now, lmb_body *body, lmb_team *team) {
-    if (!body->shape->rules->step) lmb_contacts_solve(body, &now->world->solids, team);
+    (void)now;
+    if (!body->shape->rules->step) lmb_contacts_solve(body, team);
 }
 
 void lmb_body_finish(const lmb_moment *now, lmb_body *body, lmb_team *team) {

@@ -1,0 +1,3 @@
+if(TARGET limber-io)
+  limber_add_tests(limber::io)
+endif()

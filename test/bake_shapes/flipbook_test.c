@@ -1,0 +1,134 @@
+#include "booth.h"
+#include "support/watch.h"
+
+static const lmb_bounds hems[] = {{{-1, -1, -1}, {-0.49f, 1, 1}}, {{0.49f, -1, -1}, {1, 1, 1}}};
+static const lmb_cut_desc cuts[] = {{0.04, {{{0.1f, 1, -1}, {0.1f, -1, -1}, {0.1f, -1, 0}, {0.1f, 1, 0}}}},
+                                    {0.5, {{{0.1f, 1, -1}, {0.1f, -1, -1}, {0.1f, -1, 1}, {0.1f, 1, 1}}}}};
+
+static lmb_actor_desc hammock(const lmb_model *sheet) {
+    return (lmb_actor_desc){sheet,
+                            .soft = {LMB_SOFT_CLOTH, .pins = hems, .pin_count = 2, .cuts = cuts, .cut_count = 2}};
+}
+
+static lmb_model *new_ball(void) {
+    lmb_mesh *mesh = lmb_mesh_create_shape(&(lmb_shape_desc){.kind = LMB_SHAPE_SPHERE}, &error);
+    expect_ok(mesh, &error);
+    return model_of(mesh);
+}
+
+static lmb_actor_desc puddle(const lmb_model *ball) {
+    return (lmb_actor_desc){ball, .soft = {LMB_SOFT_FLUID, .droplet_count = 20}};
+}
+
+/* Fails unless just one page has its full size and the rest have none. */
+static const lmb_vertices *open_page(const booth *b) {
+    const lmb_vertices *open = NULL;
+    for (int p = 0; p < lmb_actor_part_count(b->stage, b->baked); p++) {
+        const lmb_vertices *part = lmb_actor_vertices(b->stage, b->baked, p);
+        if (!part->visible || part->transform.m[0] == 0) continue;
+        expect(!open && part->transform.m[0] == 1);
+        open = part;
+    }
+    expect(open);
+    return open;
+}
+
+TEST(cut_cloth_has_a_page_for_each_set_of_faces_and_keeps_its_texture_coordinates) {
+    lmb_model *sheet = new_sheet(8);
+    lmb_actor_desc actor = hammock(sheet);
+    lmb_bake_result *baked = bake_actor(&actor, (lmb_bake_desc){.seconds = 1});
+    assert_int_equal(baked->flipbook_frames, 3);
+    booth b = open_booth(NULL, &actor, baked->model);
+    for (int step = 0; step < 60; step++, step_booth(&b)) {
+        const lmb_vertices *page = open_page(&b), *live = lmb_actor_vertices(b.stage, b.live, 0);
+        expect_between(gaps_to(&b, page).position, 0, lmb_min(0.002f, baked->worst_error));
+        for (uint32_t v = 0; v < live->count; v++) {
+            float uv[2][2];
+            expect_ok(lmb_mesh_read(page->mesh, LMB_UV0, v, 1, uv[0], &error), &error);
+            expect_ok(lmb_mesh_read(live->mesh, LMB_UV0, v, 1, uv[1], &error), &error);
+            assert_memory_equal(uv[0], uv[1], sizeof uv[0]);
+        }
+    }
+    lmb_stage_destroy(b.stage);
+    lmb_bake_result_destroy(baked);
+    lmb_model_unref(sheet);
+}
+
+TEST(a_fluid_shows_the_live_surface_at_each_frame) {
+    lmb_model *ball = new_ball();
+    lmb_actor_desc actor = puddle(ball);
+    lmb_bake_result *baked = bake_actor(&actor, (lmb_bake_desc){.seconds = 0.5});
+    expect(baked->flipbook_frames > 10);
+    booth b = open_booth(NULL, &actor, baked->model);
+    for (int step = 0; step < 30; step++, step_booth(&b))
+        expect_between(gaps_to(&b, open_page(&b)).position, 0, baked->worst_error + 1e-6);
+    lmb_stage_destroy(b.stage);
+    lmb_bake_result_destroy(baked);
+    lmb_model_unref(ball);
+}
+
+TEST(one_page_shows_at_rest_at_each_key_and_on_either_side_of_it) {
+    lmb_model *ball = new_ball();
+    lmb_actor_desc actor = puddle(ball);
+    lmb_bake_result *baked = bake_actor(&actor, (lmb_bake_desc){.seconds = 0.4, .fps = 24});
+    booth b = open_booth(NULL, &actor, baked->model);
+    const lmb_clip_desc *clip = lmb_clip_data(lmb_model_data(baked->model)->clips[0]);
+    expect_near(clip->duration, 0.4, 1e-6);
+    for (const lmb_track *track = clip->tracks; track < clip->tracks + clip->track_count; track++)
+        for (uint32_t k = 0; k < 3 * track->key_count; k++) {
+            double time = track->times[k / 3] + 1e-9 * ((double)(k % 3) - 1);
+            expect_ok(lmb_actor_set_clip_time(b.stage, b.baked, time, &error), &error);
+            expect_ok(lmb_stage_update(b.stage, 0, &error), &error);
+            open_page(&b);
+        }
+    expect_ok(lmb_actor_set_clip(b.stage, b.baked, "none", &error), &error);
+    expect_ok(lmb_stage_update(b.stage, 0, &error), &error);
+    expect_between(gaps_to(&b, open_page(&b)).position, 0, 1e-6);
+    lmb_stage_destroy(b.stage);
+    lmb_bake_result_destroy(baked);
+    lmb_model_unref(ball);
+}
+
+/* A fluid takes no notice of the clip. */
+TEST(frames_that_are_the_same_are_stored_once) {
+    lmb_model *ribbon = new_ribbon(1);
+    lmb_actor_desc actor = puddle(ribbon);
+    lmb_bake_result *both = bake_actor(&actor, (lmb_bake_desc){.seconds = 0.2});
+    actor.clip = "nod";
+    lmb_bake_result *one = bake_actor(&actor, (lmb_bake_desc){.seconds = 0.2});
+    assert_int_equal(both->simulated_count, 2);
+    expect(one->flipbook_frames > 3);
+    assert_int_equal(both->flipbook_frames, one->flipbook_frames);
+    booth b = open_booth(NULL, &actor, both->model);
+    for (int step = 0; step < 12; step++, step_booth(&b))
+        expect_between(gaps_to(&b, open_page(&b)).position, 0, both->worst_error + 1e-6);
+    lmb_stage_destroy(b.stage);
+    lmb_bake_result_destroy(both);
+    lmb_bake_result_destroy(one);
+    lmb_model_unref(ribbon);
+}
+
+static bool bake_hammock(const lmb_context *context, void *sheet, lmb_error *failure) {
+    lmb_actor_desc actor = hammock(sheet);
+    lmb_bake_result *baked = lmb_bake(
+        &(lmb_bake_desc){.stage.context = context, .actors = &actor, .actor_count = 1, .seconds = 0.1}, failure);
+    lmb_bake_result_destroy(baked);
+    return baked;
+}
+
+TEST(any_allocation_may_fail) {
+    lmb_model *sheet = new_sheet(3);
+    expect_survives_each_refusal(bake_hammock, sheet);
+    lmb_model_unref(sheet);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(cut_cloth_has_a_page_for_each_set_of_faces_and_keeps_its_texture_coordinates),
+        cmocka_unit_test(a_fluid_shows_the_live_surface_at_each_frame),
+        cmocka_unit_test(one_page_shows_at_rest_at_each_key_and_on_either_side_of_it),
+        cmocka_unit_test(frames_that_are_the_same_are_stored_once),
+        cmocka_unit_test(any_allocation_may_fail),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

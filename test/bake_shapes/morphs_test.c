@@ -129,11 +129,10 @@ TEST(a_tolerance_out_of_reach_stops_at_the_cap_with_a_warning) {
     watch watched;
     watch_start(&watched, NULL);
     lmb_model *sheet = new_sheet(14);
-    lmb_waves waves = random_waves(&(uint64_t){8}, LMB_MAX_WAVES);
-    for (int i = 0; i < LMB_MAX_RIPPLES; i++)
-        waves.ripples[waves.ripple_count++] = (lmb_ripple){0.5 * i, 0.1f * (float)i - 0.4f, 0, 0.05f, 0.03f, 0.7f};
-    lmb_bake_desc desc = {.stage.context = watched.context, .seconds = 4, .tolerance = 1e-5f};
-    lmb_bake_result *baked = bake_actor(&(lmb_actor_desc){sheet, .waves = &waves}, desc);
+    lmb_actor_desc flag = {
+        sheet, .soft = {LMB_SOFT_CLOTH, .pins = &(lmb_bounds){{-1, -1, -1}, {-0.49f, 1, 1}}, .pin_count = 1}};
+    lmb_bake_desc desc = {.stage = {watched.context, .world.wind = {12, 0, 3}}, .seconds = 4, .tolerance = 1e-5f};
+    lmb_bake_result *baked = bake_actor(&flag, desc);
     assert_int_equal(baked->added_targets, 129);
     assert_int_equal(watched.warning_count, 1);
     expect(strstr(watched.warnings, "\"sheet\"") && strstr(watched.warnings, "129 morph targets"));

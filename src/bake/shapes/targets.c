@@ -67,25 +67,14 @@ static bool fit_piece(const lmb_draft *draft, const lmb_motion *motion, fitted *
     if (!motion->normals) return true;
     const lmb_vec3 *rest = read_normals(draft, fit, error);
     if (!rest || !lmb_draft_progress(draft, "finding shapes", 1, error)) return false;
-    lmb_unskin_normals(draft->context, motion, fit->piece, &paths, rest);
+    lmb_unskin_normals(draft, motion, fit->piece, &paths, rest);
     return lmb_shapes_fit(scratch, &paths, &curves, normal_tolerance, &fit->normals, error);
 }
 
-/* The least and greatest weight of each shape, before and after the loops are closed. */
-static bool find_ranges(const lmb_draft *draft, const fitted *fit, uint32_t frame_count, float *low, float *high,
-                        lmb_error *error) {
+static void close_loops(const lmb_draft *draft, const fitted *fit) {
     size_t count = fit->positions.count;
-    float *closed = lmb_arena_copy(fit->scratch, fit->weights, frame_count, count * sizeof *closed, error);
-    if (!closed) return false;
-    for (uint32_t t = 0; frame_count == draft->frame_count && t < draft->take_count; t++) {
-        const lmb_take *take = &draft->takes[t];
-        if (take->closed) lmb_loop_close(closed + take->first_frame * count, take->frame_count, count);
-    }
-    for (size_t i = 0; i < frame_count * count; i++) {
-        low[i % count] = lmb_min(low[i % count], lmb_min(fit->weights[i], closed[i]));
-        high[i % count] = lmb_max(high[i % count], lmb_max(fit->weights[i], closed[i]));
-    }
-    return true;
+    for (const lmb_take *take = draft->takes; take < draft->takes + draft->take_count; take++)
+        if (take->closed) lmb_loop_close(fit->weights + take->first_frame * count, take->frame_count, count);
 }
 
 static void rescale(const lmb_shapes *shapes, size_t vertex_count, const float *low, const float *high,
@@ -100,10 +89,13 @@ static void rescale(const lmb_shapes *shapes, size_t vertex_count, const float *
 
 /* Blender clamps animated weights to between 0 and 1. So each is counted from its least, and one more target, the sum
  * of the shapes at their least, makes up for that. */
-static bool lift_weights(const lmb_draft *draft, fitted *fit, uint32_t frame_count, lmb_error *error) {
+static bool lift_weights(fitted *fit, uint32_t frame_count, lmb_error *error) {
     size_t count = fit->positions.count, vertex_count = fit->piece->vertex_count;
     float low[LMB_MOST_SHAPES] = {0}, high[LMB_MOST_SHAPES] = {0}, lowest = 0, widest = 0;
-    if (!find_ranges(draft, fit, frame_count, low, high, error)) return false;
+    for (size_t i = 0; i < frame_count * count; i++) {
+        low[i % count] = lmb_min(low[i % count], fit->weights[i]);
+        high[i % count] = lmb_max(high[i % count], fit->weights[i]);
+    }
     for (size_t s = 0; s < count; s++) {
         lowest = lmb_min(lowest, low[s]);
         widest = lmb_max(widest, high[s] - low[s]);
@@ -212,7 +204,8 @@ bool lmb_targets_add(lmb_draft *draft, lmb_arena *scratch, const lmb_motion *mot
     *targets = (lmb_targets){.track = {.node = piece->node, .channel = LMB_CHANNEL_WEIGHTS},
                              .worst_error = lmb_max(fit.positions.worst_error, shape_share * motion->tolerance)};
     if (!fit.positions.count) return true;
-    if (!lift_weights(draft, &fit, motion->frame_count, error)) return false;
+    if (motion->influence_count) close_loops(draft, &fit);
+    if (!lift_weights(&fit, motion->frame_count, error)) return false;
     targets->track.weight_count = added_count(&fit);
     targets->track.values = fit.weights;
     targets->slack = key_share * motion->tolerance / fit.reach;

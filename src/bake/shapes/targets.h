@@ -11,8 +11,8 @@ typedef struct lmb_targets {
     float worst_error; /* A bound, which allows for the slack. */
 } lmb_targets;
 
-/* Appends targets to the piece's meshes. The values are in `scratch`. A motion without influences is in the meshes' own
- * space, and its frames need not be the draft's. */
+/* Appends targets to the piece's meshes. The values are in `scratch`, with their loops closed. But a motion without
+ * influences is just a list of poses, in the meshes' own space. */
 bool lmb_targets_add(lmb_draft *draft, lmb_arena *scratch, const lmb_motion *motion, const lmb_piece *piece,
                      lmb_targets *targets, lmb_error *error);
 

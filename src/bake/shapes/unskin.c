@@ -9,6 +9,7 @@ typedef struct unskinning {
     const lmb_paths *paths;
     float *gains;
     const lmb_vec3 *rest_normals;
+    bool skinned;
 } unskinning;
 
 static lmb_mat4 skinning(const lmb_motion *motion, size_t vertex, size_t frame) {
@@ -90,15 +91,22 @@ static void unskin_positions(void *data, uint32_t first, uint32_t end) {
     }
 }
 
+/* Players put a skin's normals through its blended matrix, and a node's through the inverse transpose of its own. */
+static lmb_vec3 take_normal_back(lmb_mat4 matrix, lmb_vec3 normal, bool skinned) {
+    if (!skinned) return lmb_v3_unit(by_transpose(&matrix, normal));
+    float stretch = most_stretch(&matrix);
+    for (int k = 0; stretch > 0 && k < 12; k++) matrix.m[k] /= stretch;
+    return lmb_v3_unit(take_back(&matrix, normal));
+}
+
 static void unskin_normals(void *data, uint32_t first, uint32_t end) {
     const unskinning *u = data;
     const lmb_motion *motion = u->motion;
     for (uint32_t v = first; v < end; v++)
         for (uint32_t f = 0; f < motion->frame_count; f++) {
             size_t vertex = u->first_vertex + v, at = (size_t)f * motion->vertex_count + vertex;
-            lmb_mat4 matrix = skinning(motion, vertex, f);
-            lmb_vec3 normal = lmb_v3_unit(by_transpose(&matrix, motion->normals[at]));
-            lmb_vec3 played = u->rest_normals[v];
+            lmb_vec3 normal = take_normal_back(skinning(motion, vertex, f), motion->normals[at], u->skinned);
+            lmb_vec3 played = motion->morphed_normals ? motion->morphed_normals[at] : u->rest_normals[v];
             lmb_paths_put(u->paths, v, f, lmb_v3_is_zero(normal) ? normal : lmb_v3_sub(normal, played));
         }
 }
@@ -110,8 +118,9 @@ void lmb_unskin_positions(const lmb_context *context, const lmb_motion *motion, 
     lmb_parallel_for(context, piece->vertex_count, 64, unskin_positions, &u);
 }
 
-void lmb_unskin_normals(const lmb_context *context, const lmb_motion *motion, const lmb_piece *piece,
+void lmb_unskin_normals(const lmb_draft *draft, const lmb_motion *motion, const lmb_piece *piece,
                         const lmb_paths *paths, const lmb_vec3 *rest) {
     unskinning u = {.motion = motion, .first_vertex = piece->first_vertex, .paths = paths, .rest_normals = rest};
-    lmb_parallel_for(context, piece->vertex_count, 64, unskin_normals, &u);
+    u.skinned = draft->nodes[piece->node].skin != LMB_NONE;
+    lmb_parallel_for(draft->context, piece->vertex_count, 64, unskin_normals, &u);
 }

@@ -9,7 +9,7 @@
 void lmb_unskin_positions(const lmb_context *context, const lmb_motion *motion, const lmb_piece *piece,
                           const lmb_paths *paths, float *gains);
 /* `rest` has the meshes' own normals, for the piece's vertices. */
-void lmb_unskin_normals(const lmb_context *context, const lmb_motion *motion, const lmb_piece *piece,
+void lmb_unskin_normals(const lmb_draft *draft, const lmb_motion *motion, const lmb_piece *piece,
                         const lmb_paths *paths, const lmb_vec3 *rest);
 
 #endif

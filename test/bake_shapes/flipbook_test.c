@@ -1,8 +1,6 @@
 #include "booth.h"
 #include "support/watch.h"
 
-#include <string.h>
-
 static const lmb_bounds hems[] = {{{-1, -1, -1}, {-0.49f, 1, 1}}, {{0.49f, -1, -1}, {1, 1, 1}}};
 static const lmb_cut_desc cuts[] = {{0.04, {{{0.1f, 1, -1}, {0.1f, -1, -1}, {0.1f, -1, 0}, {0.1f, 1, 0}}}},
                                     {0.5, {{{0.1f, 1, -1}, {0.1f, -1, -1}, {0.1f, -1, 1}, {0.1f, 1, 1}}}}};
@@ -110,28 +108,18 @@ TEST(frames_that_are_the_same_are_stored_once) {
     lmb_model_unref(ribbon);
 }
 
-/* A stage leaves out a cut that it has no memory for, and says so. */
+static bool bake_puddle(const lmb_context *context, void *ball, lmb_error *failure) {
+    lmb_actor_desc actor = puddle(ball);
+    lmb_bake_desc desc = {.stage.context = context, .actors = &actor, .actor_count = 1, .seconds = 0.05};
+    lmb_bake_result *baked = lmb_bake(&desc, failure);
+    lmb_bake_result_destroy(baked);
+    return baked;
+}
+
 TEST(any_allocation_may_fail) {
-    lmb_model *sheet = new_sheet(3);
-    lmb_actor_desc actor = hammock(sheet);
-    bool refused = true;
-    for (size_t nth = 1; refused; nth++) {
-        watch watched;
-        watch_start(&watched, NULL);
-        watched.refuse_at = watched.allocations + nth;
-        lmb_bake_desc desc = {.stage.context = watched.context, .actors = &actor, .actor_count = 1, .seconds = 0.1};
-        lmb_bake_result *baked = lmb_bake(&desc, &error);
-        refused = watched.allocations >= watched.refuse_at;
-        if (!refused)
-            expect(baked && baked->flipbook_frames == 2);
-        else if (baked)
-            expect_that(strstr(watched.warnings, "is left out"), "refusal %zu went unnoticed", nth);
-        else
-            assert_int_equal(error.code, LMB_ERROR_MEMORY);
-        lmb_bake_result_destroy(baked);
-        watch_finish(&watched);
-    }
-    lmb_model_unref(sheet);
+    lmb_model *ball = new_ball();
+    expect_survives_each_refusal(bake_puddle, ball);
+    lmb_model_unref(ball);
 }
 
 int main(void) {

@@ -21,7 +21,7 @@ static bool use_decimal_comma(void) {
     return found;
 }
 
-TEST(models_read_the_same_under_a_decimal_comma) {
+TEST(models_read_and_write_the_same_under_a_decimal_comma) {
     gltf_file file = gltf_triangle();
     gltf_set(&file, "nodes.0.translation", "[1.5, 0, 0]");
     gltf_add(&file, "buffers", "{'byteLength': 1, 'uri': 'data:;base64,AA=='}"); /* So that its JSON is rewritten. */
@@ -40,6 +40,13 @@ TEST(models_read_the_same_under_a_decimal_comma) {
     expect_near(value_at(primitive_of(&in, 0), LMB_POSITION, 0).x, 1.5, 0);
     expect_near(in.data->materials[0].material.color.w, 0.25, 0);
     unload(&in);
+    load(&in, glb);
+    lmb_error error;
+    expect_ok(lmb_model_save(in.model, scratch_path("saved.gltf"), NULL, NULL, &error), &error);
+    unload(&in);
+    char *saved = read_whole_file(scratch_path("saved.gltf"), NULL);
+    expect(saved && strstr(saved, "[1.5,0,0]"));
+    free(saved);
     assert_string_equal(localeconv()->decimal_point, ",");
 }
 
@@ -68,7 +75,7 @@ TEST(node_trees_are_written_the_same_under_a_decimal_comma) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(models_read_the_same_under_a_decimal_comma),
+        cmocka_unit_test(models_read_and_write_the_same_under_a_decimal_comma),
         cmocka_unit_test(scenes_save_the_same_under_a_decimal_comma),
         cmocka_unit_test(node_trees_are_written_the_same_under_a_decimal_comma),
     };

@@ -8,6 +8,9 @@ import { loadModel } from './three-model.js';
 const [requests, output] = process.argv.slice(2);
 let loaded = {};
 
+// three.js warns of each track whose node is outside the scene.
+console.warn = () => {};
+
 writeFileSync(output, '');
 for (const [, clip, time, path] of readFileSync(requests, 'utf8').matchAll(/^(\S+) (\S+) (.+)$/gm)) {
   if (loaded.path !== path) loaded = { path, ...(await loadModel(path, { everyVertex: true, once: true })) };

@@ -19,7 +19,14 @@ export function loaderBeside(path) {
         : await readFile(resolve(dirname(path), decodeURIComponent(uri)));
       return new Uint8Array(bytes).buffer;
     };
-    return { name: 'no_textures', loadTexture: async () => null };
+    // Nodes that share a mesh have their own weights. three.js gives its primitives' copies the same names, and then
+    // binds every track to the first; without names it goes by their ids.
+    const createNodeMesh = (index) =>
+      parser.createNodeMesh(index)?.then((mesh) => {
+        for (const primitive of mesh.children) primitive.name = '';
+        return mesh;
+      });
+    return { name: 'no_textures', loadTexture: async () => null, createNodeMesh };
   });
 }
 

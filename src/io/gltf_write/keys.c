@@ -29,12 +29,12 @@ static int compare_times(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-/* A jump in a linear result takes two keys, the first at the float before. Returns the new count. */
+/* A jump takes two keys, the first at the float before. Returns the new count. */
 static size_t list_times(const lmb_track *track, bool is_linear, float *times, size_t count) {
     for (uint32_t key = 0; key < track->key_count; key++) {
         float time = track->times[key], before = key ? track->times[key - 1] : time;
         times[count++] = time;
-        if (key && is_linear && (time == before || track->interpolation == LMB_STEP))
+        if (key && (time == before || (is_linear && track->interpolation == LMB_STEP)))
             times[count++] = nextafterf(time, -INFINITY);
         for (int piece = 1; track->interpolation == LMB_CUBIC && piece < CUBIC_PIECES; piece++)
             times[count++] = before + (time - before) * (float)piece / CUBIC_PIECES;

@@ -8,17 +8,17 @@ static const uint32_t modes[] = {
     [LMB_POINTS] = 0,    [LMB_LINES] = 1,          [LMB_LINE_LOOP] = 2,   [LMB_LINE_STRIP] = 3,
     [LMB_TRIANGLES] = 4, [LMB_TRIANGLE_STRIP] = 5, [LMB_TRIANGLE_FAN] = 6};
 
-typedef enum selection { ALL, SKINNED, RIGID } selection;
+typedef enum selection { ALL, ALL_WITHOUT_BONES, SKINNED, RIGID } selection;
 
 static bool is_selected(const lmb_mesh *mesh, selection which) {
-    return lmb_mesh_face_count(mesh) && (which == ALL || lmb_glb_has_bones(mesh) == (which == SKINNED));
+    return lmb_mesh_face_count(mesh) && (which < SKINNED || lmb_glb_has_bones(mesh) == (which == SKINNED));
 }
 
 static void survey(lmb_glb *glb) {
     const lmb_model_desc *model = glb->model;
     for (uint32_t m = 0; m < model->mesh_count; m++) {
         lmb_glb_mesh *facts = &glb->meshes[m];
-        facts->rigid_mesh = LMB_NONE;
+        facts->rigid_mesh = facts->boneless_mesh = LMB_NONE;
         for (uint32_t p = 0; p < model->meshes[m].primitive_count; p++) {
             const lmb_mesh *mesh = model->meshes[m].primitives[p].mesh;
             if (!lmb_mesh_check_readable(mesh, lmb_mesh_residence(mesh).present, &glb->error)) return;
@@ -31,6 +31,7 @@ static void survey(lmb_glb *glb) {
     for (const lmb_model_node *node = model->nodes; node < model->nodes + model->node_count; node++) {
         if (node->mesh == LMB_NONE) continue;
         glb->meshes[node->mesh].has_skin |= node->skin != LMB_NONE;
+        glb->meshes[node->mesh].lacks_skin |= node->skin == LMB_NONE;
         if (!glb->meshes[node->mesh].first_node) glb->meshes[node->mesh].first_node = node;
     }
 }
@@ -51,11 +52,12 @@ static void name_what_is_lost(lmb_glb *glb, json_t *source, const json_t *primit
         name_lost_attributes(glb, json_array_get(targets, t), json_array_get(written, t));
 }
 
-static void write_primitive(lmb_glb *glb, const lmb_model_primitive *primitive, uint32_t target_count, json_t *json) {
+static void write_primitive(lmb_glb *glb, const lmb_model_primitive *primitive, uint32_t target_count, bool with_bones,
+                            json_t *json) {
     const lmb_mesh *mesh = primitive->mesh;
     lmb_topology topology = lmb_mesh_topology(mesh);
     uint32_t uv_sets = primitive->material == LMB_NONE ? 0 : glb->uv_sets[primitive->material];
-    lmb_glb_write_vertices(glb, mesh, uv_sets, lmb_glb_object(glb, json, "attributes"));
+    lmb_glb_write_vertices(glb, mesh, uv_sets, with_bones, lmb_glb_object(glb, json, "attributes"));
     uint32_t index_count = lmb_mesh_index_count(mesh);
     index_count -= index_count % (topology == LMB_TRIANGLES ? 3 : topology == LMB_LINES ? 2 : 1);
     if (index_count)
@@ -116,7 +118,7 @@ static uint32_t write_mesh(lmb_glb *glb, uint32_t m, selection which) {
         if (!is_selected(mesh->primitives[p].mesh, which)) continue;
         json_t *primitive =
             lmb_glb_push(glb, list, lmb_glb_carry(glb, original, "attributes indices material mode targets"));
-        write_primitive(glb, &mesh->primitives[p], target_count, primitive);
+        write_primitive(glb, &mesh->primitives[p], target_count, which != ALL_WITHOUT_BONES, primitive);
         name_what_is_lost(glb, original, primitive);
         if (json_object_get(json_object_get(primitive, "extras"), "targetNames"))
             write_target_names(glb, mesh, target_count, primitive);
@@ -138,6 +140,11 @@ void lmb_glb_write_meshes(lmb_glb *glb) {
     survey(glb);
     for (uint32_t m = 0; m < count && lmb_glb_ok(glb); m++)
         write_mesh(glb, m, must_split(&glb->meshes[m]) ? SKINNED : ALL);
-    for (uint32_t m = 0; m < count && lmb_glb_ok(glb); m++)
-        if (must_split(&glb->meshes[m])) glb->meshes[m].rigid_mesh = write_mesh(glb, m, RIGID);
+    for (uint32_t m = 0; m < count && lmb_glb_ok(glb); m++) {
+        lmb_glb_mesh *mesh = &glb->meshes[m];
+        if (must_split(mesh)) mesh->rigid_mesh = write_mesh(glb, m, RIGID);
+        /* three.js cannot draw one mesh both with a skin and without. */
+        if (mesh->has_skin && mesh->lacks_skin && mesh->skinned_count)
+            mesh->boneless_mesh = write_mesh(glb, m, ALL_WITHOUT_BONES);
+    }
 }

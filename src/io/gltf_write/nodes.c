@@ -87,8 +87,9 @@ static void give_mesh(lmb_glb *glb, uint32_t n) {
         return;
     }
     glb->nodes[n].draws = true;
-    set_mesh(glb, lmb_glb_entry(glb, "nodes", n), node, node->mesh);
-    if (mesh->rigid_mesh != LMB_NONE)
+    bool is_boneless = node->skin == LMB_NONE && mesh->boneless_mesh != LMB_NONE;
+    set_mesh(glb, lmb_glb_entry(glb, "nodes", n), node, is_boneless ? mesh->boneless_mesh : node->mesh);
+    if (!is_boneless && mesh->rigid_mesh != LMB_NONE)
         set_mesh(glb, lmb_glb_add_child(glb, n, &glb->nodes[n].rigid_child), node, mesh->rigid_mesh);
 }
 

@@ -145,12 +145,12 @@ static void write_influences(const vertex_writer *to) {
     }
 }
 
-void lmb_glb_write_vertices(lmb_glb *glb, const lmb_mesh *mesh, uint32_t uv_sets, json_t *attributes) {
+void lmb_glb_write_vertices(lmb_glb *glb, const lmb_mesh *mesh, uint32_t uv_sets, bool with_bones, json_t *attributes) {
     vertex_writer to = {glb, mesh, lmb_mesh_vertex_count(mesh), attributes};
     add(&to, "POSITION", lmb_glb_read(glb, mesh, LMB_POSITION, 3), 3, LMB_F32);
     if (has(mesh, LMB_NORMAL)) write_directions(&to);
     if (has(mesh, LMB_COLOR)) write_colors(&to);
     write_uvs(&to, uv_sets);
-    if (lmb_glb_has_bones(mesh)) write_influences(&to);
+    if (with_bones && lmb_glb_has_bones(mesh)) write_influences(&to);
     lmb_arena_clear(&glb->scratch);
 }

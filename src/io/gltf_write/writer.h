@@ -32,7 +32,8 @@ typedef struct lmb_glb_view {
 typedef struct lmb_glb_mesh {
     uint32_t target_count;
     uint32_t skinned_count, rigid_count; /* Of its primitives that draw something. */
-    bool has_skin;                       /* On some node. */
+    bool has_skin, lacks_skin;           /* On some node. */
+    uint32_t boneless_mesh;              /* Its copy for nodes without a skin, if it needs one; or `LMB_NONE`. */
     uint32_t rigid_mesh;                 /* Where its rigid primitives went, if they had to leave; or `LMB_NONE`. */
     const lmb_model_node *first_node;    /* Whose weights are the mesh's own. */
 } lmb_glb_mesh;
@@ -126,7 +127,7 @@ uint32_t lmb_glb_texture(lmb_glb *glb, const lmb_texture *texture, const json_t 
 
 /* vertices.c and targets.c fill in a primitive. */
 float *lmb_glb_read(lmb_glb *glb, const lmb_mesh *mesh, lmb_attribute attribute, uint32_t components);
-void lmb_glb_write_vertices(lmb_glb *glb, const lmb_mesh *mesh, uint32_t uv_sets, json_t *attributes);
+void lmb_glb_write_vertices(lmb_glb *glb, const lmb_mesh *mesh, uint32_t uv_sets, bool with_bones, json_t *attributes);
 void lmb_glb_write_targets(lmb_glb *glb, const lmb_mesh *mesh, uint32_t count, json_t *primitive);
 bool lmb_glb_has_bones(const lmb_mesh *mesh);
 /* A node's weights at rest, padded to `count`, in scratch memory. */

@@ -56,6 +56,11 @@ typedef struct lmb_shape_model_desc {
 /** A model that needs no file. It and its one node are named after the kind, as "sphere". `desc` may be NULL. */
 LMB_API lmb_model *lmb_model_create_shape(const lmb_shape_model_desc *desc, lmb_error *error);
 
+typedef struct lmb_path_list {
+    const char **paths;
+    uint32_t count;
+} lmb_path_list;
+
 /** A scene file as descs, which own their models. Edit them freely before making a stage. */
 typedef struct lmb_scene_file {
     lmb_stage_desc stage;
@@ -70,6 +75,8 @@ typedef struct lmb_scene_file {
     lmb_shape_model_desc *shapes;
     /** One per collider, or NULL: the model that a mesh collider was made from. Only saving needs them. */
     const char **collider_paths;
+    /** One per object, or NULL: the files whose clips were added to its model. Only saving needs them. */
+    lmb_path_list *clip_files;
 } lmb_scene_file;
 
 /** Reads a scene file, as docs/scene-files.md describes it, and loads its models, each once. `desc` may be NULL. */

@@ -9,7 +9,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 JOLT = $(CURDIR)/build/peers/lib/cmake/Jolt
 configure = @cmake --preset $(1) --log-level=WARNING $(if $(shell ls "$(JOLT)" 2>/dev/null),"-DJolt_DIR=$(JOLT)") $(CMAKE_FLAGS)
 
-.PHONY: all demo test sanitize fuzz bench lint format clean peers judges
+.PHONY: all demo test sanitize fuzz blender bench lint format clean peers judges
 .NOTPARALLEL:
 
 all:
@@ -37,6 +37,12 @@ sanitize: judges
 fuzz:
 	@scripts/install-packages.sh build test sanitize
 	scripts/fuzz.sh $(FUZZ_SECONDS) $(FUZZ_TARGETS)
+
+blender:
+	@scripts/install-packages.sh build blender
+	$(call configure,default)
+	cmake --build build --target limber-tool
+	test/judges/blender.sh build/bin/limber
 
 bench: peers
 	@scripts/install-packages.sh build

@@ -7,9 +7,12 @@ cd "$(dirname "$0")/.."
 layers() { scripts/check-layers.sh; }
 core_symbols() { scripts/check-core-symbols.sh build/lib/liblimber.a; }
 formatting() { scripts/list-sources.sh | xargs clang-format --dry-run --Werror; }
-shell_scripts() { shellcheck .ci/run scripts/*.sh test/scripts/*.sh; }
+shell_scripts() { shellcheck .ci/run scripts/*.sh test/scripts/*.sh test/judges/*.sh; }
 javascript() (cd test/judges && node_modules/.bin/eslint --max-warnings 0 .)
-python_scripts() { flake8 --max-line-length 120 samples/scenes/*.py && mypy --strict --cache-dir build/mypy samples/scenes/*.py; }
+python_scripts() {
+    set -- samples/scenes/*.py test/judges/*.py
+    flake8 --max-line-length 120 "$@" && mypy --strict --cache-dir build/mypy "$@"
+}
 
 headers_alone() {
     for header in include/limber/*.h; do

@@ -1,6 +1,7 @@
 #include <limber/io.h>
 
 #include "io/asset.h"
+#include "io/assimp/assimp.h"
 #include "io/c_locale.h"
 #include "io/md2/md2.h"
 
@@ -13,8 +14,8 @@ typedef struct model_format {
 } model_format;
 
 static const model_format formats[] = {
-    {".gltf", lmb_gltf_read}, {".glb", lmb_gltf_read}, {".vrm", lmb_gltf_read},
-    {".md2", lmb_md2_read},   {".obj", lmb_obj_read},  {".pod", lmb_pod_read},
+    {".gltf", lmb_gltf_read},   {".glb", lmb_gltf_read}, {".vrm", lmb_gltf_read}, {".fbx", lmb_fbx_read},
+    {".dae", lmb_collada_read}, {".md2", lmb_md2_read},  {".obj", lmb_obj_read},  {".pod", lmb_pod_read},
 };
 
 enum { FORMAT_COUNT = sizeof formats / sizeof *formats };

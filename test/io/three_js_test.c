@@ -28,8 +28,7 @@ static int collect(const char *path, const struct stat *status, int kind, struct
         (strcmp(extension, ".gltf") != 0 && strcmp(extension, ".glb") != 0 && strcmp(extension, ".vrm") != 0))
         return 0;
     if (strstr(path, "-Draco") || strstr(path, "-meshopt")) {
-        expect_refused(path, LMB_ERROR_UNSUPPORTED, strstr(path, "-Draco") ? "KHR_draco_mesh" : "EXT_meshopt");
-        compressed_count++;
+        compressed_count++; /* test/imports holds these to their uncompressed twins. */
     } else {
         expect(found_count < MOST_MODELS);
         found[found_count++] = strdup(path);

@@ -1,6 +1,7 @@
 #include "io/gltf/gltf.h"
 
 #include "io/asset.h"
+#include "io/meshopt/meshopt.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -64,11 +65,25 @@ static bool read_uri(lmb_loader *loader, const char *uri, lmb_bytes *bytes) {
     return path && lmb_asset_read(loader, path, bytes) && lmb_loader_hold(loader, bytes->data, lmb_free);
 }
 
+/* What compressed views stand in for. It often has no data, and is not needed where they can be decoded. */
+static bool is_unneeded_fallback(const lmb_gltf *gltf, const lmb_field *buffer, bool has_uri) {
+    lmb_field extensions = lmb_field_member(buffer, "extensions"), meshopt = lmb_field_member(&extensions, LMB_MESHOPT);
+    if (has_uri) return LMB_CAN_DECODE_MESHOPT && lmb_field_flag(&meshopt, "fallback");
+    /* The mark is optional, in a file that requires the extension. */
+    json_t *required = json_object_get(gltf->root.json, "extensionsRequired");
+    for (size_t i = 0; i < json_array_size(required); i++) {
+        const char *name = json_string_value(json_array_get(required, i));
+        if (name && strcmp(name, LMB_MESHOPT) == 0) return buffer->index > 0 || !gltf->binary_chunk.data;
+    }
+    return lmb_field_flag(&meshopt, "fallback");
+}
+
 static bool read_buffer(lmb_gltf *gltf, const lmb_field *buffer, lmb_bytes *bytes) {
     uint64_t length = lmb_field_integer(buffer, "byteLength", 0, LARGEST_SIZE, LMB_FIELD_REQUIRED);
     lmb_field uri = lmb_field_member(buffer, "uri");
     const char *text = lmb_field_string(&uri, NULL);
     if (!lmb_loader_ok(gltf->loader)) return false;
+    if (is_unneeded_fallback(gltf, buffer, *text)) return true;
     if (*text && !read_uri(gltf->loader, text, bytes)) return lmb_field_blame(&uri);
     if (!*text && buffer->index == 0) *bytes = gltf->binary_chunk;
     if (length && !bytes->data) return lmb_field_fail(buffer, "has no uri, and no GLB binary chunk stands in for one");
@@ -79,18 +94,33 @@ static bool read_buffer(lmb_gltf *gltf, const lmb_field *buffer, lmb_bytes *byte
     return true;
 }
 
-static void read_view(const lmb_field *view, const lmb_bytes *buffers, uint32_t buffer_count, lmb_gltf_view *out) {
-    uint32_t buffer = lmb_field_required_index(view, "buffer", "buffers", buffer_count);
-    uint64_t offset = lmb_field_integer(view, "byteOffset", 0, LARGEST_SIZE, 0);
-    uint64_t length = lmb_field_integer(view, "byteLength", 0, LARGEST_SIZE, LMB_FIELD_REQUIRED);
-    out->stride = (uint32_t)lmb_field_integer(view, "byteStride", 0, 252, 0);
-    if (!lmb_loader_ok(view->loader)) return;
+/* The bytes that a view, or its compressed form, names. */
+static lmb_bytes read_range(const lmb_field *range, const lmb_bytes *buffers, uint32_t buffer_count) {
+    uint32_t buffer = lmb_field_required_index(range, "buffer", "buffers", buffer_count);
+    uint64_t offset = lmb_field_integer(range, "byteOffset", 0, LARGEST_SIZE, 0);
+    uint64_t length = lmb_field_integer(range, "byteLength", 0, LARGEST_SIZE, LMB_FIELD_REQUIRED);
+    if (!lmb_loader_ok(range->loader)) return (lmb_bytes){0};
     if (offset + length > buffers[buffer].size)
-        lmb_field_fail_at(view, "byteLength",
+        lmb_field_fail_at(range, "byteLength",
                           "is %" PRIu64 " from byteOffset %" PRIu64 ", past the end of the %zu bytes of buffers[%u]",
                           length, offset, buffers[buffer].size, buffer);
     else if (length)
-        out->bytes = (lmb_bytes){buffers[buffer].data + offset, (size_t)length};
+        return (lmb_bytes){buffers[buffer].data + offset, (size_t)length};
+    return (lmb_bytes){0};
+}
+
+static void read_view(const lmb_field *view, const lmb_bytes *buffers, uint32_t buffer_count, lmb_gltf_view *out) {
+    lmb_field extensions = lmb_field_member(view, "extensions"), meshopt = lmb_field_member(&extensions, LMB_MESHOPT);
+    uint32_t buffer = lmb_field_required_index(view, "buffer", "buffers", buffer_count);
+    uint64_t length = lmb_field_integer(view, "byteLength", 0, LARGEST_SIZE, LMB_FIELD_REQUIRED);
+    out->stride = (uint32_t)lmb_field_integer(view, "byteStride", 0, 252, 0);
+    if (!lmb_loader_ok(view->loader)) return;
+    bool is_packed = meshopt.json && !buffers[buffer].data;
+    lmb_bytes bytes = read_range(is_packed ? &meshopt : view, buffers, buffer_count);
+    if (!is_packed)
+        out->bytes = bytes;
+    else if (lmb_loader_ok(view->loader))
+        lmb_meshopt_decode(&meshopt, bytes, length, &out->bytes);
 }
 
 bool lmb_gltf_read_views(lmb_gltf *gltf) {

@@ -7,15 +7,20 @@
 #include <string.h>
 
 /* Lights, and a VRM's humanoid and toon shading, add to a model that is whole without them. They stay in
- * `source_json`. */
+ * `source_json`. A picture that cannot be decoded gives its own warning. */
 static const char *const known_extensions[] = {
+    "EXT_meshopt_compression",
+    "EXT_texture_avif",
     "EXT_texture_webp",
+    "KHR_draco_mesh_compression",
     "KHR_lights_punctual",
     "KHR_materials_emissive_strength",
     "KHR_materials_pbrSpecularGlossiness",
     "KHR_materials_unlit",
     "KHR_mesh_quantization",
+    "KHR_texture_basisu",
     "KHR_texture_transform",
+    "MSFT_texture_dds",
     "VRM",
     "VRMC_materials_mtoon",
     "VRMC_node_constraint",
@@ -63,15 +68,20 @@ static bool is_known(const char *extension) {
 }
 
 static bool check_extensions(const lmb_gltf *gltf) {
+    static const char MATERIALS[] = "KHR_materials_";
+    lmb_loader *loader = gltf->loader;
     lmb_field list = lmb_field_member(&gltf->root, "extensionsRequired");
     for (uint32_t i = 0; i < lmb_field_length(&list); i++) {
         lmb_field item = lmb_field_item(&list, i);
         const char *name = lmb_field_string(&item, NULL);
-        if (lmb_loader_ok(gltf->loader) && !is_known(name))
-            return LMB_FAIL(&gltf->loader->error, LMB_ERROR_UNSUPPORTED,
-                            "extensionsRequired[%u]: limber does not support %s; export the model without it", i, name);
+        if (!lmb_loader_ok(loader) || is_known(name)) continue;
+        if (strncmp(name, MATERIALS, strlen(MATERIALS)) != 0)
+            return LMB_FAIL(&loader->error, LMB_ERROR_UNSUPPORTED,
+                            "extensionsRequired[%u]: limber does not support %s; export the model %s", i, name,
+                            strcmp(name, "KHR_meshopt_compression") ? "without it" : "with EXT_meshopt_compression");
+        lmb_warn(loader->context, "%s: extensionsRequired[%u]: limber does not draw %s", loader->path, i, name);
     }
-    return lmb_loader_ok(gltf->loader);
+    return lmb_loader_ok(loader);
 }
 
 /* Returns whether there were any. */

@@ -1,5 +1,7 @@
 #include "io/gltf/gltf.h"
 
+#include "io/assimp/assimp.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -98,6 +100,16 @@ static bool read_indices(lmb_gltf *gltf, const lmb_field *primitive, const lmb_g
     return desc->indices.data != NULL;
 }
 
+/* A file may hold its data uncompressed too, and then that serves. Draco gives triangles even for a strip. */
+static bool decompress(lmb_gltf *gltf, const lmb_field *primitive, const lmb_gltf_accessor *positions,
+                       lmb_mesh_desc *desc) {
+    lmb_field extensions = lmb_field_member(primitive, "extensions"), draco = lmb_field_member(&extensions, LMB_DRACO);
+    json_t *accessor = json_array_get(json_object_get(gltf->root.json, "accessors"), positions->index);
+    if (!draco.json || json_is_integer(json_object_get(accessor, "bufferView"))) return lmb_loader_ok(gltf->loader);
+    desc->topology = LMB_TRIANGLES;
+    return lmb_draco_decode(gltf, primitive, &draco);
+}
+
 /* Leaves `out` without a mesh if there is nothing to draw. */
 static bool read_primitive(lmb_gltf *gltf, const lmb_field *mesh, const lmb_field *primitive,
                            lmb_model_primitive *out) {
@@ -114,6 +126,7 @@ static bool read_primitive(lmb_gltf *gltf, const lmb_field *mesh, const lmb_fiel
         return lmb_loader_tolerate(loader);
     }
     desc.vertex_count = positions->count;
+    if (!decompress(gltf, primitive, positions, &desc)) return false;
     if (!read_attributes(gltf, &attributes, &desc) || (indices && !read_indices(gltf, primitive, indices, &desc)) ||
         !lmb_gltf_read_morphs(gltf, mesh, primitive, desc.vertex_count, &desc.morphs))
         return false;

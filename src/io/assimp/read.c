@@ -1,0 +1,50 @@
+#include "io/assimp/assimp.h"
+
+#include "io/assimp/scene.h"
+
+#include <string.h>
+
+static bool run_assimp(lmb_import_scene *scene, lmb_import_desc desc) {
+    scene->source = lmb_import(&desc, &scene->loader->error);
+    if (!scene->source)
+        lmb_error_prefix(&scene->loader->error, "it cannot be read as %s", scene->is_fbx ? "FBX" : "Collada");
+    return scene->source != NULL;
+}
+
+static bool finish(lmb_import_scene *scene, bool ok) {
+    lmb_arena_clear(&scene->scratch);
+    aiReleaseImport(scene->source);
+    return ok;
+}
+
+static lmb_bytes without_bom(lmb_bytes file) {
+    size_t size = lmb_bom_size(file.data, file.size);
+    return (lmb_bytes){file.data + size, file.size - size};
+}
+
+bool lmb_fbx_read(lmb_loader *loader, lmb_bytes file) {
+    lmb_import_scene scene = {.loader = loader, .is_fbx = true, .scratch.context = loader->context};
+    lmb_import_desc desc = {.name = "model.fbx", .bytes = without_bom(file)};
+    return finish(&scene, lmb_fbx_screen(loader, desc.bytes) && run_assimp(&scene, desc) && lmb_import_nodes(&scene) &&
+                              lmb_import_meshes(&scene) && lmb_import_clips(&scene, false) &&
+                              lmb_import_materials(&scene));
+}
+
+/* assimp calls nodes either by their ids, which bones and channels need, or by the names that users know. */
+static bool name_nodes(lmb_import_scene *scene, lmb_import_desc desc) {
+    desc.collada_names = true;
+    const struct aiScene *named = lmb_import(&desc, NULL);
+    bool ok = !named || lmb_import_rename_nodes(scene, named);
+    aiReleaseImport(named);
+    return ok;
+}
+
+bool lmb_collada_read(lmb_loader *loader, lmb_bytes file) {
+    lmb_import_scene scene = {.loader = loader, .scratch.context = loader->context};
+    lmb_import_desc desc = {.name = "model.dae", .bytes = without_bom(file)};
+    /* Unless the file groups its animations into clips, they all play together. */
+    bool join = !strstr((const char *)file.data, "<animation_clip");
+    return finish(&scene, lmb_collada_screen(loader, desc.bytes) && run_assimp(&scene, desc) &&
+                              lmb_import_nodes(&scene) && name_nodes(&scene, desc) && lmb_import_meshes(&scene) &&
+                              lmb_import_clips(&scene, join) && lmb_import_materials(&scene));
+}

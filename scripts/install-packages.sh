@@ -6,6 +6,7 @@ set -eu
 packages_of() {
     case $1 in
     build) echo gcc libc6-dev cmake ninja-build pkgconf libjansson-dev libstb-dev libgif-dev libwebp-dev \
+        libassimp-dev libmeshoptimizer-dev \
         libepoxy-dev libegl-dev libegl1 libegl-mesa0 libgl1-mesa-dri libgl1 libgles2 ;;
     view) echo libglfw3-dev ;;
     test) echo xvfb xdotool assimp-testmodels libcmocka-dev ;;

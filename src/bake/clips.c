@@ -115,15 +115,35 @@ static const lmb_clip_desc *clip_of(const lmb_job *job, const lmb_plan *plan, ui
     return clip == LMB_NONE ? NULL : lmb_clip_data(job->members[member].model->clips[clip]);
 }
 
-static bool add_played_tracks(assembly *a, const lmb_plan *plan) {
-    for (uint32_t m = 0; m < a->job->member_count; m++) {
-        const lmb_clip_desc *clip = clip_of(a->job, plan, m);
-        uint32_t first = a->track_count;
-        if (clip) add_source_tracks(a, &a->job->members[m], clip);
-        for (uint32_t t = first; clip && (float)clip->duration != (float)plan->duration && t < a->track_count; t++)
-            if (!lmb_track_retime(&a->scratch, &a->tracks[t], clip->duration, plan->duration, a->job->step_seconds,
-                                  a->error))
-                return false;
+/* Ends that match may still be a little apart. */
+static bool end_as_it_starts(assembly *a, lmb_track *track) {
+    size_t width = lmb_track_width(track), cubic = track->interpolation == LMB_CUBIC, stride = width * (1 + 2 * cubic);
+    size_t first = cubic * width, last = first + (track->key_count - 1) * stride;
+    float *values = lmb_arena_copy(&a->scratch, track->values, track->key_count, stride * sizeof *values, a->error);
+    if (!values) return false;
+    float agreement = 0;
+    for (size_t i = 0; track->channel == LMB_CHANNEL_ROTATION && i < width; i++)
+        agreement += values[first + i] * values[last + i];
+    for (size_t i = 0; i < width; i++) values[last + i] = agreement < 0 ? -values[first + i] : values[first + i];
+    track->values = values;
+    return true;
+}
+
+static bool add_played_tracks(assembly *a, uint32_t take, uint32_t m) {
+    const lmb_plan *plan = &a->job->plans[take];
+    const lmb_member *member = &a->job->members[m];
+    const lmb_clip_desc *clip = clip_of(a->job, plan, m);
+    if (!clip) return true;
+    lmb_track *track = a->tracks + a->track_count;
+    add_source_tracks(a, member, clip);
+    for (; track < a->tracks + a->track_count; track++) {
+        bool travels =
+            track->channel == LMB_CHANNEL_POSITION && track->node - member->first_node == plan->roles[m].traveller;
+        bool whole = track->times[0] >= 0 && track->times[track->key_count - 1] <= (float)clip->duration;
+        if (a->job->takes[take].closed && whole && !travels && !end_as_it_starts(a, track)) return false;
+        if ((float)clip->duration != (float)plan->duration &&
+            !lmb_track_retime(&a->scratch, track, clip->duration, plan->duration, a->job->step_seconds, a->error))
+            return false;
     }
     return true;
 }
@@ -142,8 +162,10 @@ static bool make_take(assembly *a, uint32_t take) {
     a->taken = lmb_arena_allocate(&a->scratch, a->model.node_count, sizeof *a->taken, a->error);
     const lmb_clip_desc *own = clip_of(job, plan, 0);
     const char *name = job->member_count > 1 ? "scene" : own ? own->name : "simulation";
-    return kinds && a->taken && add_new_tracks(a, take, kinds) && add_played_tracks(a, plan) &&
-           reduce(a, kinds, JOINT_KEYS, JOINTS_SHARE) &&
+    if (!kinds || !a->taken || !add_new_tracks(a, take, kinds)) return false;
+    for (uint32_t m = 0; m < job->member_count; m++)
+        if (!add_played_tracks(a, take, m)) return false;
+    return reduce(a, kinds, JOINT_KEYS, JOINTS_SHARE) &&
            reduce(a, kinds, FITTED_KEYS, job->desc.form == LMB_BAKE_BONES ? BONES_SHARE : MORPHS_SHARE) &&
            end_clip(a, name, plan->duration);
 }

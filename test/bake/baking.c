@@ -163,7 +163,7 @@ lmb_model *tailed_model(const lmb_context *context, uint32_t chains, uint32_t li
             bone->transform.rotation = lmb_quat_from_axis_angle(lmb_v3(0, 1, 0), 6.28f * (float)b / (float)bones);
     }
     lmb_mesh *mesh = ribbon(context, bones, length);
-    const lmb_clip *clips[] = {hip_clip(context, "sway", seconds, 0, 0), hip_clip(context, "walk", seconds, 1, 0),
+    const lmb_clip *clips[] = {hip_clip(context, "sway", seconds, 0, 5e-4f), hip_clip(context, "walk", seconds, 1, 0),
                                hip_clip(context, "bow", seconds, 0, 1)};
     lmb_model_desc desc = {.context = context,
                            .name = "tailed",

@@ -35,8 +35,8 @@ lmb_actor_desc flag_actor(const lmb_model *sheet);
 lmb_model *box_model(const lmb_context *context, uint32_t cells);
 
 /* Node 0 is "hips" and node 1 a skinned ribbon. Then come `chains` tails of `links` bones, the first named "tail".
- * Its clips take `seconds`: "sway" is a cycle on the spot, "walk" the same with a metre of travel, and "bow" ends in
- * another pose. */
+ * Its clips take `seconds`: "sway" is very nearly a cycle on the spot, "walk" the same with a metre of travel, and
+ * "bow" ends in another pose. */
 lmb_model *tailed_model(const lmb_context *context, uint32_t chains, uint32_t links, float seconds);
 lmb_actor_desc tailed_actor(const lmb_model *model);
 

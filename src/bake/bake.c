@@ -2,7 +2,7 @@
 #include "bake/job.h"
 #include "base/check.h"
 
-#include <string.h>
+#include <stdlib.h>
 
 enum { DEFAULT_BONES = 32, DEFAULT_MOST_FRAMES = 200000, DEFAULT_MOST_BONES = 256 };
 
@@ -46,6 +46,22 @@ static void warn_once(void *user, const char *message) {
     lmb_warn(job->draft.context, "%s", message);
 }
 
+static void *allocate_and_note(void *user, size_t size) {
+    lmb_job *job = user;
+    const lmb_allocator *own = &job->draft.context->desc.allocator;
+    void *block = own->allocate ? own->allocate(own->user, size) : malloc(size);
+    job->refused |= !block;
+    return block;
+}
+
+static void release(void *user, void *block, size_t size) {
+    const lmb_allocator *own = &((const lmb_job *)user)->draft.context->desc.allocator;
+    if (own->release)
+        own->release(own->user, block, size);
+    else
+        free(block);
+}
+
 static bool start(lmb_job *job, const lmb_bake_desc *desc, lmb_error *error) {
     const lmb_context *context = desc->stage.context;
     *job = (lmb_job){.desc = *desc, .recording.context = context};
@@ -53,6 +69,7 @@ static bool start(lmb_job *job, const lmb_bake_desc *desc, lmb_error *error) {
     fill_defaults(job);
     if (context) {
         job->stage_context = *context;
+        job->stage_context.desc.allocator = (lmb_allocator){allocate_and_note, release, job};
         job->stage_context.desc.warn = warn_once;
         job->stage_context.desc.warn_user = job;
         job->desc.stage.context = &job->stage_context;

@@ -67,6 +67,7 @@ typedef struct lmb_job {
     lmb_context stage_context;
     uint64_t warnings[LMB_REMEMBERED_WARNINGS];
     uint32_t warning_count;
+    bool refused; /* A stage was refused memory. It may have carried on without a cut or a tear; a bake must not. */
     double step_seconds;
 
     lmb_member *members;

@@ -93,6 +93,7 @@ static bool step_to(lmb_run *run, double time, const char *activity, double frac
         if (!lmb_draft_progress(&run->job->draft, activity, fraction, error) ||
             !lmb_stage_update(run->stage, stop - now, error))
             return false;
+        if (run->job->refused) return LMB_FAIL(error, LMB_ERROR_MEMORY, "the simulation ran out of memory");
         now = stop;
     }
     return true;

@@ -122,12 +122,23 @@ TEST(each_refused_allocation_fails_cleanly) {
     }
 }
 
+TEST(a_cut_that_is_refused_memory_fails_the_bake) {
+    small_scene scene;
+    start_scene(&scene, LMB_BAKE_BONES);
+    scene.desc.actor_count = 1;
+    scene.actors->soft.cuts = &(lmb_cut_desc){0.02, {{{0.1f, -2, -1}, {0.1f, 2, -1}, {0.1f, 2, 1}, {0.1f, -2, 1}}}};
+    scene.actors->soft.cut_count = 1;
+    expect_survives_each_refusal(attempt, &scene);
+    end_scene(&scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_bad_field_is_refused_by_name),
         cmocka_unit_test(a_bake_past_a_limit_is_refused_before_it_takes_the_memory),
         cmocka_unit_test(cancelling_at_any_point_fails_and_leaks_nothing),
         cmocka_unit_test(each_refused_allocation_fails_cleanly),
+        cmocka_unit_test(a_cut_that_is_refused_memory_fails_the_bake),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,9 +6,6 @@
 
 #include <string.h>
 
-/* The share of the tolerance that dropping keys from one track may cost. */
-static const float SLACK = 0.15f;
-
 typedef struct rigging {
     lmb_draft *draft;
     const lmb_motion *motion;
@@ -33,17 +30,6 @@ static bool add_nodes(rigging *job, lmb_error *error) {
     return true;
 }
 
-/* The most that the bone's joint ever lengthens one of its axes. */
-static float magnification(const rigging *job, uint32_t bone) {
-    const lmb_fit_problem *problem = &job->problem.fit;
-    float most = LMB_ZERO;
-    for (size_t f = 0; f < problem->frame_count; f++) {
-        const float *m = problem->joints[f * problem->joint_count + job->fit.bones[bone].joint].m;
-        for (int c = 0; c < 12; c += 4) most = lmb_max(most, lmb_v3_length(lmb_v3(m[c], m[c + 1], m[c + 2])));
-    }
-    return most;
-}
-
 /* `values` has room for ten floats a frame. */
 static bool add_keys(rigging *job, uint32_t bone, float *values, lmb_error *error) {
     size_t frames = job->motion->frame_count;
@@ -57,16 +43,12 @@ static bool add_keys(rigging *job, uint32_t bone, float *values, lmb_error *erro
         memcpy(scales + 3 * f, &key->scale, sizeof key->scale);
         memcpy(rotations + 4 * f, &last, sizeof last);
     }
-    float distance = SLACK * job->motion->tolerance / magnification(job, bone);
-    /* A bone turns normals too, however short its reach. */
-    float angle = lmb_min(distance / lmb_max(job->fit.bones[bone].reach, LMB_ZERO), 0.02f);
-    uint32_t node = job->first_node + bone;
-    return lmb_draft_add_keys(job->draft, &(lmb_track){.node = node, .channel = LMB_CHANNEL_POSITION}, positions,
-                              distance, error) &&
-           lmb_draft_add_keys(job->draft, &(lmb_track){.node = node, .channel = LMB_CHANNEL_ROTATION}, rotations, angle,
-                              error) &&
-           lmb_draft_add_keys(job->draft, &(lmb_track){.node = node, .channel = LMB_CHANNEL_SCALE}, scales, angle,
-                              error);
+    const float *channels[] = {[LMB_CHANNEL_POSITION] = positions, [LMB_CHANNEL_ROTATION] = rotations, [LMB_CHANNEL_SCALE] = scales};
+    for (int c = 0; c < 3; c++) {
+        lmb_track track = {.node = job->first_node + bone, .channel = (lmb_channel)c};
+        if (!lmb_draft_add_keys(job->draft, &track, channels[c], 0, error)) return false;
+    }
+    return true;
 }
 
 static bool add_all_keys(rigging *job, lmb_error *error) {

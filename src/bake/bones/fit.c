@@ -1,11 +1,13 @@
-/* The course of a fit: add bones to the sample while it needs them, polish, weight every point, key every frame. */
+/* The course of a fit: add bones to the sample while it needs them, merge back to the budget, polish, weight every point, key every frame. */
 #include "bake/bones/fitter.h"
 
 enum { GROWING_ROUNDS = 3, POLISHING_ROUNDS = 12, SPREADING_ROUNDS = 4, SWEEPS = 4 };
-static const float SMOOTHING = 0.03f;
+static const float SMOOTHING = 0.02f;
 /* The sample must do a little better than the tolerance, as it leaves out points and frames. */
 static const float MARGIN = 0.8f;
 static const float MOST_EMPHASIS = 30;
+/* More finds better places for the bones, and less lets them blend more exactly. */
+static const double GROWING_LOCALITY = 0.05, FINAL_LOCALITY = 0.015;
 
 static float worst_of(const lmb_fit_level *level) {
     float worst = 0;
@@ -44,14 +46,15 @@ static bool refine(lmb_fitter *fitter, lmb_fit_level *level, uint32_t rounds, fl
 
 static bool start(lmb_fitter *fitter, lmb_error *error) {
     const lmb_fit_problem *problem = fitter->problem;
+    fitter->locality = GROWING_LOCALITY;
     if (!lmb_fit_choose_sample(fitter, error)) return false;
     lmb_arena *arena = &fitter->arena;
     uint32_t frames = fitter->block_count * LMB_FIT_LANES;
-    size_t budget = problem->bone_budget < fitter->sample.count ? problem->bone_budget : fitter->sample.count;
-    fitter->bone_budget = (uint32_t)budget;
-    if (!(fitter->bones = lmb_arena_allocate(arena, budget, sizeof *fitter->bones, error)) ||
-        !(fitter->alignments = lmb_arena_allocate(arena, budget, frames * sizeof *fitter->alignments, error)) ||
-        !(fitter->matrices = lmb_arena_allocate(arena, problem->joint_count + budget,
+    size_t room = (size_t)problem->bone_budget + problem->bone_budget / 8 + 3;
+    fitter->bone_room = (uint32_t)room;
+    if (!(fitter->bones = lmb_arena_allocate(arena, room, sizeof *fitter->bones, error)) ||
+        !(fitter->alignments = lmb_arena_allocate(arena, room, frames * sizeof *fitter->alignments, error)) ||
+        !(fitter->matrices = lmb_arena_allocate(arena, problem->joint_count + room,
                                                 fitter->block_count * sizeof *fitter->matrices, error)))
         return false;
     for (uint32_t f = 0; f < frames; f++)
@@ -67,12 +70,18 @@ static bool start(lmb_fitter *fitter, lmb_error *error) {
 static bool fit_sample(lmb_fitter *fitter, lmb_error *error) {
     lmb_fit_level *sample = &fitter->sample;
     float goal = MARGIN * fitter->problem->tolerance;
-    while (fitter->bone_count < fitter->bone_budget && worst_of(sample) > goal) {
-        uint32_t before = fitter->bone_count, batch = before / 4 + 1, room = fitter->bone_budget - before;
+    while (fitter->bone_count < fitter->bone_room && worst_of(sample) > goal) {
+        uint32_t before = fitter->bone_count, batch = before / 4 + 1, room = fitter->bone_room - before;
         if (!lmb_fit_grow(fitter, batch < room ? batch : room, error)) return false;
         if (fitter->bone_count == before) break;
         if (!refine(fitter, sample, GROWING_ROUNDS, SMOOTHING, error)) return false;
     }
+    for (uint32_t budget = fitter->problem->bone_budget; fitter->bone_count > budget;) {
+        for (uint32_t left = (fitter->bone_count - budget + 2) / 3; left; left--)
+            if (!lmb_fit_merge(fitter, error)) return false;
+        if (!refine(fitter, sample, 2, SMOOTHING, error)) return false;
+    }
+    fitter->locality = FINAL_LOCALITY;
     return !fitter->bone_count || refine(fitter, sample, POLISHING_ROUNDS, SMOOTHING, error);
 }
 
@@ -113,10 +122,9 @@ static bool settle_bones(lmb_fitter *fitter, lmb_fit_level *whole, lmb_error *er
     tally *tallies = lmb_arena_allocate(&fitter->arena, joint_count + fitter->bone_count, sizeof *tallies, error);
     if (!tallies) return false;
     for (uint32_t p = 0; p < whole->count; p++) {
-        const lmb_fit_point *point = &fitter->problem->points[p];
         const lmb_fit_weights *weights = &whole->weights[p];
         for (uint32_t i = 0, count = lmb_fit_weight_count(weights); i < count; i++) {
-            lmb_vec3 place = point->places[lmb_fit_slot_of(fitter, point, weights->handles[i])];
+            lmb_vec3 place = lmb_fit_place(fitter, p, weights->handles[i]);
             tally *each = &tallies[weights->handles[i]];
             each->handle = weights->handles[i];
             each->mass += weights->weights[i];
@@ -131,7 +139,7 @@ static bool settle_bones(lmb_fitter *fitter, lmb_fit_level *whole, lmb_error *er
         each->handle = joint_count + kept;
         lmb_vec3 pivot = {(float)(each->sum[0] / each->mass), (float)(each->sum[1] / each->mass),
                           (float)(each->sum[2] / each->mass)};
-        fitter->bones[kept++] = (lmb_fit_bone){fitter->bones[b].joint, pivot, 0};
+        fitter->bones[kept++] = (lmb_fit_bone){fitter->bones[b].joint, pivot};
     }
     fitter->bone_count = kept;
     for (lmb_fit_weights *weights = whole->weights; weights < whole->weights + whole->count; weights++)
@@ -139,19 +147,9 @@ static bool settle_bones(lmb_fitter *fitter, lmb_fit_level *whole, lmb_error *er
     return true;
 }
 
-static void measure_reach(lmb_fitter *fitter, const lmb_fit_point *point, const lmb_fit_weights *weights) {
-    for (uint32_t i = 0, count = lmb_fit_weight_count(weights); i < count; i++) {
-        if (weights->handles[i] < fitter->problem->joint_count) continue;
-        lmb_fit_bone *bone = &fitter->bones[weights->handles[i] - fitter->problem->joint_count];
-        lmb_vec3 arm = lmb_v3_sub(point->places[lmb_fit_slot_of(fitter, point, weights->handles[i])], bone->pivot);
-        bone->reach = lmb_max(bone->reach, weights->weights[i] * lmb_v3_length(arm));
-    }
-}
-
 static bool finish(lmb_fitter *fitter, lmb_fit_level *whole, lmb_arena *arena, lmb_fit_result *result,
                    lmb_error *error) {
     if (!settle_bones(fitter, whole, error)) return false;
-    for (uint32_t p = 0; p < whole->count; p++) measure_reach(fitter, &fitter->problem->points[p], &whole->weights[p]);
     size_t bones = result->bone_count = fitter->bone_count;
     return (result->bones = lmb_arena_copy(arena, fitter->bones, bones, sizeof *result->bones, error)) &&
            (result->weights = lmb_arena_copy(arena, whole->weights, whole->count, sizeof *result->weights, error)) &&

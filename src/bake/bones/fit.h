@@ -46,7 +46,6 @@ typedef struct lmb_fit_problem {
 typedef struct lmb_fit_bone {
     uint32_t joint;
     lmb_vec3 pivot; /* Where it rests in the joint's space, neither turned nor scaled. */
-    float reach;    /* The most that a point lies from there, times its weight. */
 } lmb_fit_bone;
 
 typedef struct lmb_fit_result {
@@ -67,6 +66,13 @@ static inline uint32_t lmb_fit_weight_count(const lmb_fit_weights *weights) {
     uint32_t count = 0;
     while (count < LMB_FIT_INFLUENCES && weights->weights[count] > 0) count++;
     return count;
+}
+
+/* `LMB_NONE` if the handle has no weight. */
+static inline uint32_t lmb_fit_influence_of(const lmb_fit_weights *weights, uint32_t handle) {
+    for (uint32_t i = 0; i < LMB_FIT_INFLUENCES && weights->weights[i] > 0; i++)
+        if (weights->handles[i] == handle) return i;
+    return LMB_NONE;
 }
 
 #endif

@@ -8,10 +8,6 @@
 /* Frames are stored side by side in blocks, so that a compiler works on a block at once with no change to the bits. */
 enum { LMB_FIT_LANES = 8, LMB_FIT_MOST_BLOCKS = 12 };
 
-/* Besides the blend, each bone alone is held to its points by this share. That keeps it turning as the surface does,
- * which is what makes normals, in-between frames and cross-fades come out right. */
-#define LMB_FIT_LOCALITY 0.01f
-
 typedef struct lmb_fit_vectors {
     float v[3][LMB_FIT_LANES];
 } lmb_fit_vectors;
@@ -40,10 +36,13 @@ typedef struct lmb_fitter {
     lmb_fit_level sample;
     uint32_t frames[LMB_FIT_MOST_BLOCKS * LMB_FIT_LANES]; /* The last block is filled up with repeats. */
     uint32_t block_count;
+    /* Besides the blend, each bone alone is held to its points by this share. That keeps it turning as the surface
+     * does, which is what makes normals, in-between frames and cross-fades come out right. */
+    double locality;
     double done; /* The share of the work. */
     lmb_fit_bone *bones;
-    uint32_t bone_count, bone_budget;
-    lmb_alignment *alignments;  /* In their joints' spaces: `bone_budget` for each of the frames. */
+    uint32_t bone_count, bone_room;
+    lmb_alignment *alignments;  /* In their joints' spaces: `bone_room` for each of the frames. */
     lmb_fit_matrices *matrices; /* From a joint's space to the world: all the blocks of one handle, then the next. */
 } lmb_fitter;
 
@@ -54,10 +53,13 @@ static inline uint32_t lmb_fit_joint_of(const lmb_fitter *fitter, uint32_t handl
 
 /* Which of the point's source influences the handle draws on; `LMB_NONE` if none. */
 static inline uint32_t lmb_fit_slot_of(const lmb_fitter *fitter, const lmb_fit_point *point, uint32_t handle) {
-    uint32_t joint = lmb_fit_joint_of(fitter, handle);
-    for (uint32_t i = 0; i < LMB_FIT_INFLUENCES && point->source.weights[i] > 0; i++)
-        if (point->source.handles[i] == joint) return i;
-    return LMB_NONE;
+    return lmb_fit_influence_of(&point->source, lmb_fit_joint_of(fitter, handle));
+}
+
+/* Where one of the problem's points rests in the space of the handle's joint, which it must follow. */
+static inline lmb_vec3 lmb_fit_place(const lmb_fitter *fitter, uint32_t point, uint32_t handle) {
+    const lmb_fit_point *source = &fitter->problem->points[point];
+    return source->places[lmb_fit_slot_of(fitter, source, handle)];
 }
 
 /* sample.c */
@@ -81,5 +83,9 @@ void lmb_fit_measure(const lmb_fitter *fitter, lmb_fit_level *level);
 /* grow.c */
 /* Adds up to `count` bones where the sample's errors are largest. */
 bool lmb_fit_grow(lmb_fitter *fitter, uint32_t count, lmb_error *error);
+
+/* merge.c */
+/* Gives the weight of the bone that is least missed to its joint, or to another of that joint's bones. */
+bool lmb_fit_merge(lmb_fitter *fitter, lmb_error *error);
 
 #endif

@@ -37,12 +37,6 @@ static void find_needs(const growing *job) {
     }
 }
 
-static uint32_t influence_of(const lmb_fit_weights *weights, uint32_t handle) {
-    for (uint32_t i = 0, count = lmb_fit_weight_count(weights); i < count; i++)
-        if (weights->handles[i] == handle) return i;
-    return LMB_NONE;
-}
-
 /* Squared, over the frames that differ most, so that points which only start side by side are far apart. */
 static float distance_between(const lmb_fitter *fitter, size_t a, size_t b) {
     const lmb_fit_vectors *from = &fitter->sample.targets[a * fitter->block_count];
@@ -58,22 +52,30 @@ static bool is_nearer(const void *data, uint32_t a, uint32_t b) {
     return distances[a] < distances[b];
 }
 
+/* Its first bone takes all its points, as a joint cannot move to suit those that it is left with. */
+static bool is_bare_joint(const lmb_fitter *fitter, uint32_t handle) {
+    for (uint32_t b = 0; b < fitter->bone_count; b++)
+        if (fitter->bones[b].joint == handle) return false;
+    return handle < fitter->problem->joint_count;
+}
+
 static void split(const growing *job, uint32_t handle) {
     lmb_fitter *fitter = job->fitter;
     lmb_fit_level *level = &fitter->sample;
     uint32_t count = 0, added = fitter->problem->joint_count + fitter->bone_count;
     for (uint32_t p = 0; p < level->count; p++) {
-        if (level->still[p] || influence_of(&level->weights[p], handle) == LMB_NONE) continue;
+        if (level->still[p] || lmb_fit_influence_of(&level->weights[p], handle) == LMB_NONE) continue;
         job->distances[p] = distance_between(fitter, p, job->needs[handle].seed);
         job->order[count++] = p;
     }
     lmb_sort_stable(job->order, job->spare, count, is_nearer, job->distances);
+    double wanted = job->needs[handle].mass * (is_bare_joint(fitter, handle) ? 2 : PATCH_SHARE);
     fitter->bones[fitter->bone_count] = (lmb_fit_bone){.joint = lmb_fit_joint_of(fitter, handle)};
     fitter->bone_count++;
     double taken = 0;
-    for (uint32_t i = 0; i < count && taken < PATCH_SHARE * job->needs[handle].mass; i++) {
+    for (uint32_t i = 0; i < count && taken < wanted; i++) {
         lmb_fit_weights *weights = &level->weights[job->order[i]];
-        uint32_t influence = influence_of(weights, handle);
+        uint32_t influence = lmb_fit_influence_of(weights, handle);
         weights->handles[influence] = added;
         taken += weights->weights[influence];
     }

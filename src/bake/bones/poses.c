@@ -49,8 +49,7 @@ typedef struct posing {
 } posing;
 
 static lmb_vec3 place_for(const posing *job, uint32_t point, uint32_t handle) {
-    const lmb_fit_point *source = &job->fitter->problem->points[job->level->points[point]];
-    return source->places[lmb_fit_slot_of(job->fitter, source, handle)];
+    return lmb_fit_place(job->fitter, job->level->points[point], handle);
 }
 
 /* Counts them, and lists those of the bones that have room. */
@@ -76,8 +75,8 @@ static bool sum_bone(posing *job, uint32_t bone, coupling *found, uint32_t *slot
     for (const member *m = sums->members; m < sums->members + sums->member_count; m++) {
         const lmb_fit_weights *weights = &job->level->weights[m->point];
         double weight = (double)job->level->emphasis[m->point] * m->weight;
-        lmb_moments_add(&sums->alone, m->place, m->place, weight * (1 + (double)LMB_FIT_LOCALITY));
-        lmb_moments_add(&sums->blended, m->place, m->place, weight * ((double)m->weight + LMB_FIT_LOCALITY));
+        lmb_moments_add(&sums->alone, m->place, m->place, weight * (1 + job->fitter->locality));
+        lmb_moments_add(&sums->blended, m->place, m->place, weight * ((double)m->weight + job->fitter->locality));
         for (uint32_t i = 0, count = lmb_fit_weight_count(weights); i < count; i++) {
             uint32_t other = weights->handles[i];
             if (other == own) continue;
@@ -120,7 +119,7 @@ static bool prepare(posing *job, uint32_t frame_count, lmb_error *error) {
 }
 
 static double pull_weight(const posing *job, const member *m) {
-    return (double)job->level->emphasis[m->point] * m->weight * (1 + (double)LMB_FIT_LOCALITY);
+    return (double)job->level->emphasis[m->point] * m->weight * (1 + job->fitter->locality);
 }
 
 /* Takes from the pull what `matrix` already gives. */
@@ -211,7 +210,7 @@ static void pose_blocks(void *data, uint32_t first, uint32_t end) {
         for (uint32_t b = 0; b < fitter->bone_count; b++) pull_block(job, block, b);
     for (uint32_t f = first * LMB_FIT_LANES; f < end * LMB_FIT_LANES; f++) {
         bone_state *states = job->states + (size_t)f * fitter->bone_count;
-        solve_frame(job, fitter->frames[f], states, fitter->alignments + (size_t)f * fitter->bone_budget);
+        solve_frame(job, fitter->frames[f], states, fitter->alignments + (size_t)f * fitter->bone_room);
         for (uint32_t b = 0; b < fitter->bone_count; b++)
             lmb_fit_set_matrix(fitter, fitter->problem->joint_count + b, f, &states[b].world);
     }

@@ -9,6 +9,8 @@
 
 enum { POINT_GRAIN = 64, MOST_NEARBY = 24, USUAL_CANDIDATES = 7 };
 
+static const double ERROR_STIFFNESS = 1000;
+
 typedef struct weighing {
     const lmb_fitter *fitter;
     lmb_fit_level *level;
@@ -27,6 +29,7 @@ typedef struct choice {
     const lmb_fit_vectors *targets;
     candidate candidates[MOST_NEARBY];
     uint32_t count;
+    float square; /* Its mean squared error so far. */
     lmb_fit_vectors misses[LMB_SHARES_MOST][LMB_FIT_MOST_BLOCKS]; /* Of each candidate alone. */
 } choice;
 
@@ -72,6 +75,7 @@ static void start_choice(choice *c, const weighing *job, uint32_t p) {
     c->fitter = job->fitter;
     c->point = &job->fitter->problem->points[job->level->points[p]];
     c->targets = job->level->targets + (size_t)p * job->fitter->block_count;
+    c->square = job->level->square[p];
     const lmb_fit_weights *own = &job->level->weights[p];
     c->count = lmb_fit_weight_count(own);
     for (uint32_t i = 0; i < c->count; i++)
@@ -172,8 +176,10 @@ static void add_smoothing(const choice *c, lmb_shares *shares, float smoothing) 
             pairs += weight;
         }
     }
-    /* The second term outweighs the rounding in the sums. */
-    double stiffness = (apart > 0 ? smoothing * apart / pairs : 0) + 1e-6 * largest;
+    /* A point that is played exactly has no crease to hide, even where the motion itself has one. */
+    double stiffness = apart > 0 ? smoothing * apart / pairs : 0, most = ERROR_STIFFNESS * smoothing * c->square;
+    if (stiffness > most) stiffness = most;
+    stiffness += 1e-6 * largest; /* Outweighs the rounding in the sums. */
     for (uint32_t i = 0; i < c->count; i++) {
         shares->quadratic[i][i] += stiffness;
         /* Some of its own old weight, or neighbours could swap theirs for ever. */
@@ -191,7 +197,7 @@ static void choose_weights(choice *c, float smoothing) {
         for (uint32_t j = 0; j <= i; j++)
             shares.quadratic[i][j] = shares.quadratic[j][i] =
                 mean_dot(c->misses[i], c->misses[j], c->fitter->block_count);
-        shares.linear[i] = LMB_FIT_LOCALITY * shares.quadratic[i][i];
+        shares.linear[i] = c->fitter->locality * shares.quadratic[i][i];
     }
     add_smoothing(c, &shares, smoothing);
     lmb_shares_improve(&shares, weights);

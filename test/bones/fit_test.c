@@ -23,7 +23,15 @@ static lmb_vec3 in_rigid_pieces(const puppet *sheet, lmb_vec3 rest, uint32_t fra
 
 TEST(k_rigid_pieces_are_recovered_by_k_bones) {
     for (uint32_t k = 1; k <= 6; k++) {
-        puppet sheet = {36, 6, 24, .bone_budget = k, .tolerance = 1e-4f, .seed = k, .bend = in_rigid_pieces, .bender_count = k};
+        puppet sheet = {6 * k,
+                        6,
+                        24,
+                        .piece_columns = 6,
+                        .bone_budget = k,
+                        .tolerance = 1e-4f,
+                        .seed = k,
+                        .bend = in_rigid_pieces,
+                        .bender_count = k};
         expect_fit_within(&sheet, 1e-4f);
         expect(sheet.fit.bone_count == k);
         lmb_arena_clear(&sheet.arena);
@@ -35,13 +43,15 @@ static lmb_vec3 blended(const puppet *sheet, lmb_vec3 rest, uint32_t frame) {
     along = lmb_clamp(along, 0, (float)sheet->bender_count - 1);
     uint32_t first = (uint32_t)along;
     float share = lmb_clamp(2 * (along - (float)first) - 0.5f, 0, 1);
-    lmb_mat4 a = wanderer(sheet->seed, first, (float)frame, 0.15f), b = wanderer(sheet->seed, first + 1, (float)frame, 0.15f);
+    lmb_mat4 a = wanderer(sheet->seed, first, (float)frame, 0.15f),
+             b = wanderer(sheet->seed, first + 1, (float)frame, 0.15f);
     return lmb_v3_add_scaled(lmb_v3_scale(lmb_mat4_point(&a, rest), 1 - share), lmb_mat4_point(&b, rest), share);
 }
 
 TEST(a_blend_of_k_bones_is_recovered_by_k_bones) {
     for (uint32_t k = 2; k <= 5; k++) {
-        puppet sheet = {48, 6, 40, .bone_budget = k, .tolerance = 0.002f, .seed = k, .bend = blended, .bender_count = k};
+        puppet sheet = {
+            48, 6, 40, .bone_budget = k, .tolerance = 0.002f, .seed = k, .bend = blended, .bender_count = k};
         expect_fit_within(&sheet, 0.002f);
         lmb_arena_clear(&sheet.arena);
     }
@@ -137,13 +147,15 @@ static lmb_vec3 thrown(const puppet *sheet, lmb_vec3 rest, uint32_t frame) {
     return thrown_at(rest, (float)frame);
 }
 
-/* A sixth of a turn a frame, through exact half turns. Only a bone that rests at the middle of the spin gets it right. */
+/* A sixth of a turn a frame, through exact half turns. Only a bone that rests at the middle of the spin gets it right.
+ */
 TEST(a_sheet_that_tumbles_far_away_is_right_between_frames) {
     puppet sheet = {9, 5, 20, .bone_budget = 4, .tolerance = 1e-3f, .bend = thrown};
     expect_fit_within(&sheet, 1e-4f);
     for (uint32_t f = 0; f + 1 < sheet.frame_count; f++)
         for (uint32_t p = 0; p < sheet.problem.point_count; p++)
-            expect_near_vec3(puppet_play(&sheet, p, (float)f + 0.5f), thrown_at(puppet_rest(&sheet, p), (float)f + 0.5f), 1e-4);
+            expect_near_vec3(puppet_play(&sheet, p, (float)f + 0.5f),
+                             thrown_at(puppet_rest(&sheet, p), (float)f + 0.5f), 1e-4);
     lmb_arena_clear(&sheet.arena);
 }
 
@@ -168,7 +180,7 @@ TEST(a_dense_sheet_is_played_without_creases) {
         for (uint32_t p = 0; p < sheet.problem.point_count; p++) {
             if (p % sheet.columns < 2) continue;
             float time = (float)f, bend = puppet_play(&sheet, p, time).z - 2 * puppet_play(&sheet, p - 1, time).z +
-                         puppet_play(&sheet, p - 2, time).z;
+                                          puppet_play(&sheet, p - 2, time).z;
             sharpest = lmb_max(sharpest, fabsf(bend) * (float)(sheet.columns - 1));
         }
     expect_between(sharpest, 0, 0.2);

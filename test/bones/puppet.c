@@ -13,7 +13,8 @@ lmb_mat4 wanderer(uint64_t seed, uint32_t index, float frame, float reach) {
     lmb_transform transform = lmb_transform_identity();
     for (int i = 0; i < 3; i++) {
         float swing = reach * sinf(random_between(&seed, 0.05f, 0.4f) * frame);
-        transform.rotation = lmb_quat_mul(transform.rotation, lmb_quat_from_axis_angle(random_vec3(&seed, -1, 1), swing));
+        transform.rotation =
+            lmb_quat_mul(transform.rotation, lmb_quat_from_axis_angle(random_vec3(&seed, -1, 1), swing));
         transform.position = lmb_v3_add_scaled(transform.position, random_vec3(&seed, -0.3f, 0.3f), swing);
     }
     return lmb_mat4_from_transform(&transform);
@@ -59,21 +60,24 @@ bool puppet_fit(puppet *sheet, const lmb_context *context, lmb_error *error) {
     uint32_t count = sheet->columns * sheet->rows, joint_count = sheet->joint_count ? sheet->joint_count : 1;
     arena->context = context;
     lmb_fit_point *points = lmb_arena_allocate(arena, count, sizeof *points, error);
-    lmb_mat4 *joints = points ? lmb_arena_allocate(arena, joint_count, sheet->frame_count * sizeof *joints, error) : NULL;
+    lmb_mat4 *joints =
+        points ? lmb_arena_allocate(arena, joint_count, sheet->frame_count * sizeof *joints, error) : NULL;
     uint32_t *pairs = joints ? lmb_arena_allocate(arena, count, 4 * sizeof *pairs, error) : NULL;
     if (!pairs) return false;
     for (uint32_t p = 0; p < count; p++) {
         points[p] = make_point(sheet, puppet_rest(sheet, p));
         uint32_t *two = pairs + 4 * (size_t)p;
         two[0] = two[2] = p;
-        two[1] = p % sheet->columns ? p - 1 : p;
+        two[1] = p % (sheet->piece_columns ? sheet->piece_columns : sheet->columns) ? p - 1 : p;
         two[3] = p >= sheet->columns ? p - sheet->columns : p;
     }
     for (uint32_t f = 0; f < sheet->frame_count; f++)
         for (uint32_t j = 0; j < joint_count; j++)
             joints[f * joint_count + j] = wanderer(sheet->seed, 100 + j, (float)f, sheet->joint_count ? 0.2f : 0);
-    sheet->problem = (lmb_fit_problem){context, points, {0}, count, joint_count, sheet->frame_count, joints, target_of,
-                                       always, sheet, sheet->bone_budget, 1, sheet->tolerance};
+    sheet->problem =
+        (lmb_fit_problem){context,         points,    {0},    count, joint_count,        sheet->frame_count,
+                          joints,          target_of, always, sheet, sheet->bone_budget, 1,
+                          sheet->tolerance};
     return lmb_fit_link(arena, pairs, 2 * (size_t)count, count, &sheet->problem.links, error) &&
            lmb_fit_bones(&sheet->problem, arena, &sheet->fit, error);
 }
@@ -95,8 +99,9 @@ lmb_vec3 puppet_play(const puppet *sheet, uint32_t point, float time) {
             const lmb_fit_bone *bone = &fit->bones[joint - joint_count];
             const lmb_transform *from = &fit->keys[frame * fit->bone_count + joint - joint_count];
             const lmb_transform *to = fraction > 0 ? from + fit->bone_count : from;
-            lmb_mat4 local = lmb_mat4_from_transform(&(lmb_transform){between(from->position, to->position, fraction),
-                lmb_quat_slerp(from->rotation, to->rotation, fraction), between(from->scale, to->scale, fraction)});
+            lmb_mat4 local = lmb_mat4_from_transform(&(lmb_transform){
+                between(from->position, to->position, fraction), lmb_quat_slerp(from->rotation, to->rotation, fraction),
+                between(from->scale, to->scale, fraction)});
             place = lmb_mat4_point(&local, lmb_v3_sub(place, bone->pivot));
             joint = bone->joint;
         }

@@ -14,7 +14,8 @@ typedef struct puppet {
     uint64_t seed;
     /* Where a place on the sheet goes, before the joints move it. */
     lmb_vec3 (*bend)(const struct puppet *sheet, lmb_vec3 rest, uint32_t frame);
-    uint32_t bender_count; /* For `bend`. */
+    uint32_t bender_count;  /* For `bend`. */
+    uint32_t piece_columns; /* Cuts the sheet after every so many columns. 0 leaves it whole. */
 
     lmb_arena arena;
     lmb_fit_problem problem;

@@ -43,7 +43,8 @@ static bool add_keys(rigging *job, uint32_t bone, float *values, lmb_error *erro
         memcpy(scales + 3 * f, &key->scale, sizeof key->scale);
         memcpy(rotations + 4 * f, &last, sizeof last);
     }
-    const float *channels[] = {[LMB_CHANNEL_POSITION] = positions, [LMB_CHANNEL_ROTATION] = rotations, [LMB_CHANNEL_SCALE] = scales};
+    const float *channels[] = {
+        [LMB_CHANNEL_POSITION] = positions, [LMB_CHANNEL_ROTATION] = rotations, [LMB_CHANNEL_SCALE] = scales};
     for (int c = 0; c < 3; c++) {
         lmb_track track = {.node = job->first_node + bone, .channel = (lmb_channel)c};
         if (!lmb_draft_add_keys(job->draft, &track, channels[c], 0, error)) return false;

@@ -1,13 +1,16 @@
-/* The course of a fit: add bones to the sample while it needs them, merge back to the budget, polish, weight every point, key every frame. */
+/* The course of a fit: add bones to the sample while it needs them, merge back to the budget, polish, weight every
+ * point, key every frame. */
 #include "bake/bones/fitter.h"
 
-enum { GROWING_ROUNDS = 3, POLISHING_ROUNDS = 12, SPREADING_ROUNDS = 4, SWEEPS = 4 };
+enum { GROWING_ROUNDS = 4, NEARING_ROUNDS = 2, POLISHING_ROUNDS = 12, SPREADING_ROUNDS = 4, SWEEPS = 4 };
 static const float SMOOTHING = 0.02f;
 /* The sample must do a little better than the tolerance, as it leaves out points and frames. */
 static const float MARGIN = 0.8f;
+/* Within this many times the goal, polishing may save adding more bones. */
+static const float NEARLY = 2;
 static const float MOST_EMPHASIS = 30;
 /* More finds better places for the bones, and less lets them blend more exactly. */
-static const double GROWING_LOCALITY = 0.05, FINAL_LOCALITY = 0.015;
+static const double GROWING_LOCALITY = 0.05, FINAL_LOCALITY = 0.008;
 
 static float worst_of(const lmb_fit_level *level) {
     float worst = 0;
@@ -46,7 +49,6 @@ static bool refine(lmb_fitter *fitter, lmb_fit_level *level, uint32_t rounds, fl
 
 static bool start(lmb_fitter *fitter, lmb_error *error) {
     const lmb_fit_problem *problem = fitter->problem;
-    fitter->locality = GROWING_LOCALITY;
     if (!lmb_fit_choose_sample(fitter, error)) return false;
     lmb_arena *arena = &fitter->arena;
     uint32_t frames = fitter->block_count * LMB_FIT_LANES;
@@ -71,10 +73,15 @@ static bool fit_sample(lmb_fitter *fitter, lmb_error *error) {
     lmb_fit_level *sample = &fitter->sample;
     float goal = MARGIN * fitter->problem->tolerance;
     while (fitter->bone_count < fitter->bone_room && worst_of(sample) > goal) {
-        uint32_t before = fitter->bone_count, batch = before / 4 + 1, room = fitter->bone_room - before;
+        uint32_t before = fitter->bone_count, batch = before / (worst_of(sample) < NEARLY * goal ? 8 : 4) + 1,
+                 room = fitter->bone_room - before;
         if (!lmb_fit_grow(fitter, batch < room ? batch : room, error)) return false;
         if (fitter->bone_count == before) break;
+        fitter->locality = GROWING_LOCALITY;
         if (!refine(fitter, sample, GROWING_ROUNDS, SMOOTHING, error)) return false;
+        if (worst_of(sample) > NEARLY * goal) continue;
+        fitter->locality = FINAL_LOCALITY;
+        if (!refine(fitter, sample, NEARING_ROUNDS, SMOOTHING, error)) return false;
     }
     for (uint32_t budget = fitter->problem->bone_budget; fitter->bone_count > budget;) {
         for (uint32_t left = (fitter->bone_count - budget + 2) / 3; left; left--)

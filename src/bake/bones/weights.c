@@ -29,7 +29,7 @@ typedef struct choice {
     const lmb_fit_vectors *targets;
     candidate candidates[MOST_NEARBY];
     uint32_t count;
-    float square; /* Its mean squared error so far. */
+    float square;                                                 /* Its mean squared error so far. */
     lmb_fit_vectors misses[LMB_SHARES_MOST][LMB_FIT_MOST_BLOCKS]; /* Of each candidate alone. */
 } choice;
 

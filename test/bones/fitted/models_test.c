@@ -148,7 +148,9 @@ TEST(the_foxs_flesh_is_played_and_its_other_clips_are_as_they_were) {
 
 TEST(the_knights_cape_leaves_his_other_clips_alone_and_fades_out_without_a_pop) {
     lmb_model *knight = load("gltf/Knight.glb");
-    lmb_actor_desc actor = {.model = knight, .clip = "Running_A", .travel = {0, 0, 4},
+    lmb_actor_desc actor = {.model = knight,
+                            .clip = "Running_A",
+                            .travel = {0, 0, 4},
                             .soft = {LMB_SOFT_CLOTH, (const char *[]){"Knight_Cape"}, 1}};
     lmb_bake_result *baked = bake(&actor, (lmb_bake_desc){.pre_roll = 1});
     expect_between(baked->worst_error, 0, 0.01 * baked->size);
@@ -159,7 +161,8 @@ TEST(the_knights_cape_leaves_his_other_clips_alone_and_fades_out_without_a_pop) 
                           &(lmb_actor_desc){.model = baked->model, .clip = actor.clip});
     float first = gap_after(&both, 0.2), last = first;
     expect(first > 0.05f * baked->size);
-    for (int i = 0; i < 2; i++) expect_ok(lmb_actor_fade_to(both.stages[i], both.actors[i], "Idle", 0.5, &error), &error);
+    for (int i = 0; i < 2; i++)
+        expect_ok(lmb_actor_fade_to(both.stages[i], both.actors[i], "Idle", 0.5, &error), &error);
     for (int step = 0; step < 32; step++) {
         float gap = gap_after(&both, 1.0 / 60);
         expect_near(gap, last, first / 4);

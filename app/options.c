@@ -152,6 +152,10 @@ static bool add_spring(options *to, const char *text, lmb_error *error) {
 
 static bool add_hide(options *to, const char *text, lmb_error *error) { return add_name(&to->hide, text, error); }
 
+static bool add_clip_file(options *to, const char *text, lmb_error *error) {
+    return add_name(&to->clip_files, text, error);
+}
+
 static bool set_skin(options *to, const char *text, lmb_error *error) {
     to->md2.skin = text;
     return *text || LMB_FAIL(error, LMB_ERROR_ARGUMENT, "expected the path of a picture");
@@ -334,6 +338,8 @@ static const option known_options[] = {
     {"--clip", "NAME", BAKE, "a clip to simulate, or none; repeatable; the rest are kept (all)", .set = add_baked_clip},
     {"--clip", "NAME", SHOWING, "the clip to loop: a name, an index or none (the first)",
      .offset = offsetof(options, clip)},
+    {"--clips-from", "FILE", EVERY_COMMAND, "add this file's clips, by the names of their bones; repeatable",
+     .set = add_clip_file},
     {"--skin", "FILE", EVERY_COMMAND, "an MD2's skin (the one found beside it)", .set = set_skin},
     {"--split", "HOW", EVERY_COMMAND, "cut an MD2's frames into clips: quake2, or NAME=FIRST-LAST; repeatable",
      .set = add_split},
@@ -445,13 +451,14 @@ bool parse_options(command_id command, char **words, int word_count, lmb_arena *
     parsed->limits = (tool_limits){600, 3600, 4096, {.bones = 256}, lmb_context_limits(NULL)};
     size_t most = (size_t)word_count + 1;
     parsed->softs = lmb_arena_allocate(arena, most, sizeof *parsed->softs, error);
-    const char **names = lmb_arena_allocate(arena, 4 * most, sizeof *names, error);
+    const char **names = lmb_arena_allocate(arena, 5 * most, sizeof *names, error);
     parsed->md2.ranges = lmb_arena_allocate(arena, most, sizeof *parsed->md2.ranges, error);
     parsed->springs = lmb_arena_allocate(arena, most, sizeof *parsed->springs, error);
     if (!parsed->softs || !parsed->springs || !names || !parsed->md2.ranges) return false;
     parsed->hide.names = names;
     parsed->softs[0].parts.names = names + most;
     parsed->softs[0].bones.names = names + 2 * most;
+    parsed->clip_files.names = names + 4 * most;
     parsed->baked_clips.names = names + 3 * most;
     if (!take_words(command, words, parsed, error)) return false;
     if (parsed->baked_clips.count) parsed->clip = parsed->baked_clips.names[0];

@@ -51,7 +51,7 @@ typedef struct options {
     uint32_t soft_count;
     spring_option *springs;
     uint32_t spring_count;
-    name_list hide, baked_clips;
+    name_list hide, baked_clips, clip_files;
     lmb_md2_desc md2;
     lmb_arena *arena;     /* What the lists are in. */
     float amount;         /* Given before any --soft or --spring. */

@@ -38,6 +38,8 @@ static const char *obstacle_to_output(const options *given) {
     if (S_ISDIR(output.st_mode)) return strerror(EISDIR);
     if (is_same_file(given->input, given->output)) return "it is the input";
     if (given->md2.skin && is_same_file(given->md2.skin, given->output)) return "it is the skin";
+    for (uint32_t i = 0; i < given->clip_files.count; i++)
+        if (is_same_file(given->clip_files.names[i], given->output)) return "clips are taken from it";
     return access(given->output, W_OK) == 0 ? NULL : strerror(errno);
 }
 

@@ -46,7 +46,9 @@ static bool write_scene(const document *open, const char *path, lmb_arena *arena
     saved.model_paths = lmb_arena_allocate(arena, shown->object_count, sizeof *saved.model_paths, error);
     saved.md2 = lmb_arena_allocate(arena, shown->object_count, sizeof *saved.md2, error);
     saved.shapes = lmb_arena_allocate(arena, shown->object_count, sizeof *saved.shapes, error);
-    if (!saved.objects || !saved.shapes || !saved.model_paths || !saved.md2) return false;
+    saved.clip_files = lmb_arena_allocate(arena, shown->object_count, sizeof *saved.clip_files, error);
+    lmb_path_list given_clips = {open->given.clip_files.names, open->given.clip_files.count};
+    if (!saved.objects || !saved.clip_files || !saved.shapes || !saved.model_paths || !saved.md2) return false;
     saved.object_count = 0;
     for (uint32_t i = 0; i < shown->object_count; i++) {
         lmb_actor_desc object = shown->objects[i];
@@ -55,6 +57,7 @@ static bool write_scene(const document *open, const char *path, lmb_arena *arena
         if (open->given.scale > 0) object.scale = open->given.scale; /* A lone model has it only when simulated. */
         saved.model_paths[saved.object_count] = open->in.file ? shown->model_paths[i] : open->path;
         saved.md2[saved.object_count] = open->in.file ? shown->md2[i] : open->given.md2;
+        saved.clip_files[saved.object_count] = open->in.file ? shown->clip_files[i] : given_clips;
         if (open->in.file) saved.shapes[saved.object_count] = shown->shapes[i];
         saved.objects[saved.object_count++] = object;
     }

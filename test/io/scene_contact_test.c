@@ -119,10 +119,23 @@ TEST(a_mistake_is_named_by_its_place) {
     }
 }
 
+TEST(the_files_that_clips_come_from_are_named_again_in_a_save) {
+#define PUP "'" LIMBER_SOURCE_DIR "/samples/scenes/pup.glb'"
+    lmb_scene_file *file =
+        try_load(SCENE("'objects': [{'model': " PUP "}, {'model': " PUP ", 'clips_from': [" PUP "]}]"));
+    expect_ok(file && lmb_scene_file_save(file, scratch_path("again.json"), &error), &error);
+    lmb_scene_file *again = lmb_scene_file_load(scratch_path("again.json"), NULL, &error);
+    expect_ok(again, &error);
+    for (uint32_t i = 0; i < 2; i++) assert_int_equal(lmb_model_data(again->objects[i].model)->clip_count, 1 + i);
+    lmb_scene_file_destroy(again);
+    lmb_scene_file_destroy(file);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_key_reaches_its_field_and_outlasts_a_save_elsewhere),
         cmocka_unit_test(naming_only_rigid_bones_leaves_the_others_soft),
+        cmocka_unit_test(the_files_that_clips_come_from_are_named_again_in_a_save),
         cmocka_unit_test(a_mistake_is_named_by_its_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -44,13 +44,29 @@ static const char *relative_path(lmb_arena *arena, const char *scene, const char
     return text;
 }
 
-static bool name_file(lmb_field_reader *reader, const char *scene, const char *path, json_t *object, const char *key) {
+static bool write_path(lmb_field_reader *reader, const char *scene, const char *path, json_t **value) {
     const char *name = relative_path(reader->arena, scene, path, reader->error);
     if (name && strchr(name, '\\'))
         return lmb_value_fail(reader, LMB_ERROR_ARGUMENT, "is \"%s\", whose backslash would be read as a slash", name);
+    return name && lmb_write_text(reader, &name, value);
+}
+
+static bool name_file(lmb_field_reader *reader, const char *scene, const char *path, json_t *object, const char *key) {
     json_t *value = NULL;
-    bool named = name && lmb_write_text(reader, &name, &value) && json_object_set(object, key, value) == 0;
+    bool named = write_path(reader, scene, path, &value) && json_object_set(object, key, value) == 0;
     json_decref(value);
+    return named;
+}
+
+static bool name_clip_files(lmb_field_reader *reader, const char *scene, lmb_path_list files, json_t *object) {
+    if (!files.count) return json_object_del(object, "clips_from") == 0;
+    json_t *list = NULL;
+    bool named = lmb_write_made(reader, json_array(), &list) && json_object_set_new(object, "clips_from", list) == 0;
+    for (uint32_t i = 0; named && i < files.count; i++) {
+        json_t *value = NULL;
+        named = write_path(reader, scene, files.paths[i], &value) && json_array_append(list, value) == 0;
+        json_decref(value);
+    }
     return named;
 }
 
@@ -67,6 +83,9 @@ static bool describe_source(lmb_field_reader *reader, const lmb_scene_file *file
     const char *model = file->model_paths ? file->model_paths[index] : NULL;
     const char *skin = file->md2 ? file->md2[index].skin : NULL;
     bool is_shape = !model && file->shapes;
+    snprintf(reader->place, sizeof reader->place, "objects[%u].clips_from", index);
+    if (!name_clip_files(reader, path, file->clip_files ? file->clip_files[index] : (lmb_path_list){0}, object))
+        return false;
     json_object_del(object, is_shape ? "model" : "shape");
     snprintf(reader->place, sizeof reader->place, "objects[%u].%s", index, is_shape ? "shape" : "model");
     if (is_shape) return describe_shape(reader, &file->shapes[index], object);

@@ -43,21 +43,33 @@ static bool settle_md2(owned_scene *scene, const char *path, const lmb_md2_desc 
 
 /* Objects share a model if they agree on its path and on how to load it. The caller frees the key. */
 static char *key_of_model(const json_t *object) {
-    json_t *keys = json_pack("[OO?O?O?]", json_object_get(object, "model"), json_object_get(object, "skin"),
-                             json_object_get(object, "quake2_clips"), json_object_get(object, "ranges"));
+    json_t *keys = json_pack("[OO?O?O?O?]", json_object_get(object, "model"), json_object_get(object, "skin"),
+                             json_object_get(object, "quake2_clips"), json_object_get(object, "ranges"),
+                             json_object_get(object, "clips_from"));
     char *key = json_dumps(keys, JSON_SORT_KEYS);
     json_decref(keys);
     return key;
 }
 
+static lmb_model *load_with_clips(const char *path, lmb_path_list clip_files, const lmb_load_desc *desc,
+                                  lmb_error *error) {
+    lmb_model *model = lmb_model_load(path, desc, error);
+    for (uint32_t i = 0; model && i < clip_files.count; i++) {
+        lmb_model *fewer = model;
+        model = lmb_model_with_clips_from(fewer, clip_files.paths[i], desc, error);
+        lmb_model_unref(fewer);
+    }
+    return model;
+}
+
 /* `loaded` maps each key so far to its place in the scene's models. */
-static lmb_model *shared_model(owned_scene *scene, const char *path, const json_t *object, json_t *loaded,
-                               const lmb_load_desc *desc, lmb_error *error) {
+static lmb_model *shared_model(owned_scene *scene, const char *path, lmb_path_list clip_files, const json_t *object,
+                               json_t *loaded, const lmb_load_desc *desc, lmb_error *error) {
     char *key = key_of_model(object);
     const json_t *index = key ? json_object_get(loaded, key) : NULL;
     bool is_new = key && !index && json_object_set_new(loaded, key, json_integer(scene->model_count)) == 0;
     free(key);
-    if (is_new) return scene->models[scene->model_count++] = lmb_model_load(path, desc, error);
+    if (is_new) return scene->models[scene->model_count++] = load_with_clips(path, clip_files, desc, error);
     if (index) return scene->models[json_integer_value(index)];
     lmb_error_set(error, LMB_ERROR_MEMORY, "out of memory");
     return NULL;
@@ -76,7 +88,10 @@ static bool load_model(owned_scene *scene, uint32_t index, const json_t *object,
     if (!path || !settle_md2(scene, path, &desc.md2, &file->md2[index], error)) return false;
     desc.md2 = file->md2[index];
     file->model_paths[index] = path;
-    file->objects[index].model = shared_model(scene, path, object, loaded, &desc, error);
+    lmb_path_list clip_files = file->clip_files[index];
+    for (uint32_t i = 0; i < clip_files.count; i++)
+        if (!(clip_files.paths[i] = path_in_scene(scene, clip_files.paths[i], error))) return false;
+    file->objects[index].model = shared_model(scene, path, clip_files, object, loaded, &desc, error);
     return file->objects[index].model != NULL;
 }
 

@@ -81,6 +81,7 @@ static const lmb_field object_fields[] = {
     {OBJECT(name, lmb_read_text, lmb_write_text)},
     {.key = "model", .read = lmb_check_model_path, .write = lmb_reserve_key},
     {.key = "shape", .read = lmb_read_nothing, .write = lmb_reserve_key},
+    {.key = "clips_from", .read = lmb_read_nothing, .write = lmb_reserve_key},
     {.key = "skin", .read = lmb_read_nothing},
     {.key = "quake2_clips", .read = lmb_read_nothing},
     {.key = "ranges", .read = lmb_read_nothing},
@@ -109,7 +110,9 @@ static bool read_object(lmb_field_reader *reader, json_t *value, void *target) {
     if (!json_object_get(value, "shape"))
         return lmb_read_field(reader, value,
                               &(lmb_field){.key = "model", .read = lmb_check_model_path, .required = true}, target);
-    const char *key = json_object_get(value, "model") ? "model" : NULL;
+    const char *key = json_object_get(value, "model")        ? "model"
+                      : json_object_get(value, "clips_from") ? "clips_from"
+                                                             : NULL;
     for (const lmb_field *field = md2_fields; !key && field->key; field++)
         if (json_object_get(value, field->key)) key = field->key;
     return !key || lmb_value_fail(reader, LMB_ERROR_FORMAT,
@@ -118,6 +121,15 @@ static bool read_object(lmb_field_reader *reader, json_t *value, void *target) {
 
 static bool read_objects_shape(lmb_field_reader *reader, json_t *value, void *target) {
     return lmb_read_field(reader, value, &(lmb_field){.key = "shape", .read = lmb_read_shape}, target);
+}
+
+static bool read_paths(lmb_field_reader *reader, json_t *value, void *target) {
+    lmb_path_list *list = target;
+    return (list->paths = lmb_read_list(reader, value, lmb_read_text, sizeof *list->paths, &list->count)) != NULL;
+}
+
+static bool read_clip_files(lmb_field_reader *reader, json_t *value, void *target) {
+    return lmb_read_field(reader, value, &(lmb_field){.key = "clips_from", .read = read_paths}, target);
 }
 
 static bool write_object(lmb_field_reader *reader, const void *source, json_t **value) {
@@ -132,7 +144,9 @@ static bool read_objects(lmb_field_reader *reader, json_t *value, void *target) 
     if (file->objects) file->md2 = lmb_read_list(reader, value, read_md2, sizeof *file->md2, &file->object_count);
     if (file->md2)
         file->shapes = lmb_read_list(reader, value, read_objects_shape, sizeof *file->shapes, &file->object_count);
-    return file->shapes != NULL;
+    if (file->shapes)
+        file->clip_files = lmb_read_list(reader, value, read_clip_files, sizeof *file->clip_files, &file->object_count);
+    return file->clip_files != NULL;
 }
 
 static bool write_objects(lmb_field_reader *reader, const void *source, json_t **value) {

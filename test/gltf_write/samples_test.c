@@ -97,27 +97,13 @@ TEST(textures_keep_their_pixels_and_pngs_and_jpegs_their_bytes) {
 static const char *const avatars[][2] = {{"vrm/Godette_vrm_v4.vrm", "extensions.VRM.secondaryAnimation.boneGroups"},
                                          {"vrm/springbone-1.0/smoke_spring.vrm", "extensions.VRMC_springBone.springs"}};
 
-static void expect_close_json(json_t *actual, json_t *original) {
-    if (json_is_number(original))
-        expect(json_is_number(actual) && (float)json_number_value(actual) == (float)json_number_value(original));
-    else if (!json_is_array(original) && !json_is_object(original))
-        expect(json_equal(actual, original));
-    expect(json_array_size(actual) == json_array_size(original) &&
-           json_object_size(actual) == json_object_size(original));
-    for (size_t i = 0; i < json_array_size(original); i++)
-        expect_close_json(json_array_get(actual, i), json_array_get(original, i));
-    const char *key;
-    json_t *value;
-    json_object_foreach(original, key, value) expect_close_json(json_object_get(actual, key), value);
-}
-
 TEST(an_avatar_keeps_all_its_data_but_springs_that_became_keys) {
     for (size_t i = 0; i < sizeof avatars / sizeof *avatars; i++) {
         lmb_model *model = load_model(shared_model(avatars[i][0]), NULL);
         json_t *source = read_json(shared_model(avatars[i][0])),
                *saved = read_json(save_model(model, "avatar.vrm", NULL));
         expect(json_array_size(json_at(saved, avatars[i][1])) > 0);
-        expect_close_json(json_at(saved, "extensions"), json_at(source, "extensions"));
+        expect(json_equal(json_at(saved, "extensions"), json_at(source, "extensions")));
         json_decref(saved);
 
         lmb_model_desc desc = *lmb_model_data(model);

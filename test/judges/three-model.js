@@ -20,10 +20,12 @@ export function loaderBeside(path) {
       return new Uint8Array(bytes).buffer;
     };
     // Nodes that share a mesh have their own weights. three.js gives its primitives' copies the same names, and then
-    // binds every track to the first; without names it goes by their ids.
+    // binds every track to the first; without names it goes by their ids. It also forgets a node's weights on lines.
     const createNodeMesh = (index) =>
       parser.createNodeMesh(index)?.then((mesh) => {
         for (const primitive of mesh.children) primitive.name = '';
+        const { weights = [] } = parser.json.nodes[index];
+        mesh.traverse((object) => Object.assign(object.morphTargetInfluences ?? [], weights));
         return mesh;
       });
     return { name: 'no_textures', loadTexture: async () => null, createNodeMesh };

@@ -173,7 +173,7 @@ static bool has_doubles(json_t *json) {
     return found;
 }
 
-/* glTF's own numbers are floats, but those of extras may be anything. */
+/* glTF's own numbers are floats, but those of extras and vendors' extensions may be anything. */
 static void count_member(void *user, const char *key, json_t *value) {
     census *to = user;
     if (strcmp(key, "extras") == 0) to->needs_doubles = to->needs_doubles || has_doubles(value);
@@ -182,7 +182,7 @@ static void count_member(void *user, const char *key, json_t *value) {
     json_t *extension;
     json_object_foreach(value, name, extension) {
         lmb_glb_set(to->glb, to->used, name, json_true());
-        bool is_standard = strncmp(name, "KHR_", 4) == 0 || strncmp(name, "VRM", 3) == 0;
+        bool is_standard = strncmp(name, "KHR_", 4) == 0;
         to->needs_doubles = to->needs_doubles || (!is_standard && has_doubles(extension));
     }
 }

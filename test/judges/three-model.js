@@ -20,12 +20,16 @@ export function loaderBeside(path) {
       return new Uint8Array(bytes).buffer;
     };
     // Nodes that share a mesh have their own weights. three.js gives its primitives' copies the same names, and then
-    // binds every track to the first; without names it goes by their ids. It also forgets a node's weights on lines.
+    // binds every track to the first; without names it goes by their ids. It also forgets the weights of lines.
     const createNodeMesh = (index) =>
       parser.createNodeMesh(index)?.then((mesh) => {
         for (const primitive of mesh.children) primitive.name = '';
-        const { weights = [] } = parser.json.nodes[index];
-        mesh.traverse((object) => Object.assign(object.morphTargetInfluences ?? [], weights));
+        const node = parser.json.nodes[index];
+        const weights = node.weights ?? parser.json.meshes[node.mesh].weights;
+        mesh.traverse((object) => {
+          object.updateMorphTargets?.();
+          Object.assign(object.morphTargetInfluences ?? [], weights);
+        });
         return mesh;
       });
     return { name: 'no_textures', loadTexture: async () => null, createNodeMesh };

@@ -28,7 +28,8 @@ static void survey(lmb_glb *glb) {
             facts->rigid_count += is_selected(mesh, RIGID);
         }
     }
-    for (const lmb_model_node *node = model->nodes; node < model->nodes + model->node_count; node++) {
+    for (uint32_t n = 0; n < model->node_count; n++) {
+        const lmb_model_node *node = &model->nodes[n];
         if (node->mesh == LMB_NONE) continue;
         glb->meshes[node->mesh].has_skin |= node->skin != LMB_NONE;
         glb->meshes[node->mesh].lacks_skin |= node->skin == LMB_NONE;

@@ -27,8 +27,9 @@ static lmb_glb_node *tree_of(const lmb_glb *glb, uint32_t node) { return &glb->n
 static bool gather_joints(lmb_glb *glb) {
     const lmb_model_desc *model = glb->model;
     bool any = false, shown = false;
-    for (const lmb_model_skin *skin = model->skins; skin < model->skins + model->skin_count; skin++)
-        for (uint32_t j = 1; j < skin->joint_count; j++) {
+    for (uint32_t s = 0; s < model->skin_count; s++)
+        for (uint32_t j = 1; j < model->skins[s].joint_count; j++) {
+            const lmb_model_skin *skin = &model->skins[s];
             lmb_glb_node *first = tree_of(glb, skin->joints[0]), *other = tree_of(glb, skin->joints[j]);
             if (first != other) any = first->joined = other->joined = true;
         }

@@ -57,6 +57,7 @@ static void drop_extensions(void *glb, const char *key, json_t *extensions) {
     json_t *extension;
     void *next;
     json_object_foreach_safe(extensions, next, name, extension) {
+        if (strncmp(name, "VRM", 3) == 0) continue; /* It has no buffers, and its users name some of its members. */
         if (!is_among(name, decoded)) {
             if (!is_among(name, unheld) && !reaches_buffers(extension)) continue;
             lmb_glb_warn(glb, "the extension %s is left out: limber does not keep the data that it points to", name);

@@ -38,7 +38,7 @@ typedef struct lmb_draft {
     uint32_t node_count, mesh_count, skin_count, track_count, held_count, take_count;
     uint32_t frame_count;                                 /* Of all takes. */
     uint32_t added_bones, added_targets, flipbook_frames; /* Whoever adds them counts them. */
-    float flipbook_error; /* The most that a page's targets leave a vertex from its frame. */
+    float flipbook_error;                                 /* The most that a page is from a vertex of its frames. */
 } lmb_draft;
 
 /* These append a shallow copy, so what it points at must be in the arena. `index` may be NULL. */
@@ -110,6 +110,7 @@ typedef struct lmb_reel {
     uint32_t material;
     /* For each frame of the draft: in the world, held by the draft, and NULL where there is nothing to draw. */
     const lmb_mesh *const *frames;
+    bool remeshed; /* Its frames are a fluid's: triangles with normals, and at most colours besides. */
 } lmb_reel;
 
 #endif

@@ -246,7 +246,7 @@ static bool add_flipbooks(fitting *fit) {
         const lmb_model_node *node = &member->model->nodes[own];
         uint32_t material = member->model->meshes[node->mesh].primitives[primitive].material;
         lmb_reel reel = {node->name, material == LMB_NONE ? material : material + member->first_material,
-                         member->films[p]};
+                         member->films[p], fit->actor->parts[p].vertices.remeshed};
         lmb_node_strip(&fit->draft->nodes[member->first_node + own]);
         if (!lmb_bake_flipbook(fit->draft, &reel, fit->error)) return false;
     }

@@ -131,11 +131,11 @@ TEST(a_tolerance_out_of_reach_stops_at_the_cap_with_a_warning) {
     lmb_model *sheet = new_sheet(14);
     lmb_actor_desc flag = {
         sheet, .soft = {LMB_SOFT_CLOTH, .pins = &(lmb_bounds){{-1, -1, -1}, {-0.49f, 1, 1}}, .pin_count = 1}};
-    lmb_bake_desc desc = {.stage = {watched.context, .world.wind = {12, 0, 3}}, .seconds = 4, .tolerance = 1e-5f};
+    lmb_bake_desc desc = {.stage = {watched.context, .world.wind = {12, 0, 3}}, .seconds = 5, .tolerance = 1e-5f};
     lmb_bake_result *baked = bake_actor(&flag, desc);
-    assert_int_equal(baked->added_targets, 129);
+    assert_int_equal(baked->added_targets, 193);
     assert_int_equal(watched.warning_count, 1);
-    expect(strstr(watched.warnings, "\"sheet\"") && strstr(watched.warnings, "129 morph targets"));
+    expect(strstr(watched.warnings, "\"sheet\"") && strstr(watched.warnings, "193 morph targets"));
     lmb_bake_result_destroy(baked);
     lmb_model_unref(sheet);
     watch_finish(&watched);

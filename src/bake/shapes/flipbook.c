@@ -132,7 +132,7 @@ static bool add_node(leaf *l, const lmb_reel *reel, lmb_error *error) {
 static bool add_pages(lmb_draft *draft, const lmb_reel *reel, const lmb_pages *pages, lmb_error *error) {
     if (!pages->count) return true;
     float tolerance = draft->desc->tolerance * lmb_bounds_size(lmb_mesh_bounds(pages->pages[0].poses[0]));
-    bool ok = true;
+    bool ok = !reel->remeshed || lmb_pages_thin(draft, pages, 0.9f * tolerance, error);
     for (uint32_t p = 0; ok && p < pages->count; p++) {
         leaf l = {.draft = draft, .scratch = {.context = draft->context}, .pages = pages, .page = &pages->pages[p]};
         ok = add_node(&l, reel, error) && add_poses(&l, tolerance, error) && add_tracks(&l, error);

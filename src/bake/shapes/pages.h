@@ -6,7 +6,7 @@
 #include "bake/draft.h"
 
 typedef struct lmb_page {
-    const lmb_mesh *const *poses;
+    const lmb_mesh **poses;
     uint32_t pose_count;
     uint32_t first_frame, frame_count; /* The frames that show it. */
 } lmb_page;
@@ -19,5 +19,7 @@ typedef struct lmb_pages {
 } lmb_pages;
 
 bool lmb_pages_find(lmb_arena *arena, const lmb_reel *reel, uint32_t frame_count, lmb_pages *pages, lmb_error *error);
+/* For a fluid: replaces each page of one pose by a mesh of fewer vertices, which passes within the tolerance of all. */
+bool lmb_pages_thin(lmb_draft *draft, const lmb_pages *pages, float tolerance, lmb_error *error);
 
 #endif

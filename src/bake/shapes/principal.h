@@ -5,8 +5,8 @@
 
 #include "bake/draft.h"
 
-/* Common players take 256 targets, which leaves room for a mesh's own. */
-enum { LMB_MOST_SHAPES = 128 };
+/* Common players take 256 targets, which leaves room for a mesh's own. Three seconds at 60 a second always fit. */
+enum { LMB_MOST_SHAPES = 192 };
 
 /* A vector for each vertex and frame, as three rows a vertex, padded with zeros. */
 typedef struct lmb_paths {

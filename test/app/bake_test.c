@@ -74,9 +74,26 @@ TEST(the_report_gives_the_files_size_and_the_options_reach_the_bake) {
     expect_between(pose_distance(take_pose("baked.glb"), 1, take_pose(CUBE " --time 0.2")), 0, 0.004);
 }
 
+/* A triangle that ends twice as wide as it starts. */
+static void write_grower(void) {
+    const float data[] = {0, 0, 0, 1, 0, 0, 0, 1, 0, /* times */ 0, 0.5f, /* scales */ 1, 1, 1, 2, 1, 1};
+    scratch_bytes("grower.bin", data, sizeof data);
+    write_json("grower.gltf",
+               "{'asset': {'version': '2.0'}, 'nodes': [{'mesh': 0}],"
+               "'meshes': [{'primitives': [{'attributes': {'POSITION': 0}}]}],"
+               "'buffers': [{'uri': 'grower.bin', 'byteLength': 68}], 'bufferViews': [{'buffer': 0, 'byteLength': 68}],"
+               "'accessors': [{'bufferView': 0, 'componentType': 5126, 'count': 3, 'type': 'VEC3'},"
+               "{'bufferView': 0, 'byteOffset': 36, 'componentType': 5126, 'count': 2, 'type': 'SCALAR'},"
+               "{'bufferView': 0, 'byteOffset': 44, 'componentType': 5126, 'count': 2, 'type': 'VEC3'}],"
+               "'animations': [{'name': 'Grow', 'samplers': [{'input': 1, 'output': 2}],"
+               "'channels': [{'sampler': 0, 'target': {'node': 0, 'path': 'scale'}}]}]}");
+}
+
 TEST(clip_picks_what_is_simulated_and_loop_lists_those_that_stay_open) {
     expect(strstr(bake("slider.gltf --soft poke --clip Rise").out, "1 simulated, 1 kept"));
-    expect(strstr(bake("slider.gltf --soft poke --loop").out, "not looped, as its own ends differ: Rise\n"));
+    write_grower();
+    expect(strstr(bake("grower.gltf --soft poke --loop").out, "not looped, as its own ends differ: Grow"));
+    expect(!strstr(bake("slider.gltf --soft poke --loop").out, "not looped")); /* Its clips only travel. */
     expect(!strstr(bake(PUP " --spring tail_1 --loop").out, "not looped"));
 }
 

@@ -114,7 +114,7 @@ static void fit_rotation(lmb_alignment *alignment, const matrix3 *pull, double s
     if (!guessed || !refine_rotation(&scaled, alignment->rotation)) nearest_rotation(&scaled, alignment->rotation);
 }
 
-void lmb_align(lmb_alignment *alignment, const lmb_moments *points, const lmb_affine *pull, bool scaled) {
+void lmb_align(lmb_alignment *alignment, const lmb_moments *points, const lmb_affine *pull) {
     double mass = points->m[3][3], center[3], spreads[3];
     if (!(mass > 0)) {
         *alignment = (lmb_alignment){{0, 0, 0, 1}, {1, 1, 1}, {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}}};
@@ -130,7 +130,7 @@ void lmb_align(lmb_alignment *alignment, const lmb_moments *points, const lmb_af
     double spread = spreads[0] + spreads[1] + spreads[2] + 1e-8 * (points->m[0][0] + points->m[1][1] + points->m[2][2]);
     fit_rotation(alignment, &centred, spread);
     matrix3 turn = rotation_matrix(alignment->rotation);
-    for (int c = 0; c < 3 && scaled && spread > 0; c++) {
+    for (int c = 0; c < 3 && spread > 0; c++) {
         double along = turn.m[0][c] * centred.m[0][c] + turn.m[1][c] * centred.m[1][c] + turn.m[2][c] * centred.m[2][c];
         double scale = (along + SCALE_RESTRAINT * spread) / (spreads[c] + SCALE_RESTRAINT * spread);
         alignment->scale[c] = scale > MOST_SCALE ? MOST_SCALE : scale > LEAST_SCALE ? scale : LEAST_SCALE;

@@ -27,9 +27,9 @@ void lmb_moments_add(lmb_moments *sum, lmb_vec3 a, lmb_vec3 b, double weight);
 /* Adds the target times the point's transpose. */
 void lmb_pull_add(lmb_affine *sum, lmb_vec3 target, lmb_vec3 point, double weight);
 
-/* Improves the alignment, given the points' moments with themselves and their targets' pull. Without `scaled` it is
- * rigid, and the best there is. Points that leave it open, such as those on a line, get the least turn. */
-void lmb_align(lmb_alignment *alignment, const lmb_moments *points, const lmb_affine *pull, bool scaled);
+/* Improves the alignment, given the points' moments with themselves and their targets' pull. Points that leave it open,
+ * such as those on a line, get the least turn. */
+void lmb_align(lmb_alignment *alignment, const lmb_moments *points, const lmb_affine *pull);
 /* The same motion, for a node that rests at `pivot`. */
 lmb_transform lmb_alignment_about(const lmb_alignment *alignment, lmb_vec3 pivot);
 

@@ -7,6 +7,10 @@
 #include <string.h>
 
 enum { KEY_SWEEPS = 40, BATCH_FRAMES = 64 };
+/* A few points do not say how their bone should turn, and normals would show it. So the bone is also held to the edges
+ * round them, each by this share. Among many points the edges are too short to matter. */
+static const double EDGE_SHARE = 0.05;
+enum { FEW_POINTS = 64, MOST_EDGES = 512 };
 
 /* How a bone is tied to another handle through the points they share. */
 typedef struct coupling {
@@ -21,10 +25,16 @@ typedef struct member {
     lmb_vec3 place;
 } member;
 
+typedef struct edge {
+    uint32_t from, to; /* Among the problem's points. */
+    lmb_vec3 along;    /* At rest, times its weight. */
+} edge;
+
 typedef struct bone_sums {
+    edge *edges;
     member *members;
     coupling *couplings;
-    uint32_t member_count, coupling_count;
+    uint32_t edge_count, member_count, coupling_count;
     lmb_moments alone, blended; /* Its own places: as the only bone, and as one in the blend. */
 } bone_sums;
 
@@ -92,6 +102,47 @@ static bool sum_bone(posing *job, uint32_t bone, coupling *found, uint32_t *slot
     return (sums->couplings = lmb_arena_copy(&job->arena, found, sums->coupling_count, sizeof *found, error)) != NULL;
 }
 
+static void add_edge(bone_sums *sums, edge *found, edge added, double weight) {
+    const double along[3] = {added.along.x, added.along.y, added.along.z};
+    for (int i = 0; i < 9; i++) {
+        sums->alone.m[i / 3][i % 3] += weight * along[i / 3] * along[i % 3];
+        sums->blended.m[i / 3][i % 3] += weight * along[i / 3] * along[i % 3];
+    }
+    found[sums->edge_count++] = (edge){added.from, added.to, lmb_v3_scale(added.along, (float)weight)};
+}
+
+static bool sum_edges(posing *job, uint32_t bone, lmb_error *error) {
+    const lmb_fit_level *level = job->level;
+    const lmb_fit_problem *problem = job->fitter->problem;
+    bone_sums *sums = &job->sums[bone];
+    if (sums->member_count > FEW_POINTS) return true;
+    edge found[MOST_EDGES];
+    for (const member *m = sums->members; m < sums->members + sums->member_count; m++)
+        for (size_t i = level->links.starts[m->point]; i < level->links.starts[m->point + 1]; i++) {
+            uint32_t to = level->points[level->links.items[i]];
+            uint32_t slot = lmb_fit_slot_of(job->fitter, &problem->points[to], problem->joint_count + bone);
+            if (slot == LMB_NONE || sums->edge_count == MOST_EDGES) continue;
+            /* Unless the joint has both ends to itself, the edge also turns with other joints. */
+            double share = problem->points[to].source.weights[slot];
+            add_edge(sums, found,
+                     (edge){level->points[m->point], to, lmb_v3_sub(problem->points[to].places[slot], m->place)},
+                     EDGE_SHARE * m->weight * share * share);
+        }
+    return (sums->edges = lmb_arena_copy(&job->arena, found, sums->edge_count, sizeof *found, error)) != NULL;
+}
+
+static void pull_edges(const lmb_fit_problem *problem, const bone_sums *sums, uint32_t frame, lmb_affine *pull) {
+    lmb_affine sum = {0};
+    for (uint32_t i = 0; i < sums->edge_count; i++) {
+        const edge *e = &sums->edges[i];
+        lmb_pull_add(
+            &sum,
+            lmb_v3_sub(problem->target(problem->user, e->to, frame), problem->target(problem->user, e->from, frame)),
+            e->along, 1);
+    }
+    for (int i = 0; i < 9; i++) pull->m[i / 3][i % 3] += sum.m[i / 3][i % 3];
+}
+
 static bool prepare(posing *job, uint32_t frame_count, lmb_error *error) {
     lmb_arena *arena = &job->arena;
     uint32_t bones = job->fitter->bone_count, handles = job->fitter->problem->joint_count + bones, *slots;
@@ -114,7 +165,7 @@ static bool prepare(posing *job, uint32_t frame_count, lmb_error *error) {
     }
     gather_members(job);
     for (uint32_t b = 0; b < bones; b++)
-        if (!sum_bone(job, b, found, slots, error)) return false;
+        if (!sum_bone(job, b, found, slots, error) || !sum_edges(job, b, error)) return false;
     return true;
 }
 
@@ -134,7 +185,7 @@ static void align_bone(bone_state *state, lmb_alignment *alignment, const lmb_mo
     for (int r = 0; r < 3; r++)
         for (int c = 0; c < 4; c++) pull.m[r][c] -= state->joint.m[r][3] * moments->m[3][c];
     pull = lmb_affine_mul(&state->to_joint, &pull);
-    lmb_align(alignment, state->flattened ? &(lmb_moments){0} : moments, &pull, true);
+    lmb_align(alignment, state->flattened ? &(lmb_moments){0} : moments, &pull);
     state->world = lmb_affine_mul(&state->joint, &alignment->matrix);
 }
 
@@ -163,8 +214,10 @@ static void start_bone(const posing *job, uint32_t bone, const lmb_mat4 *joints,
 static void solve_frame(const posing *job, uint32_t frame, bone_state *states, lmb_alignment *alignments) {
     const lmb_fit_problem *problem = job->fitter->problem;
     uint32_t bones = job->fitter->bone_count;
-    for (uint32_t b = 0; b < bones; b++)
+    for (uint32_t b = 0; b < bones; b++) {
+        pull_edges(problem, &job->sums[b], frame, &states[b].pull);
         start_bone(job, b, problem->joints + (size_t)frame * problem->joint_count, &states[b], &alignments[b]);
+    }
     for (uint32_t sweep = 0; sweep < job->sweeps; sweep++)
         for (uint32_t b = 0; b < bones; b++) {
             const bone_sums *sums = &job->sums[b];

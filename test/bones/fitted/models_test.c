@@ -22,8 +22,6 @@ static lmb_bake_result *bake(const lmb_actor_desc *actor, lmb_bake_desc desc) {
     lmb_bake_result *baked = lmb_bake(&desc, &error);
     expect_ok(baked, &error);
     expect_between(baked->added_bones, 2, 32);
-    print_message("%u bones; mean %.3f%%, worst %.3f%% of its size\n", baked->added_bones,
-                  100 * baked->mean_error / baked->size, 100 * baked->worst_error / baked->size);
     return baked;
 }
 
@@ -138,7 +136,6 @@ TEST(the_foxs_flesh_is_played_and_its_other_clips_are_as_they_were) {
         missed = lmb_max(missed, gap_after(&played, 1.0 / 60));
         jiggle = lmb_max(jiggle, gap_after(&plain, 1.0 / 60));
     }
-    print_message("jiggle %.3f%%\n", 100 * jiggle / baked->size);
     expect_between(missed, 0, jiggle / 2);
     close_pair(&played);
     close_pair(&plain);
@@ -148,10 +145,11 @@ TEST(the_foxs_flesh_is_played_and_its_other_clips_are_as_they_were) {
 
 TEST(the_knights_cape_leaves_his_other_clips_alone_and_fades_out_without_a_pop) {
     lmb_model *knight = load("gltf/Knight.glb");
-    lmb_actor_desc actor = {.model = knight,
-                            .clip = "Running_A",
-                            .travel = {0, 0, 4},
-                            .soft = {LMB_SOFT_CLOTH, (const char *[]){"Knight_Cape"}, 1}};
+    lmb_actor_desc actor = {
+        .model = knight,
+        .clip = "Running_A",
+        .travel = {0, 0, 4},
+        .soft = {.kind = LMB_SOFT_CLOTH, .parts = (const char *[]){"Knight_Cape"}, .part_count = 1}};
     lmb_bake_result *baked = bake(&actor, (lmb_bake_desc){.pre_roll = 1});
     expect_between(baked->worst_error, 0, 0.01 * baked->size);
     expect_clips_kept(&actor, baked);

@@ -122,6 +122,7 @@ typedef struct lmb_body {
     lmb_gas_state *gas;
     float gas_push; /* Pressure × substep² / 6, for the current substep. */
     lmb_tangle tangle;
+    bool mirrored; /* In this step, its bends rest at the opposite angles. */
 
     uint32_t substeps, warned_substeps;
     uint32_t own_substeps; /* That it takes alone. In an island it takes the most that any there needs. */

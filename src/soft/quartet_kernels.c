@@ -57,7 +57,7 @@ LMB_INLINE void scatter_quartet(const quartet *q, lmb_vec4 *shifts, const uint32
 /* The dihedral angle's gradients are those of Bridson et al. 2003, "Simulation of Clothing with Folds and Wrinkles".
  * In place of the angle it takes its sine, unfolded so that it keeps rising to half a turn. */
 LMB_INLINE void solve_hinges(lmb_vec4 *shifts, const lmb_bend_group *group, const lmb_bend_state *state, size_t lane,
-                             lmb_wide rigidity) {
+                             lmb_wide rigidity, lmb_wide handedness) {
     quartet q;
     gather_quartet(&q, shifts, group->corners, state->spans, lane);
     lmb_wide one = lmb_w_set(1), tiny = lmb_w_set(LMB_TINY), zero = lmb_w_zero();
@@ -72,7 +72,8 @@ LMB_INLINE void solve_hinges(lmb_vec4 *shifts, const lmb_bend_group *group, cons
 
     lmb_wide sine = lmb_w_mul(lmb_w3_dot(near, q.spans[2]), per_both),
              cosine = lmb_w_mul(lmb_w3_dot(near, far), per_both);
-    lmb_wide rest_sine = lmb_w_load(group->sine + lane), rest_cosine = lmb_w_load(group->cosine + lane);
+    lmb_wide rest_sine = lmb_w_mul(lmb_w_load(group->sine + lane), handedness);
+    lmb_wide rest_cosine = lmb_w_load(group->cosine + lane);
     lmb_wide bent = lmb_w_sub(lmb_w_mul(sine, rest_cosine), lmb_w_mul(cosine, rest_sine));
     lmb_mask folded = lmb_w_less(lmb_w_add_product(lmb_w_mul(cosine, rest_cosine), sine, rest_sine), zero);
     bent =
@@ -96,9 +97,10 @@ static void solve_bends(void *data, uint32_t first, uint32_t end) {
     const lmb_color_job *job = data;
     const lmb_body *body = job->body;
     lmb_wide rigidity = lmb_w_set(body->material.bend_stiffness * body->substep_seconds * body->substep_seconds);
+    lmb_wide handedness = lmb_w_set(body->mirrored ? -1 : 1);
     for (uint32_t g = job->first_group + first; g < job->first_group + end; g++)
         for (size_t lane = 0, lanes = body->shape->bend_colors.lanes[g]; lane < lanes; lane += LMB_LANES)
-            solve_hinges(body->shifts, &body->shape->bends[g], &body->bends[g], lane, rigidity);
+            solve_hinges(body->shifts, &body->shape->bends[g], &body->bends[g], lane, rigidity, handedness);
 }
 
 /* `dents` may be NULL. */

@@ -220,6 +220,25 @@ TEST(cloth_that_starts_inside_its_wearer_eases_out) {
     take_off(&worn);
 }
 
+TEST(a_wearer_that_is_flipped_wears_the_mirror_image) {
+    for (int c = 0; c < 2; c++) {
+        outfit pair[2];
+        for (int i = 0; i < 2; i++) {
+            pair[i] = c ? caped(6, 10, 0.02f) : skirted();
+            pair[i].settings.gravity = lmb_v3(0, -9, -4);
+            pair[i].body.material.air_drag = LMB_ZERO;
+            put_on(&pair[i], NULL);
+            if (i) run(&pair[i], 5); /* It starts again when it is flipped. */
+            for (int j = 0; j < WEARER_PARTS; j++) pair[i].joints[j].m[0] = i ? -1 : 1;
+            run(&pair[i], 30);
+        }
+        for (uint32_t v = 0; v < pair[0].cloth.vertex_count; v++)
+            expect_near_vec3(pair[1].drawn[v], lmb_v3(-pair[0].drawn[v].x, pair[0].drawn[v].y, pair[0].drawn[v].z),
+                             0.003);
+        for (int i = 0; i < 2; i++) take_off(&pair[i]);
+    }
+}
+
 TEST(legs_that_kick_stay_under_a_skirt) {
     outfit worn = skirted();
     put_on(&worn, NULL);
@@ -418,6 +437,7 @@ int main(void) {
         cmocka_unit_test(a_closed_shell_moves_as_one_sheet_and_keeps_its_thickness),
         cmocka_unit_test(a_lining_a_loose_trim_and_a_button_go_with_the_cape),
         cmocka_unit_test(cloth_that_starts_inside_its_wearer_eases_out),
+        cmocka_unit_test(a_wearer_that_is_flipped_wears_the_mirror_image),
         cmocka_unit_test(legs_that_kick_stay_under_a_skirt),
         cmocka_unit_test(fitted_guards_hold_all_of_the_wearer_and_little_else),
         cmocka_unit_test(the_callers_guards_replace_the_fitted_ones),

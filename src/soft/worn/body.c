@@ -30,6 +30,13 @@ static void skin_pose(const lmb_body *body, int pose) {
     }
 }
 
+bool lmb_worn_is_mirrored(const lmb_body *body, int pose) {
+    const lmb_worn_particle *particle = lmb_worn_particle_of(body, body->pin_count ? body->pins[0] : 0);
+    lmb_mat4 rest = lmb_worn_matrix(particle, ((const lmb_worn_shape *)body->shape->own)->rest_joints);
+    lmb_mat4 posed = lmb_worn_matrix(particle, ((const lmb_worn *)body->own)->joints[pose]);
+    return lmb_mat4_mirrors(&rest) != lmb_mat4_mirrors(&posed);
+}
+
 static void copy_pose(const lmb_body *body, int to, int from) {
     lmb_worn *worn = body->own;
     worn->places[to] = worn->places[from];
@@ -121,7 +128,10 @@ static void set_joints(lmb_body *body, const lmb_mat4 *joints) {
             if (i % 4 != 3 && *kept != joints[j].m[i]) *kept = joints[j].m[i], changed = true;
         }
     if (changed) lmb_body_wake(body);
-    if (worn->is_posed) return;
+    /* No motion leads to a mirror image, and the cloth would be wrung through itself on the way. */
+    bool flips = lmb_worn_is_mirrored(body, LMB_POSE_NEXT) != lmb_worn_is_mirrored(body, LMB_POSE_NOW);
+    if (worn->is_posed && !flips) return;
+    if (flips) memset(body->velocities, 0, body->shape->view.particles.particle_count * sizeof *body->velocities);
     worn->is_posed = true;
     stand_in_next_pose(body);
     lmb_body_measure(body);
@@ -132,6 +142,7 @@ static void start(const lmb_world *world, lmb_body *body) {
     lmb_worn *worn = body->own;
     worn->is_posed = true;
     worn->easing = EASING_SPEED * sqrtf(body->shape->size) * body->step_seconds;
+    body->mirrored = lmb_worn_is_mirrored(body, LMB_POSE_NEXT);
     aim(body);
     lmb_leashes_start(body);
     lmb_guards_start(body);

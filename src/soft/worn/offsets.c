@@ -56,7 +56,7 @@ static void add_frame(lmb_frame *sum, const lmb_frame *more, float weight) {
                        lmb_v3_add_scaled(sum->z, more->z, weight)};
 }
 
-static void gather_triangle(const lmb_body *body, const uint32_t *c) {
+static void gather_triangle(const lmb_body *body, const uint32_t *c, float handedness) {
     output *all = ((const lmb_worn *)body->own)->output;
     lmb_vec3 rest[3], skinned[3], moved[3];
     for (int i = 0; i < 3; i++) {
@@ -64,12 +64,14 @@ static void gather_triangle(const lmb_body *body, const uint32_t *c) {
         skinned[i] = all[c[i]].skinned;
         moved[i] = lmb_v3_add(skinned[i], all[c[i]].offset);
     }
-    const lmb_vec3 changes[3] = {lmb_v3_sub(all[c[1]].offset, all[c[0]].offset),
-                                 lmb_v3_sub(all[c[2]].offset, all[c[0]].offset),
-                                 lmb_v3_sub(lmb_v3_unit(lmb_face_vector(moved[0], moved[1], moved[2])),
-                                            lmb_v3_unit(lmb_face_vector(skinned[0], skinned[1], skinned[2])))};
+    lmb_vec3 changes[3] = {lmb_v3_sub(all[c[1]].offset, all[c[0]].offset),
+                           lmb_v3_sub(all[c[2]].offset, all[c[0]].offset),
+                           lmb_v3_sub(lmb_v3_unit(lmb_face_vector(moved[0], moved[1], moved[2])),
+                                      lmb_v3_unit(lmb_face_vector(skinned[0], skinned[1], skinned[2])))};
     lmb_frame bent, stood;
-    float area = map_triangle(skinned, changes, &bent), rest_area = map_triangle(rest, changes, &stood);
+    float area = map_triangle(skinned, changes, &bent);
+    changes[2] = lmb_v3_scale(changes[2], handedness);
+    float rest_area = map_triangle(rest, changes, &stood);
     for (int i = 0; i < 3; i++) {
         output *own = &all[c[i]];
         if (body->positions[c[i]].w == 0) continue;
@@ -89,7 +91,8 @@ static void gather_particles(const lmb_body *body, float blend) {
             worn->output[i].offset = lmb_worn_between(offset_in(worn, LMB_POSE_BEFORE, body->last_positions, i),
                                                       offset_in(worn, LMB_POSE_NOW, body->positions, i), blend);
     }
-    for (size_t t = 0; t < p->triangle_count; t++) gather_triangle(body, p->triangles + 3 * t);
+    float handedness = lmb_worn_is_mirrored(body, LMB_POSE_NOW) ? -1 : 1;
+    for (size_t t = 0; t < p->triangle_count; t++) gather_triangle(body, p->triangles + 3 * t, handedness);
 }
 
 static lmb_vec3 turned(const lmb_frame *bent, lmb_vec3 direction) {

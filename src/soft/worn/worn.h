@@ -109,6 +109,9 @@ static inline lmb_vec3 lmb_worn_between(lmb_vec3 from, lmb_vec3 to, float share)
     return lmb_v3_add_scaled(from, lmb_v3_sub(to, from), share);
 }
 
+/* body.c: whether that pose makes the cloth a mirror image of its rest shape. */
+bool lmb_worn_is_mirrored(const lmb_body *body, int pose);
+
 /* shape.c */
 bool lmb_worn_build(lmb_rest_shape *shape, const lmb_soft_skin *skin, lmb_embedding *embedding, lmb_arena *scratch,
                     lmb_error *error);

@@ -75,23 +75,19 @@ static void close_loop(const lmb_track *track) {
 
 enum { KEPT_AS_IT_IS, JOINT_KEYS, FITTED_KEYS };
 
-static bool add_new_tracks(assembly *a, uint32_t take, uint8_t *kinds) {
+static void add_new_tracks(assembly *a, uint32_t take, uint8_t *kinds) {
     const lmb_draft *draft = &a->job->draft;
     for (uint32_t i = 0; i < draft->track_count; i++) {
         const lmb_draft_track *added = &draft->tracks[i];
         if (added->take != take) continue;
         lmb_track *track = &a->tracks[a->track_count];
         *track = added->track;
-        bool weights = track->channel == LMB_CHANNEL_WEIGHTS;
-        kinds[a->track_count++] = added->finished || weights      ? KEPT_AS_IT_IS
+        kinds[a->track_count++] = added->finished                 ? KEPT_AS_IT_IS
                                   : i < a->job->joint_track_count ? JOINT_KEYS
                                                                   : FITTED_KEYS;
         a->taken[track->node] |= (uint8_t)(1 << track->channel);
-        if (added->finished) continue;
-        if (draft->takes[take].closed) close_loop(track);
-        if (weights && !lmb_keys_reduce(&a->scratch, track, added->slack, NULL, a->error)) return false;
+        if (!added->finished && draft->takes[take].closed) close_loop(track);
     }
-    return true;
 }
 
 static float smallest_size(const lmb_job *job) {
@@ -162,7 +158,8 @@ static bool make_take(assembly *a, uint32_t take) {
     a->taken = lmb_arena_allocate(&a->scratch, a->model.node_count, sizeof *a->taken, a->error);
     const lmb_clip_desc *own = clip_of(job, plan, 0);
     const char *name = job->member_count > 1 ? "scene" : own ? own->name : "simulation";
-    if (!kinds || !a->taken || !add_new_tracks(a, take, kinds)) return false;
+    if (!kinds || !a->taken) return false;
+    add_new_tracks(a, take, kinds);
     for (uint32_t m = 0; m < job->member_count; m++)
         if (!add_played_tracks(a, take, m)) return false;
     return reduce(a, kinds, JOINT_KEYS, JOINTS_SHARE) &&

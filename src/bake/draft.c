@@ -90,26 +90,21 @@ static bool add_track(lmb_draft *draft, lmb_draft_track track, lmb_error *error)
     return true;
 }
 
-bool lmb_draft_add_keys(lmb_draft *draft, const lmb_track *shape, const float *values, float slack, lmb_error *error) {
-    size_t width = shape->channel == LMB_CHANNEL_WEIGHTS    ? shape->weight_count
-                   : shape->channel == LMB_CHANNEL_ROTATION ? 4
-                                                            : 3;
+bool lmb_draft_add_keys(lmb_draft *draft, uint32_t node, lmb_channel channel, const float *values, lmb_error *error) {
+    size_t width = channel == LMB_CHANNEL_ROTATION ? 4 : 3;
     const float *copy = lmb_arena_copy(&draft->arena, values, draft->frame_count, width * sizeof *values, error);
     if (!copy) return false;
     for (uint32_t t = 0; t < draft->take_count; t++) {
         const lmb_take *take = &draft->takes[t];
-        lmb_track track = *shape;
-        track.interpolation = LMB_LINEAR;
-        track.key_count = take->frame_count;
-        track.times = take->times;
-        track.values = copy + take->first_frame * width;
-        if (!add_track(draft, (lmb_draft_track){track, t, false, slack}, error)) return false;
+        lmb_track track = {node, channel, .key_count = take->frame_count, .times = take->times,
+                           .values = copy + take->first_frame * width};
+        if (!add_track(draft, (lmb_draft_track){track, t, false}, error)) return false;
     }
     return true;
 }
 
 bool lmb_draft_add_track(lmb_draft *draft, uint32_t take, const lmb_track *track, lmb_error *error) {
-    return add_track(draft, (lmb_draft_track){*track, take, true, 0}, error);
+    return add_track(draft, (lmb_draft_track){*track, take, true}, error);
 }
 
 bool lmb_draft_progress(const lmb_draft *draft, const char *activity, double fraction, lmb_error *error) {

@@ -21,7 +21,6 @@ typedef struct lmb_draft_track {
     lmb_track track;
     uint32_t take;
     bool finished; /* Otherwise it has a key at every frame, and is still to be closed and reduced. */
-    float slack;
 } lmb_draft_track;
 
 /* It starts as a copy of the source. Items of its lists may be edited; adding to a list may move it. */
@@ -56,11 +55,9 @@ const lmb_mesh *lmb_draft_create_mesh(lmb_draft *draft, const lmb_mesh_desc *des
 bool lmb_draft_replace_mesh(lmb_draft *draft, uint32_t node, uint32_t primitive, const lmb_mesh_desc *desc,
                             lmb_error *error);
 
-/* Adds a linear track to every take. `values`, which are copied, has one for each frame of the draft. The bake then
- * closes the loops and drops the keys that it can: for weights, while their differences sum to at most `slack`, and
- * for any other channel by how far vertices move. Of `shape`, only the node, the channel and the range of weights are
- * read. Except for weights, it replaces the source's track on that channel. */
-bool lmb_draft_add_keys(lmb_draft *draft, const lmb_track *shape, const float *values, float slack, lmb_error *error);
+/* Adds a linear track of a node's position, rotation or scale to every take, in place of the source's. `values`, which
+ * are copied, has one for each frame of the draft. The bake then closes the loops and drops the keys that it can. */
+bool lmb_draft_add_keys(lmb_draft *draft, uint32_t node, lmb_channel channel, const float *values, lmb_error *error);
 /* Adds a track to one take, to be kept as it is. Its times and values must be in the arena. */
 bool lmb_draft_add_track(lmb_draft *draft, uint32_t take, const lmb_track *track, lmb_error *error);
 

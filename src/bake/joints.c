@@ -37,7 +37,7 @@ bool lmb_key_transforms(lmb_draft *draft, uint32_t node, const lmb_transform *fr
             list_rotations(frames, draft->frame_count, rest.rotation, values);
         else if (!whole || !(list_vectors(frames, draft->frame_count, channel, &rest, values) || animated))
             continue;
-        added = lmb_draft_add_keys(draft, &(lmb_track){.node = node, .channel = channel}, values, 0, error);
+        added = lmb_draft_add_keys(draft, node, channel, values, error);
     }
     lmb_free(draft->context, values);
     return added;

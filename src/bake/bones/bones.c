@@ -45,10 +45,8 @@ static bool add_keys(rigging *job, uint32_t bone, float *values, lmb_error *erro
     }
     const float *channels[] = {
         [LMB_CHANNEL_POSITION] = positions, [LMB_CHANNEL_ROTATION] = rotations, [LMB_CHANNEL_SCALE] = scales};
-    for (int c = 0; c < 3; c++) {
-        lmb_track track = {.node = job->first_node + bone, .channel = (lmb_channel)c};
-        if (!lmb_draft_add_keys(job->draft, &track, channels[c], 0, error)) return false;
-    }
+    for (int c = 0; c < 3; c++)
+        if (!lmb_draft_add_keys(job->draft, job->first_node + bone, (lmb_channel)c, channels[c], error)) return false;
     return true;
 }
 

@@ -21,9 +21,7 @@ static lmb_vec3 corner(const closed_surface *surface, size_t triangle, int c) {
     return surface->positions[surface->triangles[3 * triangle + c % 3]];
 }
 
-/* Along a ray that no mesh here is aligned with. */
-static bool is_inside(const closed_surface *surface, lmb_vec3 point) {
-    const lmb_vec3 ray = {0.3713f, 0.8191f, 0.4373f};
+static bool crosses_oddly(const closed_surface *surface, lmb_vec3 point, lmb_vec3 ray) {
     bool inside = false;
     for (uint32_t t = 0; t < surface->triangle_count; t++) {
         lmb_vec3 a = lmb_v3_sub(corner(surface, t, 0), point), b = lmb_v3_sub(corner(surface, t, 1), point);
@@ -33,6 +31,13 @@ static bool is_inside(const closed_surface *surface, lmb_vec3 point) {
                   (lmb_v3_dot(lmb_v3_cross(c, a), ray) > 0) == side;
     }
     return inside;
+}
+
+/* Along rays that no mesh here is aligned with. Among a million points, one ray is bound to graze an edge and miscount.
+ */
+static bool is_inside(const closed_surface *surface, lmb_vec3 point) {
+    return crosses_oddly(surface, point, lmb_v3(0.3713f, 0.8191f, 0.4373f)) &&
+           crosses_oddly(surface, point, lmb_v3(-0.7507f, -0.2819f, 0.5974f));
 }
 
 static float distance_to_triangle(const closed_surface *surface, uint32_t t, lmb_vec3 point) {
@@ -80,6 +85,10 @@ static float reach_into(const closed_surface *own, const closed_surface *other, 
             if (boxes_meet(box, (lmb_bounds){point, point})) deepest = lmb_max(deepest, depth_inside(other, point));
         }
     return deepest;
+}
+
+float deepest_reach(const closed_surface *own, const closed_surface *other, int samples) {
+    return reach_into(own, other, bounds_of(other), samples);
 }
 
 float deepest_overlap(const closed_surface *surfaces, uint32_t count, int samples) {

@@ -12,7 +12,9 @@ typedef struct closed_surface {
 
 /* Writes the faces that only one of the tetrahedra has, which are at most four each, and returns how many. */
 uint32_t outer_faces(const uint32_t *tetrahedra, uint32_t count, uint32_t *triangles);
-/* The deepest that any is inside another, at `samples` points along each side of each triangle. */
+/* At `samples` points along each side of each triangle. `own` need not be closed. */
+float deepest_reach(const closed_surface *own, const closed_surface *other, int samples);
+/* The deepest that any reaches into another. */
 float deepest_overlap(const closed_surface *surfaces, uint32_t count, int samples);
 
 #endif

@@ -1,5 +1,6 @@
 #include "soft/cage.h"
 
+#include "soft/island/drawn.h"
 #include "soft/lists.h"
 
 #define BRIDGE_FILL 0.5f
@@ -157,5 +158,6 @@ bool lmb_build_cage(lmb_rest_shape *shape, const lmb_soft_surface *surface, lmb_
         lmb_cage_embed(&cage, lmb_lattice_point(lattice, surface->positions[v]), &embedding[v]);
     return lmb_cage_burden(shape, &cage, lmb_bounds_size(surface->bounds), scratch, error) &&
            lmb_cage_probes(shape, &cage, surface, details.relative_masses, scratch, error) &&
-           lmb_shape_finish(shape, &details, scratch, error);
+           lmb_shape_finish(shape, &details, scratch, error) &&
+           lmb_hull_fit_to_mesh(shape, surface, embedding, scratch, error);
 }

@@ -110,7 +110,7 @@ struct lmb_rest_shape {
     uint32_t probe_count;
     const float *radii; /* Per particle, padded, or NULL: each keeps that much further from colliders. */
     float largest_radius;
-    const struct lmb_hull *hull; /* What other bodies meet. */
+    struct lmb_hull *hull; /* What other bodies meet. */
 
     /* Per vertex, or NULL. A cage's are as authored; a sheet's are in the frame of the vertex's fan. */
     lmb_vec3 *normals;

@@ -4,3 +4,7 @@ target_include_directories(test-overlap PUBLIC ${PROJECT_SOURCE_DIR}/benchmark)
 target_link_libraries(test-overlap PUBLIC limber::limber)
 
 limber_add_tests(test-overlap)
+
+if(TARGET test-app-helpers)
+  add_subdirectory(drawn)
+endif()

@@ -142,26 +142,13 @@ lmb_vec3 *heap_vertices(const heap *h, uint32_t body) {
     return at;
 }
 
-static lmb_vec3 *particles_of(const lmb_body_view *view) {
-    lmb_vec3 *at = calloc(view->particle_count, sizeof *at);
-    for (uint32_t i = 0; i < view->particle_count; i++)
-        at[i] = lmb_v3_add(view->origin, lmb_v3(view->positions[i].x, view->positions[i].y, view->positions[i].z));
-    return at;
-}
-
 float heap_overlap(const heap *h) {
-    const lmb_particles_desc *rest = &lmb_rest_shape_data(h->shapes[h->sorts[0]])->particles;
-    uint32_t *faces = calloc(12 * (size_t)rest->tetrahedron_count + 1, sizeof *faces);
-    closed_surface surface = {NULL, faces, outer_faces(rest->tetrahedra, rest->tetrahedron_count, faces)};
-    if (!surface.triangle_count) surface = (closed_surface){NULL, rest->triangles, rest->triangle_count};
     closed_surface surfaces[MOST_BODIES] = {0};
     for (uint32_t b = 0; b < h->count; b++) {
-        lmb_body_view view = lmb_body_data(h->world, h->bodies[b]);
-        surface.positions = particles_of(&view);
-        surfaces[b] = surface;
+        const soup *mesh = &h->surfaces[h->sorts[b]];
+        surfaces[b] = (closed_surface){heap_vertices(h, b), mesh->triangles, mesh->triangle_count};
     }
     float deepest = deepest_overlap(surfaces, h->count, 6);
     for (uint32_t b = 0; b < h->count; b++) free((void *)surfaces[b].positions);
-    free(faces);
     return deepest;
 }

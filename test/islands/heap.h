@@ -38,7 +38,7 @@ float heap_mass(const heap *h, uint32_t body);
 uint32_t heap_sleepers(const heap *h);
 /* The vertices in the world, to be freed. */
 lmb_vec3 *heap_vertices(const heap *h, uint32_t body);
-/* The deepest, among bodies of one sort: cubes, by the outer faces of their tetrahedra, or balloons. */
+/* The deepest, between the drawn surfaces of cubes or balloons. */
 float heap_overlap(const heap *h);
 
 #endif

@@ -47,6 +47,7 @@ static bool adopt_points(lmb_hull *hull, lmb_rest_shape *shape, lmb_hull_draft *
         if (!numbers[i]) continue;
         hull->points[numbers[i] - 1] = draft->points[i];
         hull->rest[numbers[i] - 1] = lmb_embedded_at_rest(shape, &draft->points[i]);
+        hull->middle = lmb_v3_add_scaled(hull->middle, hull->rest[numbers[i] - 1], 1 / (float)hull->point_count);
     }
     return true;
 }
@@ -71,7 +72,8 @@ static bool adopt_faces(lmb_hull *hull, lmb_arena *arena, const lmb_hull_draft *
 }
 
 static bool is_sharp(const lmb_hull *hull, const lmb_ridge *ridge) {
-    return lmb_ridge_is_sharp(ridge, hull->rest, lmb_v3_unit(lmb_hull_face_vector(hull, hull->rest, ridge->faces[0])),
+    return lmb_ridge_is_sharp(hull, ridge, hull->rest,
+                              lmb_v3_unit(lmb_hull_face_vector(hull, hull->rest, ridge->faces[0])),
                               lmb_v3_unit(lmb_hull_face_vector(hull, hull->rest, ridge->faces[1])));
 }
 
@@ -122,14 +124,21 @@ bool lmb_hull_build(lmb_rest_shape *shape, lmb_arena *scratch, lmb_error *error)
     return wrap(shape, form, &draft, scratch, error) && lmb_hull_adopt(shape, form, &draft, scratch, error);
 }
 
+lmb_hull *lmb_hull_create(lmb_rest_shape *shape, lmb_hull_form form, float sharp_cosine, lmb_hull_draft *draft,
+                          lmb_arena *scratch, lmb_error *error) {
+    lmb_hull *hull = lmb_arena_allocate(&shape->arena, 1, sizeof *hull, error);
+    if (!hull) return NULL;
+    hull->form = form;
+    hull->sharp_cosine = sharp_cosine;
+    bool made = adopt_points(hull, shape, draft, scratch, error) &&
+                adopt_faces(hull, &shape->arena, draft, scratch, error) &&
+                (form != LMB_HULL_SOLID || find_ridges(hull, &shape->arena, scratch, error));
+    return made ? hull : NULL;
+}
+
 bool lmb_hull_adopt(lmb_rest_shape *shape, lmb_hull_form form, lmb_hull_draft *draft, lmb_arena *scratch,
                     lmb_error *error) {
     if (!draft->face_count) return true;
-    lmb_hull *hull = lmb_arena_allocate(&shape->arena, 1, sizeof *hull, error);
-    if (!hull) return false;
-    shape->hull = hull;
-    hull->form = form;
-    return adopt_points(hull, shape, draft, scratch, error) &&
-           adopt_faces(hull, &shape->arena, draft, scratch, error) &&
-           (form != LMB_HULL_SOLID || find_ridges(hull, &shape->arena, scratch, error));
+    shape->hull = lmb_hull_create(shape, form, LMB_SHARP_COSINE, draft, scratch, error);
+    return shape->hull != NULL;
 }

@@ -50,7 +50,7 @@ void lmb_islands_destroy(lmb_world *world) {
 static float reach_of(const lmb_world *world, const lmb_body *body, float seconds) {
     const lmb_rest_shape *shape = body->shape;
     float speed = LMB_ENCOUNTER_HASTE * body->top_speed + lmb_v3_length(world->settings.gravity) * seconds;
-    return speed * seconds + LMB_ENCOUNTER_SLACK * lmb_body_grain(body) + body->material.collision_margin +
+    return speed * seconds + LMB_ENCOUNTER_SLACK * lmb_shape_grain(shape) + body->material.collision_margin +
            shape->largest_radius + (shape->view.kind == LMB_SOFT_RIG ? shape->spacing : 0);
 }
 

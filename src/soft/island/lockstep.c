@@ -18,10 +18,13 @@ static bool is_large(const lmb_body *body) {
     return body->shape->view.particles.particle_count >= LMB_FEWEST_PARTICLES_TO_SHARE;
 }
 
+/* Back and forth, so that in an island too large for the cache, each sweep starts with what is still there. */
 static void run_range(void *data, uint32_t first, uint32_t end) {
     const job *work = data;
-    for (lmb_body **body = work->now->island->bodies + first; first < end; first++, body++)
-        if (!work->splits || !is_large(*body)) work->phase(work->now, *body, NULL);
+    for (uint32_t i = first; i < end; i++) {
+        lmb_body *body = work->now->island->bodies[work->now->substep % 2 ? first + end - 1 - i : i];
+        if (!work->splits || !is_large(body)) work->phase(work->now, body, NULL);
+    }
 }
 
 static void run_phase(const lmb_moment *now, lmb_phase *phase, lmb_team *team) {
@@ -44,31 +47,59 @@ static void look_if_due(const lmb_moment *now, lmb_body *body, lmb_team *team) {
         lmb_look_round(body, now->substep, lmb_v3_length(now->world->settings.gravity));
 }
 
+static bool any_looks(const lmb_moment *now) {
+    for (uint32_t b = 0; b < now->island->count; b++)
+        if (now->island->bodies[b]->member->next_look == now->substep) return true;
+    return false;
+}
+
 static void renew_encounters(const lmb_moment *now, lmb_team *team) {
-    bool any = false;
     for (uint32_t b = 0; b < now->island->count; b++) {
         lmb_member *member = now->island->bodies[b]->member;
         if (member->next_look != now->substep) continue;
-        if (now->substep) lmb_encounters_close(now->island->bodies[b]);
+        lmb_encounters_close(now->island->bodies[b]);
         for (uint32_t n = 0; n < member->neighbor_count; n++) member->neighbors[n]->member->looked_at = true;
-        any = member->looked_at = true;
+        member->looked_at = true;
     }
-    if (!any) return;
     run_phase(now, follow_if_looked_at, team);
     run_phase(now, look_if_due, team);
 }
 
+/* Phases that follow each other share a sweep, which fetches each body once. */
+
+static void start_and_follow(const lmb_moment *now, lmb_body *body, lmb_team *team) {
+    lmb_body_start(now, body, team);
+    lmb_hull_follow(body);
+}
+
+static void meet_colliders_and_advance(const lmb_moment *now, lmb_body *body, lmb_team *team) {
+    lmb_body_meet_colliders(now, body, team);
+    lmb_body_advance(now, body, team);
+}
+
+static void begin_substep(const lmb_moment *now, lmb_team *team) {
+    if (now->substep == 0) {
+        run_phase(now, look_if_due, team);
+    } else if (any_looks(now)) {
+        run_phase(now, lmb_body_meet_colliders, team);
+        renew_encounters(now, team);
+    } else {
+        run_phase(now, meet_colliders_and_advance, team);
+        return;
+    }
+    run_phase(now, lmb_body_advance, team);
+}
+
 static void step_together(const lmb_world *world, const lmb_island *island, lmb_team *team) {
     lmb_moment now = {world, island, 0};
-    run_phase(&now, lmb_body_start, team);
+    run_phase(&now, start_and_follow, team);
     bool thin = lmb_thin_start(island->bodies, island->count);
     for (; now.substep < island->substeps; now.substep++) {
-        renew_encounters(&now, team);
-        run_phase(&now, lmb_body_advance, team);
+        begin_substep(&now, team);
         for (uint32_t b = 0; b < island->count; b++) lmb_encounters_solve(island->bodies[b]);
         if (thin) lmb_thin_solve(island->bodies, island->count, now.substep, team);
-        run_phase(&now, lmb_body_meet_colliders, team);
     }
+    run_phase(&now, lmb_body_meet_colliders, team);
     if (thin) lmb_thin_finish(island->bodies, island->count);
     for (uint32_t b = 0; b < island->count; b++) lmb_encounters_close(island->bodies[b]);
     run_phase(&now, lmb_body_finish, team);

@@ -11,6 +11,9 @@
 #define OPPOSING_BIAS 0.02f
 #define BURIED_DEPTH 1.0f
 #define DEEPEST_CROSSING 0.5f /* Of two ridges, or of a body in itself. */
+#define FURTHEST_STAND_OFF 0.12f
+
+#define STAND_OFF 0.4f /* In spacings, for each radian. */
 
 /* Cosines between a point's normal and a face's. */
 #define SAME_WAY 0.9f
@@ -24,8 +27,12 @@
 /* Only some of a fine hull's points look for a way out from any depth, which is the dearest search. */
 enum { FEWEST_BURIED = 3, MOST_THAT_ALL_SOUND = 64, ONE_SOUNDS_IN = 4 };
 
+enum { FIRST_FACADE_FEATURE = 1 << 30 };
+
 typedef struct pair {
     lmb_body *own, *other;
+    const lmb_hull_pose *ours, *theirs;
+    uint32_t first_feature;
     lmb_vec3 offset; /* From the own body's origin to the other's. */
     float grain, margin, slack;
     float seconds; /* That speeds are multiplied by, for how far things may get. */
@@ -49,7 +56,7 @@ static lmb_encounter *meet_if_near(const pair *two, const lmb_spot *own, const l
     if (gap > two->slack &&
         gap > two->slack + two->seconds * lmb_v3_dot(lmb_v3_sub(velocity_of(other), velocity_of(own)), normal))
         return NULL;
-    return lmb_meet(own, other, normal, gap, feature);
+    return lmb_meet(own, other, normal, gap, two->first_feature + feature);
 }
 
 /* The nearest way out is not the way that a point came in if it faces as the point does, as at the rim of a stack.
@@ -61,32 +68,43 @@ static bool find_way_in(const pair *two, lmb_search search, lmb_nearest *nearest
     if (nearest->distance > (alike > SAME_WAY ? search.bias : 0)) return false;
     search.most_alike = OPPOSED;
     lmb_nearest opposed;
-    if (!lmb_hull_nearest(two->other, &search, &opposed) || lmb_v3_dot(search.facing, opposed.normal) > 0) return true;
+    if (!lmb_hull_nearest(two->theirs, &search, &opposed) || lmb_v3_dot(search.facing, opposed.normal) > 0) return true;
     *nearest = opposed;
     return false;
 }
 
-static bool sounds(const lmb_body *body, uint32_t point) {
-    const lmb_hull *hull = body->shape->hull;
+static bool sounds(const lmb_hull *hull, uint32_t point) {
     return !hull || hull->point_count <= MOST_THAT_ALL_SOUND || point % ONE_SOUNDS_IN == 0;
 }
 
-static void meet_point(pair *two, const lmb_embedding *point, uint32_t index, lmb_search search) {
+/* A sheet's edges cut the corner between its particles, so those stand further off where the hull curves. */
+static float stand_off(const pair *two, const lmb_nearest *nearest) {
+    if (two->ours->hull || !two->own->shape->view.particles.triangle_count) return 0;
+    const lmb_hull_pose *pose = two->theirs;
+    float tilt = 0;
+    for (int c = 0; c < 3; c++)
+        tilt += nearest->weights[c] * lmb_v3_length(lmb_v3_cross(pose->normals[pose->hull->faces[nearest->face][c]],
+                                                                 pose->face_normals[nearest->face]));
+    return lmb_min(STAND_OFF * tilt * two->own->shape->spacing, FURTHEST_STAND_OFF * two->grain);
+}
+
+/* `squared` is its distance from the other's boxes. */
+static void meet_point(pair *two, const lmb_embedding *point, uint32_t index, lmb_search search, float squared) {
     const lmb_member *theirs = two->other->member;
-    const lmb_hull *hull = two->other->shape->hull;
+    const lmb_hull *hull = two->theirs->hull;
     float clearance = two->margin + radius_at(two->own, point);
     float speed = lmb_v3_length(lmb_v3_sub(lmb_embedded(point, two->own->velocities), theirs->mean_velocity));
     search.radius = clearance + two->other->shape->largest_radius + two->slack + two->seconds * (speed + theirs->stir);
-    float squared = lmb_box_distance_squared(theirs->node_bounds, search.point);
     if (!(squared < search.radius * search.radius)) return;
     bool itself = two->own == two->other;
     if (itself)
         search.radius = lmb_max(search.radius, DEEPEST_CROSSING * two->grain);
     else if (squared == 0 && hull->form != LMB_HULL_BALLS)
-        search.radius = sounds(two->own, index) ? INFINITY : lmb_max(search.radius, DEEPEST_CROSSING * two->grain);
+        search.radius =
+            sounds(two->ours->hull, index) ? INFINITY : lmb_max(search.radius, DEEPEST_CROSSING * two->grain);
 
     lmb_nearest nearest;
-    if (!lmb_hull_nearest(two->other, &search, &nearest)) return;
+    if (!lmb_hull_nearest(two->theirs, &search, &nearest)) return;
     if (itself && nearest.distance < -DEEPEST_CROSSING * two->grain) return;
     bool buried = !itself && hull->form != LMB_HULL_BALLS && find_way_in(two, search, &nearest);
     if (!buried && lmb_v3_dot(search.facing, nearest.normal) > (itself ? OPPOSED : NOT_OPPOSED)) return;
@@ -95,7 +113,7 @@ static void meet_point(pair *two, const lmb_embedding *point, uint32_t index, lm
     lmb_spot other = {two->other,
                       {&hull->points[c[0]], &hull->points[c[1]], &hull->points[c[2]]},
                       {nearest.weights[0], nearest.weights[1], nearest.weights[2]}};
-    float gap = nearest.distance - clearance - radius_at(two->other, other.points[0]);
+    float gap = nearest.distance - clearance - radius_at(two->other, other.points[0]) - stand_off(two, &nearest);
     lmb_encounter *encounter = meet_if_near(two, &own, &other, nearest.normal, gap, index);
     if (encounter) encounter->buried = buried || (nearest.distance < 0 && !lmb_v3_is_zero(search.facing));
     two->buried += buried;
@@ -103,37 +121,35 @@ static void meet_point(pair *two, const lmb_embedding *point, uint32_t index, lm
 
 static void meet_points(pair *two, float reach) {
     const lmb_body *body = two->own;
-    const lmb_hull *hull = body->shape->hull;
+    const lmb_hull *hull = two->ours->hull;
+    const lmb_turned_box *box = &two->theirs->box;
     bool itself = body == two->other;
-    lmb_bounds near = lmb_box_placed(two->other->member->node_bounds[0], lmb_v3_scale(two->offset, -1), reach);
+    lmb_bounds near = lmb_box_placed(two->theirs->node_bounds[0], lmb_v3_scale(two->offset, -1), reach);
     lmb_search search = {.bias = OPPOSING_BIAS * two->grain, .most_alike = itself ? OPPOSED : INFINITY};
     uint32_t count = hull ? hull->point_count : body->shape->view.particles.particle_count;
     for (uint32_t i = 0; i < count; i++) {
-        lmb_vec3 at =
-            hull ? body->member->places[i] : lmb_v3_add(lmb_xyz(body->positions[i]), lmb_xyz(body->shifts[i]));
+        lmb_vec3 at = hull ? two->ours->places[i] : lmb_v3_add(lmb_xyz(body->positions[i]), lmb_xyz(body->shifts[i]));
         if (!lmb_boxes_overlap(&near, &(lmb_bounds){at, at})) continue;
-        lmb_embedding point = hull ? hull->points[i] : lmb_at_particle(i);
         search.point = lmb_v3_add(at, two->offset);
-        search.facing = hull ? body->member->normals[i] : lmb_v3(0, 0, 0);
+        float squared = lmb_max(lmb_box_distance_squared(&box->spans, lmb_along_axes(box, search.point)),
+                                lmb_box_distance_squared(two->theirs->node_bounds, search.point));
+        if (!(squared < reach * reach)) continue;
+        lmb_embedding point = hull ? hull->points[i] : lmb_at_particle(i);
+        search.facing = hull ? two->ours->normals[i] : lmb_v3(0, 0, 0);
         search.own_point = itself ? i : LMB_NONE;
-        meet_point(two, &point, i, search);
+        meet_point(two, &point, i, search, squared);
     }
 }
 
-static bool is_sharp(const lmb_body *body, const lmb_ridge *ridge) {
-    const lmb_vec3 *normals = body->member->face_normals;
-    return lmb_ridge_is_sharp(ridge, body->member->places, normals[ridge->faces[0]], normals[ridge->faces[1]]);
-}
-
-static float outwardness(const lmb_body *body, const lmb_ridge *ridge, lmb_vec3 way) {
-    return lmb_v3_dot(lmb_v3_add(body->member->normals[ridge->ends[0]], body->member->normals[ridge->ends[1]]), way);
+static float outwardness(const lmb_hull_pose *pose, const lmb_ridge *ridge, lmb_vec3 way) {
+    return lmb_v3_dot(lmb_v3_add(pose->normals[ridge->ends[0]], pose->normals[ridge->ends[1]]), way);
 }
 
 /* A blunt ridge need only face that way, since a sharp one presses it into a valley. Otherwise, whether nothing of the
  * ridge's two faces stands further out along `normal` than it does. */
-static bool crests(const lmb_body *body, const lmb_ridge *ridge, lmb_vec3 normal) {
-    if (!is_sharp(body, ridge)) return outwardness(body, ridge, normal) > 2 * BLUNT_COSINE;
-    const lmb_vec3 *places = body->member->places;
+static bool crests(const lmb_hull_pose *pose, const lmb_ridge *ridge, lmb_vec3 normal) {
+    if (!lmb_is_sharp_now(pose, ridge)) return outwardness(pose, ridge, normal) > 2 * BLUNT_COSINE;
+    const lmb_vec3 *places = pose->places;
     for (int w = 0; w < 2; w++) {
         lmb_vec3 wing = lmb_v3_sub(places[ridge->wings[w]], places[ridge->ends[0]]);
         float rise = lmb_v3_dot(wing, normal);
@@ -142,74 +158,80 @@ static bool crests(const lmb_body *body, const lmb_ridge *ridge, lmb_vec3 normal
     return true;
 }
 
-static lmb_spot along_ridge(lmb_body *body, const lmb_ridge *ridge, float share) {
-    const lmb_embedding *points = body->shape->hull->points;
+static lmb_spot along_ridge(lmb_body *body, const lmb_hull *hull, const lmb_ridge *ridge, float share) {
+    const lmb_embedding *points = hull->points;
     return (lmb_spot){body, {&points[ridge->ends[0]], &points[ridge->ends[1]]}, {1 - share, share}};
 }
 
-static void cross_ridges(const pair *two, uint32_t own_index, uint32_t other_index) {
-    const lmb_hull *hull = two->own->shape->hull;
-    const lmb_ridge *own = &hull->ridges[own_index], *other = &two->other->shape->hull->ridges[other_index];
-    const lmb_vec3 *ours = two->own->member->places, *theirs = two->other->member->places;
+static void cross_ridges(const pair *two, uint32_t own_index, uint32_t other_index, float furthest) {
+    const lmb_hull *hull = two->ours->hull;
+    const lmb_ridge *own = &hull->ridges[own_index], *other = &two->theirs->hull->ridges[other_index];
+    const lmb_vec3 *ours = two->ours->places, *theirs = two->theirs->places;
     lmb_vec3 a = lmb_v3_sub(ours[own->ends[1]], ours[own->ends[0]]);
     lmb_vec3 b = lmb_v3_sub(theirs[other->ends[1]], theirs[other->ends[0]]), across = lmb_v3_cross(a, b);
     lmb_vec3 way = lmb_v3_sub(lmb_v3_add(ours[own->ends[0]], two->offset), theirs[other->ends[0]]);
     float squared = lmb_v3_dot(across, across);
     if (!(squared > LEAST_CROSSING_SINE * LEAST_CROSSING_SINE * lmb_v3_dot(a, a) * lmb_v3_dot(b, b))) return;
     float s = lmb_v3_dot(lmb_v3_cross(b, way), across), t = lmb_v3_dot(lmb_v3_cross(a, way), across);
-    if (s < 0 || s > squared || t < 0 || t > squared) return;
-    if (two->own->member->slot > two->other->member->slot && is_sharp(two->other, other)) return; /* It has its turn. */
-    lmb_vec3 normal = lmb_v3_scale(across, (outwardness(two->other, other, across) < 0 ? -1 : 1) / sqrtf(squared));
+    float height = lmb_v3_dot(way, across);
+    if ((s < 0) | (s > squared) | (t < 0) | (t > squared) | (height * height > furthest * furthest * squared)) return;
+    if (two->own->member->slot > two->other->member->slot && lmb_is_sharp_now(two->theirs, other))
+        return; /* It has its turn. */
+    lmb_vec3 normal = lmb_v3_scale(across, (outwardness(two->theirs, other, across) < 0 ? -1 : 1) / sqrtf(squared));
     float distance = lmb_v3_dot(way, normal);
-    if (distance < -DEEPEST_CROSSING * two->grain || outwardness(two->own, own, normal) > 0 ||
-        !crests(two->other, other, normal) || !crests(two->own, own, lmb_v3_scale(normal, -1)))
+    if (distance < -DEEPEST_CROSSING * two->grain || outwardness(two->ours, own, normal) > 0 ||
+        !crests(two->theirs, other, normal) || !crests(two->ours, own, lmb_v3_scale(normal, -1)))
         return;
-    lmb_spot here = along_ridge(two->own, own, s / squared), there = along_ridge(two->other, other, t / squared);
+    lmb_spot here = along_ridge(two->own, hull, own, s / squared),
+             there = along_ridge(two->other, two->theirs->hull, other, t / squared);
     uint32_t feature = (uint32_t)(hull->point_count + own_index + (uint64_t)hull->ridge_count * other_index);
     meet_if_near(two, &here, &there, normal, distance - two->margin, feature);
 }
 
 /* The first leaf from node `n` on that overlaps the box, or the number of nodes. */
-static uint32_t next_leaf(const lmb_body *body, uint32_t n, const lmb_bounds *box) {
-    const lmb_hull *hull = body->shape->hull;
+static uint32_t next_leaf(const lmb_hull_pose *pose, uint32_t n, const lmb_bounds *box) {
+    const lmb_hull *hull = pose->hull;
     while (n < hull->node_count) {
-        bool near = lmb_boxes_overlap(box, &body->member->node_bounds[n]);
+        bool near = lmb_boxes_overlap(box, &pose->node_bounds[n]);
         if (near && hull->nodes[n].count) break;
         n = near ? n + 1 : hull->nodes[n].after;
     }
     return n;
 }
 
-static void meet_ridge(const pair *two, uint32_t index, float reach) {
-    const lmb_hull *other = two->other->shape->hull;
-    const uint32_t *ends = two->own->shape->hull->ridges[index].ends;
-    lmb_vec3 from = two->own->member->places[ends[0]], to = two->own->member->places[ends[1]];
-    lmb_bounds box = lmb_box_placed((lmb_bounds){lmb_v3_min(from, to), lmb_v3_max(from, to)}, two->offset, reach);
-    const lmb_vec3 *theirs = two->other->member->places;
-    for (uint32_t n = 0; (n = next_leaf(two->other, n, &box)) < other->node_count; n++) {
+static inline lmb_bounds box_round(lmb_vec3 a, lmb_vec3 b) { return (lmb_bounds){lmb_v3_min(a, b), lmb_v3_max(a, b)}; }
+
+static void meet_ridge(const pair *two, uint32_t index, const lmb_bounds *box, float furthest) {
+    const lmb_hull *other = two->theirs->hull;
+    const lmb_vec3 *places = two->theirs->places;
+    for (uint32_t n = 0; (n = next_leaf(two->theirs, n, box)) < other->node_count; n++) {
         const lmb_box_node *leaf = &other->nodes[n];
         for (uint32_t i = other->first_ridge[leaf->first]; i < other->first_ridge[leaf->first + leaf->count]; i++) {
-            lmb_vec3 a = theirs[other->ridges[i].ends[0]], b = theirs[other->ridges[i].ends[1]];
-            if (lmb_boxes_overlap(&box, &(lmb_bounds){lmb_v3_min(a, b), lmb_v3_max(a, b)})) cross_ridges(two, index, i);
+            lmb_bounds theirs = box_round(places[other->ridges[i].ends[0]], places[other->ridges[i].ends[1]]);
+            if (lmb_boxes_overlap(box, &theirs)) cross_ridges(two, index, i, furthest);
         }
     }
 }
 
 static void meet_ridges(const pair *two, float reach) {
-    const lmb_hull *own = two->own->shape->hull;
-    lmb_bounds near = lmb_box_placed(two->other->member->node_bounds[0], lmb_v3_scale(two->offset, -1), reach);
-    for (uint32_t n = 0; (n = next_leaf(two->own, n, &near)) < own->node_count; n++) {
-        const lmb_box_node *leaf = &own->nodes[n];
-        for (uint32_t r = own->first_ridge[leaf->first]; r < own->first_ridge[leaf->first + leaf->count]; r++)
-            if (is_sharp(two->own, &own->ridges[r])) meet_ridge(two, r, reach);
+    const lmb_hull_pose *own = two->ours;
+    const lmb_turned_box *turned = &two->theirs->box;
+    lmb_bounds near = lmb_box_placed(turned->spans, lmb_along_axes(turned, lmb_v3_scale(two->offset, -1)), reach);
+    for (uint32_t i = 0; i < own->sharp_count; i++) {
+        const uint32_t *ends = own->hull->ridges[own->sharp_ridges[i]].ends;
+        lmb_vec3 from = own->places[ends[0]], to = own->places[ends[1]];
+        lmb_bounds box = box_round(lmb_along_axes(turned, from), lmb_along_axes(turned, to));
+        if (!lmb_boxes_overlap(&box, &near)) continue;
+        box = lmb_box_placed(box_round(from, to), two->offset, reach);
+        meet_ridge(two, own->sharp_ridges[i], &box, lmb_max(reach, DEEPEST_CROSSING * two->grain));
     }
 }
 
 /* The ways out of a deep overlap point all round, and would crush both bodies. So they all push one way. */
 static void part_bodies(const pair *two) {
     lmb_member *member = two->own->member;
-    lmb_vec3 axis = lmb_v3_sub(lmb_v3_add(lmb_bounds_center(member->node_bounds[0]), two->offset),
-                               lmb_bounds_center(two->other->member->node_bounds[0]));
+    lmb_vec3 axis = lmb_v3_sub(lmb_v3_add(lmb_bounds_center(two->ours->node_bounds[0]), two->offset),
+                               lmb_bounds_center(two->theirs->node_bounds[0]));
     if (!(lmb_v3_length(axis) > OPPOSING_BIAS * two->grain))
         axis = lmb_v3(0, member->slot > two->other->member->slot ? 1 : -1, 0);
     axis = lmb_v3_unit(axis);
@@ -229,7 +251,7 @@ static float passing_speed(const lmb_body *own, const lmb_body *other) {
 }
 
 static float common_grain(const lmb_body *a, const lmb_body *b) {
-    return lmb_min(lmb_body_grain(a), lmb_body_grain(b));
+    return lmb_min(a->member->hull.grain, b->member->hull.grain);
 }
 
 /* An outline has an inside only for others in its plane. */
@@ -238,18 +260,40 @@ static bool can_enter(const lmb_body *own, const lmb_body *other) {
     return theirs && (theirs->form != LMB_HULL_OUTLINE || (ours && ours->form == LMB_HULL_OUTLINE));
 }
 
+static void meet_hulls(pair *two, float reach) {
+    const lmb_hull *own = two->ours->hull;
+    float radii = two->own->shape->largest_radius + two->other->shape->largest_radius;
+    if (own && lmb_turned_boxes_apart(&two->ours->box, &two->theirs->box, two->offset, reach + radii)) return;
+    meet_points(two, reach + radii);
+    if (two->buried < FEWEST_BURIED && two->own != two->other && own && two->theirs->hull->ridge_count)
+        meet_ridges(two, reach);
+}
+
+static const lmb_hull_pose *as_drawn(const lmb_member *member) {
+    return member->facade.hull ? &member->facade : &member->hull;
+}
+
 static void look_at(lmb_body *own, lmb_body *other, float seconds, float gravity) {
     if (!can_enter(own, other)) return;
-    pair two = {own, other, lmb_origin_offset(own, other), .grain = common_grain(own, other)};
+    pair two = {own,
+                other,
+                &own->member->hull,
+                &other->member->hull,
+                .offset = lmb_origin_offset(own, other),
+                .grain = common_grain(own, other)};
     two.margin = own == other ? 0 : lmb_max(own->material.collision_margin, other->material.collision_margin);
     two.slack = LMB_ENCOUNTER_SLACK * two.grain + gravity * seconds * seconds;
     two.seconds = LMB_ENCOUNTER_HASTE * seconds;
     float reach = two.margin + two.slack + two.seconds * passing_speed(own, other);
-    meet_points(&two, reach + own->shape->largest_radius + other->shape->largest_radius);
-    if (two.buried >= FEWEST_BURIED)
+    meet_hulls(&two, reach);
+    if (two.buried >= FEWEST_BURIED) {
         part_bodies(&two);
-    else if (own != other && own->shape->hull && own->shape->hull->ridge_count && other->shape->hull->ridge_count)
-        meet_ridges(&two, reach);
+    } else if (own != other && (own->member->facade.hull || other->member->facade.hull)) {
+        two.ours = as_drawn(own->member);
+        two.theirs = as_drawn(other->member);
+        two.first_feature = FIRST_FACADE_FEATURE;
+        meet_hulls(&two, reach);
+    }
 }
 
 /* At most `most`, and at least 1. */

@@ -4,30 +4,26 @@
 
 enum { SPARE_ENCOUNTERS = 64, MOST_ENCOUNTERS = 16384 };
 
-static bool make_room_for_hull(lmb_member *member, const lmb_hull *hull, lmb_error *error) {
-    member->places = lmb_arena_allocate(&member->arena, 2 * (size_t)hull->point_count + hull->face_count,
-                                        sizeof *member->places, error);
-    member->node_bounds = lmb_arena_allocate(&member->arena, hull->node_count, sizeof *member->node_bounds, error);
-    if (!member->places || !member->node_bounds) return false;
-    member->normals = member->places + hull->point_count;
-    member->face_normals = member->normals + hull->point_count;
-    return true;
+static size_t encounters_for(const lmb_hull *hull) {
+    return hull ? hull->point_count + 2 * (size_t)hull->sharp_count : 0;
 }
 
 bool lmb_member_create(lmb_body *body, lmb_error *error) {
-    const lmb_hull *hull = body->shape->hull;
+    const lmb_hull *hull = body->shape->hull, *facade = hull ? hull->facade : NULL;
     lmb_member *member = body->member = lmb_allocate(body->arena.context, 1, sizeof *member, error);
     if (!member) return false;
     member->arena.context = body->arena.context;
     member->next_sleeper = LMB_NONE;
-    size_t wanted = SPARE_ENCOUNTERS + (hull ? (size_t)hull->point_count + 2 * (size_t)hull->sharp_count
+    size_t wanted = SPARE_ENCOUNTERS + (hull ? encounters_for(hull) + encounters_for(facade)
                                              : (size_t)body->shape->view.particles.particle_count);
     member->encounter_capacity = wanted < MOST_ENCOUNTERS ? (uint32_t)wanted : MOST_ENCOUNTERS;
     for (member->stray_capacity = 1; member->stray_capacity < member->encounter_capacity;) member->stray_capacity *= 2;
     member->encounters =
         lmb_arena_allocate(&member->arena, member->encounter_capacity, sizeof *member->encounters, error);
     member->strays = lmb_arena_allocate(&member->arena, member->stray_capacity + 1, sizeof *member->strays, error);
-    return member->encounters && member->strays && (!hull || make_room_for_hull(member, hull, error));
+    return member->encounters && member->strays &&
+           lmb_hull_pose_create(&member->hull, hull, body->shape, &member->arena, error) &&
+           lmb_hull_pose_create(&member->facade, facade, body->shape, &member->arena, error);
 }
 
 void lmb_member_destroy(lmb_body *body) {

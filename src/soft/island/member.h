@@ -3,7 +3,7 @@
 #define LMB_SOFT_ISLAND_MEMBER_H
 
 #include "base/archive.h"
-#include "soft/island/hull.h"
+#include "soft/island/pose.h"
 #include "soft/rules.h"
 
 /* A point and a face of a cage ride on 4 + 12 particles, and two ridges on 8 + 8. */
@@ -52,9 +52,7 @@ typedef struct lmb_member {
     float fastest_neighbor;
 
     /* As of the last look. */
-    lmb_vec3 *places, *normals; /* Per point of the hull. */
-    lmb_vec3 *face_normals;
-    lmb_bounds *node_bounds;
+    lmb_hull_pose hull, facade;
     lmb_vec3 mean_velocity;
     float stir; /* No particle's velocity is further than this from the mean. */
     uint32_t next_look;
@@ -78,11 +76,6 @@ void lmb_strays_clear(lmb_member *member);
 /* One that finds the table full is dropped. */
 void lmb_strays_put(lmb_member *member, lmb_stray stray);
 lmb_vec3 lmb_strays_get(const lmb_member *member, uint32_t key);
-
-/* The length that the tolerances of its contacts are shares of. */
-static inline float lmb_body_grain(const lmb_body *body) {
-    return lmb_clamp(body->shape->spacing, body->shape->size / 10, body->shape->size / 4);
-}
 
 /* Takes a point relative to one body's origin to the other's. */
 static inline lmb_vec3 lmb_origin_offset(const lmb_body *from, const lmb_body *to) {

@@ -25,51 +25,19 @@ static void follow_velocities(lmb_body *body) {
     body->member->stir = sqrtf(squared);
 }
 
-static lmb_vec3 plane_normal(const lmb_body *body) { return lmb_quat_rotate(body->pin_rotation, lmb_v3(0, 0, 1)); }
-
-static lmb_vec3 face_vector(const lmb_body *body, uint32_t face) {
-    const lmb_hull *hull = body->shape->hull;
-    const lmb_vec3 *places = body->member->places;
-    if (hull->form != LMB_HULL_OUTLINE) return lmb_hull_face_vector(hull, places, face);
-    return lmb_v3_cross(lmb_v3_sub(places[hull->faces[face][1]], places[hull->faces[face][0]]), plane_normal(body));
-}
-
-static inline lmb_vec3 unit_or_zero(lmb_vec3 v) {
-    float length = sqrtf(lmb_v3_dot(v, v));
-    return lmb_v3_scale(v, length > 0 ? 1 / length : 0);
-}
-
-static void follow_normals(lmb_body *body) {
-    const lmb_hull *hull = body->shape->hull;
-    lmb_member *member = body->member;
-    int corners = hull->form == LMB_HULL_OUTLINE ? 2 : 3;
-    for (uint32_t f = 0; f < hull->face_count; f++) {
-        lmb_vec3 vector = face_vector(body, f);
-        member->face_normals[f] = unit_or_zero(vector);
-        for (int c = 0; c < corners; c++)
-            member->normals[hull->faces[f][c]] = lmb_v3_add(member->normals[hull->faces[f][c]], vector);
-    }
-    for (uint32_t i = 0; i < hull->point_count; i++) member->normals[i] = unit_or_zero(member->normals[i]);
+static void follow(const lmb_body *body, lmb_hull_pose *pose) {
+    if (!pose->hull) return;
+    const lmb_embedding *points = pose->hull->points;
+    for (uint32_t i = 0; i < pose->hull->point_count; i++)
+        pose->places[i] = lmb_v3_add(lmb_embedded(&points[i], body->positions), lmb_embedded(&points[i], body->shifts));
+    pose->plane_normal = lmb_quat_rotate(body->pin_rotation, lmb_v3(0, 0, 1));
+    lmb_hull_pose_fit(pose);
 }
 
 void lmb_hull_follow(lmb_body *body) {
-    const lmb_hull *hull = body->shape->hull;
-    lmb_member *member = body->member;
     follow_velocities(body);
-    if (!hull) return;
-    for (uint32_t i = 0; i < hull->point_count; i++) {
-        member->places[i] =
-            lmb_v3_add(lmb_embedded(&hull->points[i], body->positions), lmb_embedded(&hull->points[i], body->shifts));
-        member->normals[i] = lmb_v3(0, 0, 0);
-    }
-    follow_normals(body);
-    for (uint32_t n = 0; n < hull->node_count; n++) {
-        lmb_bounds bounds = lmb_bounds_empty();
-        for (uint32_t f = hull->nodes[n].first; f < hull->nodes[n].first + hull->nodes[n].count; f++)
-            for (int c = 0; c < 3; c++) bounds = lmb_bounds_with_point(bounds, member->places[hull->faces[f][c]]);
-        member->node_bounds[n] = bounds;
-    }
-    lmb_box_tree_fit(hull->nodes, hull->node_count, member->node_bounds);
+    follow(body, &body->member->hull);
+    follow(body, &body->member->facade);
 }
 
 typedef struct shares {
@@ -94,12 +62,12 @@ static inline shares nearest_in_triangle(lmb_vec3 b, lmb_vec3 c, lmb_vec3 p) {
     return on_c <= on_far ? (shares){0, t} : (shares){1 - r, r};
 }
 
-static bool is_own_material(const lmb_body *body, uint32_t point, uint32_t face) {
-    const lmb_hull *hull = body->shape->hull;
+static bool is_own_material(const lmb_hull_pose *pose, uint32_t point, uint32_t face) {
+    const lmb_hull *hull = pose->hull;
     lmb_vec3 way = lmb_v3_sub(hull->rest[point], hull->rest[hull->faces[face][0]]);
-    float grain = lmb_body_grain(body);
+    float grain = pose->grain;
     return lmb_v3_length(way) < OWN_DEPTH * grain &&
-           lmb_v3_dot(way, unit_or_zero(lmb_hull_face_vector(hull, hull->rest, face))) < OWN_CLEARANCE * grain;
+           lmb_v3_dot(way, lmb_unit_or_zero(lmb_hull_face_vector(hull, hull->rest, face))) < OWN_CLEARANCE * grain;
 }
 
 typedef struct candidate {
@@ -109,24 +77,23 @@ typedef struct candidate {
     float score;  /* The distance, and the bias against it. */
 } candidate;
 
-static inline void try_face(const lmb_body *body, const lmb_search *search, uint32_t face, candidate *best) {
-    const lmb_member *member = body->member;
-    const uint32_t *c = body->shape->hull->faces[face];
-    float alike = lmb_v3_dot(member->face_normals[face], search->facing), penalty = search->bias * (1 + alike);
-    lmb_vec3 a = member->places[c[0]], p = lmb_v3_sub(search->point, a);
-    if (alike > search->most_alike || fabsf(lmb_v3_dot(p, member->face_normals[face])) + penalty >= best->score) return;
-    lmb_vec3 first = lmb_v3_sub(member->places[c[1]], a), second = lmb_v3_sub(member->places[c[2]], a);
+static inline void try_face(const lmb_hull_pose *pose, const lmb_search *search, uint32_t face, candidate *best) {
+    const uint32_t *c = pose->hull->faces[face];
+    float alike = lmb_v3_dot(pose->face_normals[face], search->facing), penalty = search->bias * (1 + alike);
+    lmb_vec3 a = pose->places[c[0]], p = lmb_v3_sub(search->point, a);
+    if (alike > search->most_alike || fabsf(lmb_v3_dot(p, pose->face_normals[face])) + penalty >= best->score) return;
+    lmb_vec3 first = lmb_v3_sub(pose->places[c[1]], a), second = lmb_v3_sub(pose->places[c[2]], a);
     shares weights = nearest_in_triangle(first, second, p);
     lmb_vec3 way = lmb_v3_add_scaled(lmb_v3_add_scaled(p, first, -weights.b), second, -weights.c);
     float score = sqrtf(lmb_v3_dot(way, way)) + penalty;
-    if (score < best->score && (search->own_point == LMB_NONE || !is_own_material(body, search->own_point, face)))
+    if (score < best->score && (search->own_point == LMB_NONE || !is_own_material(pose, search->own_point, face)))
         *best = (candidate){face, weights, way, score};
 }
 
 /* The nearer child first, so that the other is mostly out of the running by its turn. */
-static candidate search_tree(const lmb_body *body, const lmb_search *search) {
-    const lmb_box_node *nodes = body->shape->hull->nodes;
-    const lmb_bounds *bounds = body->member->node_bounds;
+static candidate search_tree(const lmb_hull_pose *pose, const lmb_search *search) {
+    const lmb_box_node *nodes = pose->hull->nodes;
+    const lmb_bounds *bounds = pose->node_bounds;
     candidate best = {.face = LMB_NONE, .score = search->radius + 2 * search->bias};
     struct waiting {
         uint32_t node;
@@ -137,7 +104,7 @@ static candidate search_tree(const lmb_body *body, const lmb_search *search) {
         struct waiting at = stack[--count];
         while (at.squared < best.score * best.score) {
             const lmb_box_node *node = &nodes[at.node];
-            for (uint32_t f = node->first; f < node->first + node->count; f++) try_face(body, search, f, &best);
+            for (uint32_t f = node->first; f < node->first + node->count; f++) try_face(pose, search, f, &best);
             if (node->count) break;
             struct waiting low = {at.node + 1, lmb_box_distance_squared(&bounds[at.node + 1], search->point)};
             struct waiting high = {node[1].after, lmb_box_distance_squared(&bounds[node[1].after], search->point)};
@@ -149,32 +116,32 @@ static candidate search_tree(const lmb_body *body, const lmb_search *search) {
 }
 
 /* Which side the point is on goes by the points' normals, which a sliver or a folded face cannot mislead. */
-static void take_side(const lmb_body *body, lmb_vec3 way, lmb_nearest *nearest) {
-    const lmb_hull *hull = body->shape->hull;
-    lmb_vec3 smooth = {0, 0, 0}, flat = body->member->face_normals[nearest->face];
+static void take_side(const lmb_hull_pose *pose, lmb_vec3 way, lmb_nearest *nearest) {
+    const lmb_hull *hull = pose->hull;
+    lmb_vec3 smooth = {0, 0, 0}, flat = pose->face_normals[nearest->face];
     for (int c = 0; c < 3; c++)
-        smooth = lmb_v3_add_scaled(smooth, body->member->normals[hull->faces[nearest->face][c]], nearest->weights[c]);
-    float height = lmb_v3_dot(way, flat), squared = lmb_v3_dot(way, way), rim = RIM_WIDTH * lmb_body_grain(body);
+        smooth = lmb_v3_add_scaled(smooth, pose->normals[hull->faces[nearest->face][c]], nearest->weights[c]);
+    float height = lmb_v3_dot(way, flat), squared = lmb_v3_dot(way, way), rim = RIM_WIDTH * pose->grain;
     if (squared - height * height < rim * rim && !lmb_v3_is_zero(flat)) {
         nearest->normal = lmb_v3_dot(flat, smooth) < 0 ? lmb_v3_scale(flat, -1) : flat;
     } else if (squared > 0) {
         nearest->normal = lmb_v3_scale(way, (lmb_v3_dot(way, smooth) < 0 ? -1 : 1) / sqrtf(squared));
     } else {
-        nearest->normal = unit_or_zero(smooth);
+        nearest->normal = lmb_unit_or_zero(smooth);
     }
     nearest->distance = lmb_v3_dot(way, nearest->normal);
 }
 
-bool lmb_hull_nearest(const lmb_body *body, const lmb_search *search, lmb_nearest *nearest) {
-    candidate best = search_tree(body, search);
+bool lmb_hull_nearest(const lmb_hull_pose *pose, const lmb_search *search, lmb_nearest *nearest) {
+    candidate best = search_tree(pose, search);
     if (best.face == LMB_NONE) return false;
-    if (body->shape->hull->form == LMB_HULL_OUTLINE) {
-        float off_plane = lmb_v3_dot(best.way, plane_normal(body));
-        if (fabsf(off_plane) > OWN_CLEARANCE * lmb_body_grain(body)) return false;
-        best.way = lmb_v3_add_scaled(best.way, plane_normal(body), -off_plane);
+    if (pose->hull->form == LMB_HULL_OUTLINE) {
+        float off_plane = lmb_v3_dot(best.way, pose->plane_normal);
+        if (fabsf(off_plane) > OWN_CLEARANCE * pose->grain) return false;
+        best.way = lmb_v3_add_scaled(best.way, pose->plane_normal, -off_plane);
     }
     *nearest = (lmb_nearest){.face = best.face,
                              .weights = {1 - best.weights.b - best.weights.c, best.weights.b, best.weights.c}};
-    take_side(body, best.way, nearest);
+    take_side(pose, best.way, nearest);
     return true;
 }

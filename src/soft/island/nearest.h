@@ -4,7 +4,7 @@
 
 #include "soft/island/member.h"
 
-/* Brings the member's places, normals, bounds and velocities up to the shifts. */
+/* Brings the member's poses and velocities up to the shifts. */
 void lmb_hull_follow(lmb_body *body);
 
 typedef struct lmb_search {
@@ -26,6 +26,6 @@ typedef struct lmb_nearest {
 } lmb_nearest;
 
 /* False if no face is within the radius. */
-bool lmb_hull_nearest(const lmb_body *body, const lmb_search *search, lmb_nearest *nearest);
+bool lmb_hull_nearest(const lmb_hull_pose *pose, const lmb_search *search, lmb_nearest *nearest);
 
 #endif

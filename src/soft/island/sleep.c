@@ -18,7 +18,9 @@ static float still_speed(const lmb_body *body) {
 
 static bool is_still(const lmb_body *body) {
     float speed = still_speed(body), furthest = speed * body->step_seconds;
-    if (body->top_speed > JITTER * speed || body->hold || body->tangle.easing_steps) return false;
+    /* Worn cloth that is pinched against the floor ends each step with speed that takes it nowhere. */
+    bool worn = body->shape->joint_count && body->shape->view.kind == LMB_SOFT_CLOTH;
+    if ((!worn && body->top_speed > JITTER * speed) || body->hold || body->tangle.easing_steps) return false;
     for (uint32_t i = 0; i < body->shape->view.particles.particle_count; i++) {
         lmb_vec3 move = lmb_v3_sub(lmb_xyz(body->positions[i]), lmb_xyz(body->last_positions[i]));
         if (lmb_v3_dot(move, move) > furthest * furthest) return false;

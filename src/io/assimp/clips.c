@@ -260,7 +260,8 @@ static bool overlaps(const clip_draft *draft, const struct aiAnimation *animatio
 /* Mixamo calls every take "mixamo.com", and assimp makes up names for Collada. The file's name says more. */
 static const char *clip_name(lmb_loader *loader, const struct aiAnimation *animation, bool is_joined) {
     const char *name = animation->mName.data;
-    if (!is_joined && *name && !strstr(name, "mixamo.com") && !strstr(name, "combinedAnim_"))
+    bool is_unnamed = !*name || strcmp(name, "animation") == 0;
+    if (!is_joined && !is_unnamed && !strstr(name, "mixamo.com") && !strstr(name, "combinedAnim_"))
         return lmb_import_text(loader, &animation->mName);
     for (uint32_t i = 0; i < loader->model.clip_count; i++)
         if (strcmp(lmb_clip_data(loader->model.clips[i])->name, loader->model.name) == 0) return "";

@@ -39,12 +39,39 @@ static bool name_nodes(lmb_import_scene *scene, lmb_import_desc desc) {
     return ok;
 }
 
+/* Turns each morph controller into a skin, which does no harm if nothing uses it. Returns whether there were any. */
+static bool disarm_morphs(char *text) {
+    bool found = false;
+    for (char *at = text; (at = strchr(at, '<'));) {
+        at += 1 + (at[1] == '/');
+        if (strncmp(at, "morph", 5) != 0 || !strchr(" \t\r\n>", at[5])) continue;
+        for (int i = 0; i < 5; i++) at[i] = "skin "[i];
+        found = true;
+    }
+    return found;
+}
+
+/* assimp 5.2 fails on any file with a morph controller. The rest of such a file is still worth having. */
+static bool run_assimp_on_collada(lmb_import_scene *scene, lmb_import_desc desc) {
+    lmb_loader *loader = scene->loader;
+    if (run_assimp(scene, desc)) return true;
+    if (loader->error.code != LMB_ERROR_FORMAT || !disarm_morphs((char *)desc.bytes.data)) return false;
+    static const char advice[] = "this assimp cannot read Collada's morph targets; export it as FBX or glTF";
+    scene->source = lmb_import(&desc, NULL);
+    if (!scene->source) {
+        lmb_error_set(&loader->error, LMB_ERROR_UNSUPPORTED, "%s (%s)", loader->error.message, advice);
+        return false;
+    }
+    lmb_error_set(&loader->error, LMB_ERROR_UNSUPPORTED, "%s to keep them", advice);
+    return lmb_loader_tolerate(loader);
+}
+
 bool lmb_collada_read(lmb_loader *loader, lmb_bytes file) {
     lmb_import_scene scene = {.loader = loader, .scratch.context = loader->context};
     lmb_import_desc desc = {.name = "model.dae", .bytes = without_bom(file)};
     /* Unless the file groups its animations into clips, they all play together. */
     bool join = !strstr((const char *)file.data, "<animation_clip");
-    return finish(&scene, lmb_collada_screen(loader, desc.bytes) && run_assimp(&scene, desc) &&
+    return finish(&scene, lmb_collada_screen(loader, desc.bytes) && run_assimp_on_collada(&scene, desc) &&
                               lmb_import_nodes(&scene) && name_nodes(&scene, desc) && lmb_import_meshes(&scene) &&
                               lmb_import_clips(&scene, join) && lmb_import_materials(&scene));
 }

@@ -106,7 +106,9 @@ TEST(a_bone_turns_about_its_pivot_at_its_keys_and_between_them) {
 
 TEST(each_blend_shape_follows_its_own_keys) {
     loaded in;
+    excuse_assimps_leak(true);
     load(&in, save_fbx_rig("morphs.fbx", (fbx_options){.seed = 3, .morphs = true}));
+    excuse_assimps_leak(false);
     const lmb_mesh *hat = in.data->meshes[in.data->nodes[node_named(&in, "Hat")].mesh].primitives[0].mesh;
     assert_int_equal(lmb_mesh_morphs(hat)->target_count, 2);
     assert_string_equal(lmb_mesh_morphs(hat)->targets[1].name, "Tall");
@@ -179,7 +181,7 @@ TEST(a_collada_skin_poses_by_the_specification_with_its_animations_in_one_clip) 
     free(text);
 }
 
-TEST(a_collada_file_with_a_morph_controller_loads_with_its_targets_or_a_warning) {
+TEST(a_collada_file_with_a_morph_controller_loads_with_a_warning) {
     char *text = read_whole_file(save_collada_rig("plain.dae", 1), NULL), whole[16384];
     const char *end = strstr(text, "</library_controllers>");
     snprintf(whole, sizeof whole,
@@ -191,9 +193,8 @@ TEST(a_collada_file_with_a_morph_controller_loads_with_its_targets_or_a_warning)
              "</morph></controller>%s",
              (int)(end - text), text, end);
     loaded in;
-    load_with(&in, scratch_text("morph.dae", whole), (lmb_load_desc){0}, (lmb_limits){0});
+    load_with_warning(&in, scratch_text("morph.dae", whole), "morph targets");
     assert_int_equal(in.data->skins[0].joint_count, 3);
-    expect(lmb_mesh_morphs(primitive_of(&in, 0))->target_count == 1 || strstr(in.watched.warnings, "morph targets"));
     unload(&in);
     free(text);
 }
@@ -211,8 +212,10 @@ TEST(a_mixamo_take_without_a_mesh_plays_on_its_character) {
 }
 
 TEST(both_formats_survive_each_refused_allocation) {
+    excuse_assimps_leak(true);
     expect_survives_each_refusal(attempt_load,
                                  (void *)save_fbx_rig("all.fbx", (fbx_options){.pivots = true, .morphs = true}));
+    excuse_assimps_leak(false);
     expect_survives_each_refusal(attempt_load, (void *)save_collada_rig("all.dae", 1));
 }
 
@@ -225,7 +228,7 @@ int main(void) {
         cmocka_unit_test(each_blend_shape_follows_its_own_keys),
         cmocka_unit_test(a_texture_is_looked_for_only_in_the_models_folder),
         cmocka_unit_test(a_collada_skin_poses_by_the_specification_with_its_animations_in_one_clip),
-        cmocka_unit_test(a_collada_file_with_a_morph_controller_loads_with_its_targets_or_a_warning),
+        cmocka_unit_test(a_collada_file_with_a_morph_controller_loads_with_a_warning),
         cmocka_unit_test(a_mixamo_take_without_a_mesh_plays_on_its_character),
         cmocka_unit_test(both_formats_survive_each_refused_allocation),
     };

@@ -23,7 +23,9 @@ TEST(folding_the_helper_nodes_keeps_the_motion) {
     assert_int_equal(run_to_end(arguments), 0);
     for (int i = 0; i < FILES; i++) {
         loaded in;
+        excuse_assimps_leak(true);
         load(&in, paths[i]);
+        excuse_assimps_leak(false);
         for (int key = 0; key < RIG_KEYS - 1; key++) {
             snprintf(name, sizeof name, "%s.%d.obj", paths[i], key);
             double apart = points_apart(points_posed(in.model, "0", key * 0.25), points_of_obj(name, 0.01f));

@@ -231,8 +231,8 @@ static bool add_within_clip(clip_draft *draft, lmb_track track) {
 static bool add_weight_track(clip_draft *draft, const struct aiAnimation *animation,
                              const struct aiMeshMorphAnim *source) {
     lmb_import_scene *scene = draft->scene;
-    /* For FBX, assimp adds a star and the mesh's number to the node's name. */
-    const char *name = source->mName.data, *star = scene->is_fbx ? strrchr(name, '*') : NULL;
+    /* assimp adds a star and the mesh's number to the node's name. */
+    const char *name = source->mName.data, *star = strrchr(name, '*');
     uint32_t node = lmb_import_find_node(scene, name, star ? (size_t)(star - name) : strlen(name));
     if (node == LMB_NONE || scene->nodes[node].mesh == LMB_NONE || !source->mNumKeys) return true;
     const lmb_mesh *mesh = scene->loader->model.meshes[scene->nodes[node].mesh].primitives[0].mesh;

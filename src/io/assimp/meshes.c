@@ -56,18 +56,6 @@ static bool add_primitives(lmb_import_scene *scene, const struct aiMesh *source,
     return ok;
 }
 
-/* assimp gives a weight of 1 where the file has 0, and for FBX whatever the file has. */
-static bool read_rest_weights(lmb_import_scene *scene, const struct aiMesh *source, lmb_model_node *node) {
-    if (scene->is_fbx || !source->mNumAnimMeshes) return true;
-    float *weights = lmb_loader_allocate(scene->loader, source->mNumAnimMeshes, sizeof *weights);
-    if (!weights) return false;
-    for (uint32_t i = 0; i < source->mNumAnimMeshes; i++)
-        weights[i] = source->mAnimMeshes[i]->mWeight == 1 ? 0 : source->mAnimMeshes[i]->mWeight;
-    node->weights = weights;
-    node->weight_count = source->mNumAnimMeshes;
-    return true;
-}
-
 static bool make_mesh(const mesh_lists *lists, uint32_t node) {
     lmb_import_scene *scene = lists->scene;
     lmb_model_desc *model = &scene->loader->model;
@@ -107,8 +95,6 @@ bool lmb_import_meshes(lmb_import_scene *scene) {
         else if (!make_mesh(&lists, i))
             return false;
         *earlier = i;
-        if (scene->nodes[i].mesh != LMB_NONE && !read_rest_weights(scene, mesh_of(scene, i, 0), &scene->nodes[i]))
-            return false;
     }
     return true;
 }

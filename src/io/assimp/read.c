@@ -51,19 +51,14 @@ static bool disarm_morphs(char *text) {
     return found;
 }
 
-/* assimp 5.2 fails on any file with a morph controller. The rest of such a file is still worth having. */
+/* assimp fails on any file with a morph controller. The rest of such a file is still worth having. */
 static bool run_assimp_on_collada(lmb_import_scene *scene, lmb_import_desc desc) {
+    static const char advice[] = "assimp cannot read Collada's morph targets; export it as FBX or glTF to keep them";
     lmb_loader *loader = scene->loader;
-    if (run_assimp(scene, desc)) return true;
-    if (loader->error.code != LMB_ERROR_FORMAT || !disarm_morphs((char *)desc.bytes.data)) return false;
-    static const char advice[] = "this assimp cannot read Collada's morph targets; export it as FBX or glTF";
-    scene->source = lmb_import(&desc, NULL);
-    if (!scene->source) {
-        lmb_error_set(&loader->error, LMB_ERROR_UNSUPPORTED, "%s (%s)", loader->error.message, advice);
-        return false;
-    }
-    lmb_error_set(&loader->error, LMB_ERROR_UNSUPPORTED, "%s to keep them", advice);
-    return lmb_loader_tolerate(loader);
+    bool had_morphs = disarm_morphs((char *)desc.bytes.data), ok = run_assimp(scene, desc);
+    if (had_morphs && ok) lmb_warn(loader->context, "%s: %s", loader->path, advice);
+    if (had_morphs && !ok) lmb_error_set(&loader->error, loader->error.code, "%s (%s)", loader->error.message, advice);
+    return ok;
 }
 
 bool lmb_collada_read(lmb_loader *loader, lmb_bytes file) {

@@ -91,7 +91,5 @@ bool lmb_import_influences_of(lmb_import_scene *scene, const struct aiMesh *mesh
 /* vertices.c: a mesh of those faces that make up the topology. NULL, with no error, if there are none. */
 const lmb_mesh *lmb_import_primitive(lmb_import_scene *scene, const struct aiMesh *mesh, lmb_topology topology,
                                      const lmb_mat4 *placement, const lmb_import_influences *influences);
-/* False for an FBX in-between shape, which would put the targets out of step with the channels that drive them. */
-bool lmb_import_keeps_target(const lmb_import_scene *scene, const struct aiMesh *mesh, uint32_t target);
 
 #endif

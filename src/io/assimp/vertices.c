@@ -23,13 +23,10 @@ typedef struct column {
 
 static lmb_vec3 vec3_of(struct aiVector3D v) { return lmb_v3(v.x, v.y, v.z); }
 
-bool lmb_import_keeps_target(const lmb_import_scene *scene, const struct aiMesh *mesh, uint32_t target) {
-    return !scene->is_fbx || target + 1 == mesh->mNumAnimMeshes ||
-           strcmp(mesh->mAnimMeshes[target]->mName.data, mesh->mAnimMeshes[target + 1]->mName.data) != 0;
-}
-
-static bool fits(const struct aiMesh *mesh, const struct aiAnimMesh *target) {
-    return target->mVertices && target->mNumVertices == mesh->mNumVertices;
+/* The shapes of one channel share its name, and the last is the full one. Clips drive channels, not shapes. */
+static bool is_in_between(const struct aiMesh *mesh, uint32_t target) {
+    return target + 1 < mesh->mNumAnimMeshes &&
+           strcmp(mesh->mAnimMeshes[target]->mName.data, mesh->mAnimMeshes[target + 1]->mName.data) == 0;
 }
 
 /* How many indices the face gives to the primitive. */
@@ -92,8 +89,7 @@ static const column *list_columns(const primitive *part, const lmb_import_influe
     for (int set = 0; set < LMB_UV_SETS; set++)
         add_column(columns, &count, mesh->mTextureCoords[set], sizeof *mesh->mTextureCoords[set]);
     for (uint32_t i = 0; i < mesh->mNumAnimMeshes; i++)
-        if (fits(mesh, mesh->mAnimMeshes[i]))
-            add_column(columns, &count, mesh->mAnimMeshes[i]->mVertices, sizeof *mesh->mVertices);
+        add_column(columns, &count, mesh->mAnimMeshes[i]->mVertices, sizeof *mesh->mVertices);
     return columns;
 }
 
@@ -143,10 +139,10 @@ static void *pick(const primitive *part, const void *values, size_t stride, size
     return picked;
 }
 
-static lmb_vec3 *pick_points(const primitive *part, const struct aiVector3D *values, bool are_offsets) {
+static lmb_vec3 *pick_points(const primitive *part, const struct aiVector3D *values) {
     lmb_vec3 *points = pick(part, values, sizeof *values, sizeof *points);
     for (uint32_t v = 0; points && v < part->desc.vertex_count; v++)
-        points[v] = (are_offsets ? lmb_mat4_direction : lmb_mat4_point)(part->placement, points[v]);
+        points[v] = lmb_mat4_point(part->placement, points[v]);
     return points;
 }
 
@@ -160,7 +156,7 @@ static lmb_vec3 *pick_normals(const primitive *part, const struct aiVector3D *va
 static void pick_attributes(primitive *part, const lmb_import_influences *influences) {
     const struct aiMesh *mesh = part->mesh;
     lmb_array *arrays = part->desc.attributes;
-    arrays[LMB_POSITION].data = pick_points(part, mesh->mVertices, false);
+    arrays[LMB_POSITION].data = pick_points(part, mesh->mVertices);
     arrays[LMB_NORMAL].data = pick_normals(part, mesh->mNormals);
     arrays[LMB_COLOR].data = pick(part, mesh->mColors[0], sizeof *mesh->mColors[0], sizeof(lmb_vec4));
     for (int set = 0; set < LMB_UV_SETS; set++) {
@@ -187,18 +183,11 @@ static void pick_targets(primitive *part) {
     part->desc.morphs.targets = targets;
     for (uint32_t i = 0; targets && i < mesh->mNumAnimMeshes; i++) {
         const struct aiAnimMesh *shape = mesh->mAnimMeshes[i];
-        if (!lmb_import_keeps_target(part->scene, mesh, i)) continue;
+        if (is_in_between(mesh, i)) continue;
         lmb_morph_target *target = &targets[part->desc.morphs.target_count++];
         target->name = lmb_import_text(loader, &shape->mName);
-        if (!fits(mesh, shape)) {
-            lmb_warn(loader->context, "%s: mesh \"%s\": the morph target \"%s\" has other faces, and is left empty",
-                     loader->path, mesh->mName.data, shape->mName.data);
-        } else if (mesh->mMethod == aiMorphingMethod_MORPH_RELATIVE) {
-            target->positions.data = pick_points(part, shape->mVertices, true);
-        } else {
-            target->positions.data = subtract(part, pick_points(part, shape->mVertices, false), LMB_POSITION);
-            target->normals.data = subtract(part, pick_normals(part, shape->mNormals), LMB_NORMAL);
-        }
+        target->positions.data = subtract(part, pick_points(part, shape->mVertices), LMB_POSITION);
+        target->normals.data = subtract(part, pick_normals(part, shape->mNormals), LMB_NORMAL);
     }
 }
 

@@ -143,7 +143,7 @@ static void merge(const surface *s, const fan *f, uint32_t into) {
 /* Into one of its nearest neighbours. */
 static void try_to_lose(const surface *s, uint32_t vertex) {
     fan f;
-    float distances[MOST_FAN];
+    float distances[MOST_FAN] = {0};
     s->states[vertex] = SETTLED;
     if (!find_fan(s, vertex, &f)) return;
     for (uint32_t i = 0; i < f.count; i++)

@@ -75,9 +75,9 @@ bool puppet_fit(puppet *sheet, const lmb_context *context, lmb_error *error) {
         for (uint32_t j = 0; j < joint_count; j++)
             joints[f * joint_count + j] = wanderer(sheet->seed, 100 + j, (float)f, sheet->joint_count ? 0.2f : 0);
     sheet->problem =
-        (lmb_fit_problem){context,         points,    {0},    count, joint_count,        sheet->frame_count,
-                          joints,          target_of, always, sheet, sheet->bone_budget, 1,
-                          sheet->tolerance};
+        (lmb_fit_problem){context,          points,    {0},    count, joint_count,        sheet->frame_count,
+                          joints,           target_of, always, sheet, sheet->bone_budget, 1,
+                          sheet->tolerance, NULL};
     return lmb_fit_link(arena, pairs, 2 * (size_t)count, count, &sheet->problem.links, error) &&
            lmb_fit_bones(&sheet->problem, arena, &sheet->fit, error);
 }

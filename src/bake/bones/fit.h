@@ -41,6 +41,9 @@ typedef struct lmb_fit_problem {
     const void *user;
     uint32_t bone_budget;
     float size, tolerance; /* In the world's units. */
+    /* For points whose places change: once the weights are settled, it makes their places and targets those of one
+     * frame, which is then keyed. May be NULL. */
+    void (*reshape)(const void *user, uint32_t frame);
 } lmb_fit_problem;
 
 typedef struct lmb_fit_bone {

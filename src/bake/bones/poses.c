@@ -300,17 +300,25 @@ static void key_frames(void *data, uint32_t first, uint32_t end) {
     }
 }
 
+static bool prepare_keys(posing *job, uint32_t batch, lmb_error *error) {
+    const lmb_fit_problem *problem = job->fitter->problem;
+    lmb_arena_clear(&job->arena);
+    if (problem->reshape) problem->reshape(problem->user, job->first_frame);
+    return prepare(job, batch, error) && (job->alignments = lmb_arena_allocate(&job->arena, job->fitter->bone_count,
+                                                                               batch * sizeof *job->alignments, error));
+}
+
 bool lmb_fit_keys(lmb_fitter *fitter, const lmb_fit_level *level, lmb_transform *keys, lmb_error *error) {
     const lmb_fit_problem *problem = fitter->problem;
     posing job = {.fitter = fitter, .level = level, .sweeps = KEY_SWEEPS, .keys = keys};
-    bool ok = prepare(&job, BATCH_FRAMES, error) &&
-              (job.alignments =
-                   lmb_arena_allocate(&job.arena, fitter->bone_count, BATCH_FRAMES * sizeof *job.alignments, error));
-    for (; ok && job.first_frame < problem->frame_count; job.first_frame += BATCH_FRAMES) {
+    uint32_t batch = problem->reshape ? 1 : BATCH_FRAMES;
+    bool ok = true;
+    for (; ok && job.first_frame < problem->frame_count; job.first_frame += batch) {
         uint32_t left = problem->frame_count - job.first_frame;
-        lmb_parallel_for(problem->context, left < BATCH_FRAMES ? left : BATCH_FRAMES, 1, key_frames, &job);
-        ok = problem->proceed(problem->user, fitter->done + (1 - fitter->done) * job.first_frame / problem->frame_count,
-                              error);
+        double done = fitter->done + (1 - fitter->done) * job.first_frame / problem->frame_count;
+        ok = problem->proceed(problem->user, done, error) &&
+             ((job.first_frame && !problem->reshape) || prepare_keys(&job, batch, error));
+        if (ok) lmb_parallel_for(problem->context, left < batch ? left : batch, 1, key_frames, &job);
     }
     lmb_arena_clear(&job.arena);
     return ok;

@@ -1,25 +1,25 @@
 #include "bake/bones/problem.h"
 
-#include <string.h>
-
 /* As shares of the size: how close welded vertices start, and how close they stay. */
 static const float WELD = 1e-6f, STAY = 1e-4f;
 /* Of the points that start in one place, a vertex is compared with the latest few. */
 enum { MOST_COMPARED = 16 };
 
 /* The shape that the bones act on. */
-static lmb_vec3 bound_place(const lmb_motion *motion, uint32_t vertex) {
-    return motion->morphed ? motion->morphed[vertex] : motion->rest[vertex];
+static lmb_vec3 bound_place(const lmb_bones_problem *problem, size_t vertex) {
+    const lmb_motion *motion = problem->motion;
+    return motion->morphed ? motion->morphed[(size_t)*problem->shape_frame * motion->vertex_count + vertex]
+                           : motion->rest[vertex];
 }
 
-/* What morph targets have added since the first frame is left to them. */
+/* What morph targets have added to that shape is left to them. */
 static lmb_vec3 target_of(const void *user, uint32_t point, uint32_t frame) {
     const lmb_bones_problem *problem = user;
     const lmb_motion *motion = problem->motion;
     size_t vertex = problem->vertex_of[point], at = (size_t)frame * motion->vertex_count + vertex;
     lmb_vec3 target = motion->positions[at];
     if (!motion->morphed) return target;
-    lmb_vec3 morph = lmb_v3_sub(motion->morphed[at], motion->morphed[vertex]);
+    lmb_vec3 morph = lmb_v3_sub(motion->morphed[at], bound_place(problem, vertex));
     const lmb_mat4 *matrices = motion->matrices + (size_t)frame * motion->joint_count;
     for (size_t i = vertex * motion->influence_count; i < (vertex + 1) * motion->influence_count; i++)
         target =
@@ -88,11 +88,26 @@ static float make_point(const lmb_bones_problem *problem, uint32_t vertex, lmb_f
         if (!(motion->weights[i] > 0)) continue;
         all += motion->weights[i];
         add_influence(point, problem->joint_of[joint], motion->weights[i],
-                      lmb_mat4_point(&motion->inverse_binds[joint], bound_place(motion, vertex)));
+                      lmb_mat4_point(&motion->inverse_binds[joint], bound_place(problem, vertex)));
     }
     for (int i = 0; i < LMB_FIT_INFLUENCES; i++) kept += point->source.weights[i];
     for (int i = 0; i < LMB_FIT_INFLUENCES; i++) point->source.weights[i] /= kept;
     return 1 - kept / all;
+}
+
+static void reshape(const void *user, uint32_t frame) {
+    const lmb_bones_problem *problem = user;
+    *problem->shape_frame = frame;
+    for (uint32_t p = 0; p < problem->fit.point_count; p++)
+        make_point(problem, problem->vertex_of[p], &problem->points[p]);
+}
+
+static bool changes_shape(const lmb_motion *motion) {
+    for (size_t f = 1; motion->morphed && f < motion->frame_count; f++)
+        for (size_t v = 0; v < motion->vertex_count; v++)
+            if (lmb_v3_length(lmb_v3_sub(motion->morphed[f * motion->vertex_count + v], motion->morphed[v])) > 0)
+                return true;
+    return false;
 }
 
 static bool same_influences(const lmb_fit_weights *a, const lmb_fit_weights *b) {
@@ -136,14 +151,15 @@ static float weld_points(lmb_bones_problem *problem, lmb_fit_point *points, uint
 static bool find_points(lmb_bones_problem *problem, lmb_arena *arena, lmb_error *error) {
     const lmb_motion *motion = problem->motion;
     size_t count = motion->vertex_count;
-    uint32_t *lists = lmb_arena_allocate(arena, count, 4 * sizeof *lists, error), place_count;
+    uint32_t *lists = lmb_arena_allocate(arena, 4 * count + 1, sizeof *lists, error), place_count;
     lmb_fit_point *points = lists ? lmb_arena_allocate(arena, count, sizeof *points, error) : NULL;
     if (!points || !lmb_weld(arena->context, motion->positions, motion->vertex_count, WELD * motion->size, lists,
                              &place_count, error))
         return false;
     problem->point_of = lists;
     problem->vertex_of = lists + count;
-    problem->fit.points = points;
+    problem->shape_frame = lists + 4 * count;
+    problem->fit.points = problem->points = points;
     float lost = weld_points(problem, points, lists + 2 * count, lists + 3 * count);
     if (lost > 1e-5f)
         lmb_warn(arena->context,
@@ -192,7 +208,8 @@ bool lmb_bones_problem_make(const lmb_draft *draft, const lmb_motion *motion, lm
                                            .user = problem,
                                            .bone_budget = motion->bone_budget,
                                            .size = motion->size,
-                                           .tolerance = motion->tolerance},
+                                           .tolerance = motion->tolerance,
+                                           .reshape = changes_shape(motion) ? reshape : NULL},
                                    .draft = draft,
                                    .motion = motion};
     return find_joints(problem, arena, error) && find_points(problem, arena, error) &&

@@ -10,6 +10,8 @@ typedef struct lmb_bones_problem {
     lmb_fit_problem fit;
     const lmb_draft *draft;
     const lmb_motion *motion;
+    lmb_fit_point *points;
+    uint32_t *shape_frame;          /* The frame whose morphed shape the points have. */
     uint32_t *point_of, *vertex_of; /* For each of the motion's vertices; for each point, its first. */
     uint32_t *joint_of, *node_of;   /* For each of the motion's joints, the fit's; for each of the fit's, its node. */
 } lmb_bones_problem;

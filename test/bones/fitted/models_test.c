@@ -172,12 +172,24 @@ TEST(the_knights_cape_leaves_his_other_clips_alone_and_fades_out_without_a_pop) 
     lmb_model_unref(knight);
 }
 
+/* So fine a tolerance gives each corner a bone, which can put it anywhere, whatever the targets have done to it. */
+TEST(a_poked_cube_is_played_while_its_morph_targets_reshape_it) {
+    lmb_model *cube = load("gltf/AnimatedMorphCube.glb");
+    const lmb_poke_desc poke = {.time = 0.5, .period = 1, .point = {1, 1, 1}};
+    lmb_actor_desc actor = {.model = cube, .soft = {.kind = LMB_SOFT_POKE, .pokes = &poke, .poke_count = 1}};
+    lmb_bake_result *baked = bake(&actor, (lmb_bake_desc){.tolerance = 1e-5f});
+    expect_between(baked->worst_error, 0, 0.005 * baked->size);
+    lmb_bake_result_destroy(baked);
+    lmb_model_unref(cube);
+}
+
 int main(void) {
     require_shared_models();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(spots_drop_is_within_a_hundredth_of_her_size_and_a_fifth_of_the_frames_bytes),
         cmocka_unit_test(the_foxs_flesh_is_played_and_its_other_clips_are_as_they_were),
         cmocka_unit_test(the_knights_cape_leaves_his_other_clips_alone_and_fades_out_without_a_pop),
+        cmocka_unit_test(a_poked_cube_is_played_while_its_morph_targets_reshape_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -192,8 +192,8 @@ lmb_model *lmb_job_make_model(lmb_job *job, lmb_error *error) {
     for (uint32_t m = 0; m < job->member_count; m++) most_clips += job->members[m].model->clip_count;
     a.model.clips = a.clips = lmb_arena_allocate(&draft->arena, most_clips, sizeof *a.clips, error);
     a.reaches = lmb_arena_allocate(&draft->arena, draft->node_count, sizeof *a.reaches, error);
-    bool ready = a.clips && a.reaches &&
-                 (!draft->track_count || lmb_keys_measure_reaches(&a.model, a.reaches, error)) && make_clips(&a);
+    if (!a.clips || !a.reaches) return NULL;
+    bool ready = (!draft->track_count || lmb_keys_measure_reaches(&a.model, a.reaches, error)) && make_clips(&a);
     lmb_model *model = ready ? lmb_model_create(&a.model, error) : NULL;
     for (uint32_t c = 0; c < a.model.clip_count; c++) lmb_clip_unref(a.clips[c]);
     lmb_arena_clear(&a.scratch);

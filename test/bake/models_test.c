@@ -23,7 +23,7 @@ static struct {
 } queue;
 
 /* The error reported must be under `most` of the size, and three.js must stay within it. */
-static void submit(const char *name, const lmb_bake_desc *desc, const char *clip, float most) {
+static lmb_bake_result *bake_and_submit(const char *name, const lmb_bake_desc *desc, const char *clip, float most) {
     lmb_bake_result *result = bake(desc);
     expect_that(result->worst_error <= most * result->size, "%s: %g of its size", name,
                 result->worst_error / result->size);
@@ -43,7 +43,11 @@ static void submit(const char *name, const lmb_bake_desc *desc, const char *clip
         queue.live[s] = pose_of(live, desc->scale ? desc->scale : 1);
     }
     lmb_stage_destroy(live);
-    lmb_bake_result_destroy(result);
+    return result;
+}
+
+static void submit(const char *name, const lmb_bake_desc *desc, const char *clip, float most) {
+    lmb_bake_result_destroy(bake_and_submit(name, desc, clip, most));
 }
 
 static void submit_both_forms(const char *name, lmb_bake_desc desc, const char *clip, float most_for_bones) {
@@ -152,9 +156,10 @@ TEST(the_knights_cape_is_baked_for_one_clip_and_fades_into_the_other_75) {
     lmb_bake_desc desc = lone(&actor);
     desc.clips = (const char *[]){"Running_A"};
     desc.clip_count = 1;
-    submit_both_forms("knight", desc, "Running_A", 0.01f);
     for (desc.form = LMB_BAKE_BONES; desc.form <= LMB_BAKE_MORPHS; desc.form++) {
-        lmb_bake_result *result = bake(&desc);
+        bool bones = desc.form == LMB_BAKE_BONES;
+        lmb_bake_result *result = bake_and_submit(bones ? "knight-bones.glb" : "knight-morphs.glb", &desc, "Running_A",
+                                                  bones ? 0.01f : 0.002f);
         expect_rig_kept(knight, result, "Running_A");
         expect(result->added_bones <= 32 && result->added_bones + result->added_targets > 1);
         lmb_stage *plain = playing_stage(knight, "Running_A"), *baked = playing_stage(result->model, "Running_A");

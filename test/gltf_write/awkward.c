@@ -39,7 +39,8 @@ static lmb_mesh *make_mesh(uint64_t *seed, uint32_t influences, bool only_triang
     for (int v = 0; v < VERTICES; v++) map[v] = random_below(seed, MAPPED), indices[v] = random_below(seed, VERTICES);
     lmb_morph_target targets[TARGETS];
     for (int t = 0; t < TARGETS; t++) targets[t] = make_target(seed, shapes[t], bytes[t]);
-    lmb_mesh_desc desc = {.vertex_count = VERTICES, .morphs = {targets, random_below(seed, TARGETS + 1)}};
+    lmb_mesh_desc desc = {.vertex_count = VERTICES,
+                          .morphs = {.targets = targets, .target_count = random_below(seed, TARGETS + 1)}};
     if (chance(seed, 2)) desc.morphs.vertex_map = map, desc.morphs.mapped_count = MAPPED;
     desc.topology = (lmb_topology)random_below(seed, only_triangles ? LMB_LINES : LMB_POINTS + 1);
     if (chance(seed, 2)) desc.indices.data = indices, desc.index_count = chance(seed, 6) ? 1 : VERTICES - 1;

@@ -63,8 +63,9 @@ static lmb_model *create_repetitive_model(void) {
             (lmb_track){n, LMB_CHANNEL_ROTATION, .key_count = KEYS, .times = times[n], .values = &turns[n][0].x};
     }
     lmb_error error;
-    lmb_mesh_desc desc = {
-        .vertex_count = VERTICES, .attributes[LMB_POSITION].data = positions, .morphs = {targets, TARGETS}};
+    lmb_mesh_desc desc = {.vertex_count = VERTICES,
+                          .attributes[LMB_POSITION].data = positions,
+                          .morphs = {.targets = targets, .target_count = TARGETS}};
     lmb_model_primitive primitive = {lmb_mesh_create(&desc, &error), LMB_NONE};
     const lmb_clip *clip = lmb_clip_create(&(lmb_clip_desc){.tracks = tracks, .track_count = TURNED}, &error);
     lmb_model_mesh meshes[] = {{"a", &primitive, 1}, {"b", &primitive, 1}};

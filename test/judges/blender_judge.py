@@ -82,7 +82,7 @@ def judge(limber: str, scene: Path, form: str, folder: Path) -> bool:
     printed = float(re.findall(r"worst error: (\S+)", report)[0])
     import_file(baked)
     played = [blender_pose(frame) for frame in FRAMES]
-    size = max(max(axis) - min(axis) for axis in zip(*played[0]))
+    size: float = max(max(axis) - min(axis) for axis in zip(*played[0]))
     from_file, from_live = (
         max(distance(points, limber_pose(limber, source, frame, folder)) for frame, points in zip(FRAMES, played))
         for source in (baked, scene)

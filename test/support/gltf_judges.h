@@ -11,12 +11,12 @@ void expect_valid_gltfs(const char *const *paths, size_t count);
 
 typedef struct played_pose {
     const char *path;
-    int clip;    /* Its index, or -1 for the rest pose. */
-    double time; /* Not wrapped: past its end a clip holds its last pose. */
+    int clip;              /* Its index, or -1 for the rest pose. */
+    uint32_t vertex_count; /* Of the answer. */
+    double time;           /* Not wrapped: past its end a clip holds its last pose. */
     /* The answer, to `free`: in world space, every vertex of each shown mesh node, in the order of the file's nodes and
      * their primitives. */
     lmb_vec3 *vertices;
-    uint32_t vertex_count;
 } played_pose;
 
 /* Fills in what three.js makes of each pose. Keep those of one file together. */

@@ -49,8 +49,10 @@ static void name_lost_attributes(lmb_glb *glb, json_t *source, const json_t *wri
 static void name_what_is_lost(lmb_glb *glb, json_t *source, const json_t *primitive) {
     name_lost_attributes(glb, json_object_get(source, "attributes"), json_object_get(primitive, "attributes"));
     const json_t *targets = json_object_get(source, "targets"), *written = json_object_get(primitive, "targets");
-    for (size_t t = 0; t < json_array_size(targets); t++)
+    for (size_t t = 0; t < json_array_size(written); t++)
         name_lost_attributes(glb, json_array_get(targets, t), json_array_get(written, t));
+    if (json_array_size(targets) > json_array_size(written))
+        lmb_glb_warn(glb, "some of the source's morph targets are no longer in the model, and are left out");
 }
 
 static void write_primitive(lmb_glb *glb, const lmb_model_primitive *primitive, uint32_t target_count, bool with_bones,

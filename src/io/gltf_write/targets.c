@@ -1,6 +1,7 @@
 /* Morph targets of every form, as glTF's differences from the rest shape. */
 #include "io/gltf_write/writer.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static const char *const keys[] = {[LMB_POSITION] = "POSITION", [LMB_NORMAL] = "NORMAL", [LMB_TANGENT] = "TANGENT"};
@@ -25,18 +26,17 @@ static lmb_vec3 difference(const lmb_mesh *mesh, const lmb_morph_target *target,
     return lmb_v3_sub(v, lmb_v3(rest[0], rest[1], rest[2]));
 }
 
+static int compare_indices(const void *left, const void *right) {
+    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
+    return (a > b) - (a < b);
+}
+
 /* Where a target stores its value number `wanted`, or `LMB_NONE`. */
 static uint32_t find_stored(const lmb_morph_target *target, uint32_t wanted) {
-    if (!target->sparse_indices) return wanted;
-    uint32_t low = 0, high = target->sparse_count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (target->sparse_indices[middle] < wanted)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < target->sparse_count && target->sparse_indices[low] == wanted ? low : LMB_NONE;
+    const uint32_t *list = target->sparse_indices;
+    if (!list) return wanted;
+    const uint32_t *found = bsearch(&wanted, list, target->sparse_count, sizeof wanted, compare_indices);
+    return found ? (uint32_t)(found - list) : LMB_NONE;
 }
 
 /* A target that is NULL or lacks the attribute gives zeros. */

@@ -137,6 +137,9 @@ static bool fill_model(lmb_model *model, lmb_error *error) {
     copy_skins(&to, desc);
     copy_meshes(&to, desc);
     copy_nodes(&to, desc);
+    /* These two are walked by pointer, and C does not allow adding even 0 to NULL. */
+    if (!desc->node_count) desc->nodes = (const void *)model;
+    if (!desc->skin_count) desc->skins = (const void *)model;
     take_clips(&to, desc); /* Last, so that no later failure has to give them back. */
     return !to.failed;
 }

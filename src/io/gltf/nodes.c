@@ -62,7 +62,7 @@ static void read_weights(const lmb_gltf *gltf, const lmb_field *node, lmb_model_
     if (!list.json) list = lmb_field_member(&mesh, "weights");
     out->weight_count = gltf->target_counts[out->mesh];
     if (!out->weight_count) return;
-    float *weights = lmb_loader_allocate(gltf->loader, out->weight_count, sizeof *weights);
+    float *weights = lmb_arena_allocate(&gltf->loader->arena, out->weight_count, sizeof *weights, &gltf->loader->error);
     out->weights = weights;
     for (uint32_t i = 0; i < lmb_field_length(&list) && i < out->weight_count; i++) {
         lmb_field weight = lmb_field_item(&list, i);
@@ -97,6 +97,19 @@ static void read_node(const lmb_gltf *gltf, const lmb_field *node, lmb_model_nod
     read_weights(gltf, node, out);
 }
 
+/* Each node has its own weights, and an instance of it has more for each primitive. */
+static bool spend_on_weights(const lmb_gltf *gltf, const lmb_field *nodes) {
+    lmb_loader *loader = gltf->loader;
+    for (uint32_t i = 0; i < lmb_field_length(nodes); i++) {
+        lmb_field node = lmb_field_item(nodes, i);
+        uint32_t mesh = lmb_field_index(&node, "mesh", "meshes", loader->model.mesh_count);
+        if (mesh == LMB_NONE) continue;
+        uint64_t copies = 1 + (uint64_t)loader->model.meshes[mesh].primitive_count;
+        if (!lmb_loader_spend(loader, gltf->target_counts[mesh], copies * sizeof(float))) return lmb_field_blame(&node);
+    }
+    return lmb_loader_ok(loader);
+}
+
 /* An instance gives each node its own copy of its skin, and a node for each of several primitives. */
 static bool check_instance_size(lmb_loader *loader) {
     const lmb_model_desc *model = &loader->model;
@@ -129,7 +142,7 @@ bool lmb_gltf_read_nodes(lmb_gltf *gltf) {
     lmb_loader *loader = gltf->loader;
     lmb_field list = lmb_field_member(&gltf->root, "nodes");
     uint32_t count = loader->model.node_count = lmb_field_length(&list);
-    if (!lmb_loader_check_nodes(loader, count)) return false;
+    if (!lmb_loader_check_nodes(loader, count) || !spend_on_weights(gltf, &list)) return false;
     read_skins(gltf);
     lmb_model_node *nodes = lmb_loader_allocate(loader, count, sizeof *nodes);
     if (!nodes) return false;

@@ -44,6 +44,16 @@ static bool check_size(lmb_loader *loader, const lmb_image_desc *image) {
                     image->height, loader->limits.image_side);
 }
 
+/* stb makes up the pixels that a file lacks, which takes seconds when a few bytes claim millions. At best, deflate
+ * gives 1,032 bytes of 1-bit pixels for one, a JPEG a block for a bit, and a TGA a run of 128 for two bytes. */
+static bool check_room(lmb_loader *loader, lmb_bytes bytes, const lmb_image_desc *image) {
+    const char *type = image->mime_type;
+    uint64_t most_per_byte = type == png ? 8 * 1032 : type == bmp ? 8 : type == tga ? 64 : 8 * 64;
+    if (type == webp || (uint64_t)image->width * image->height <= most_per_byte * bytes.size) return true;
+    return LMB_FAIL(&loader->error, LMB_ERROR_FORMAT, "its %s data is cut short: %zu bytes cannot hold %u x %u pixels",
+                    type, bytes.size, image->width, image->height);
+}
+
 static bool read_size(lmb_loader *loader, lmb_bytes bytes, lmb_image_desc *image) {
     int width = 0, height = 0;
     if (image->mime_type == png && bytes.size >= 24 && has_at(bytes, 12, "IHDR")) {
@@ -56,7 +66,7 @@ static bool read_size(lmb_loader *loader, lmb_bytes bytes, lmb_image_desc *image
         image->height = height < 0 ? 0u - (uint32_t)height : (uint32_t)height; /* A top-down BMP's is negative. */
     }
     if (!image->width || !image->height) return fail_as_damaged(loader, image);
-    return check_size(loader, image);
+    return check_size(loader, image) && check_room(loader, bytes, image);
 }
 
 typedef struct stb_source {

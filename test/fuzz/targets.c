@@ -59,10 +59,25 @@ static bool pose(const lmb_context *context, const lmb_model *model, lmb_error *
     return posed;
 }
 
+/* What is saved must load, unless it has grown past a limit. */
+static bool save_and_reload(const lmb_context *context, const lmb_model *model, lmb_error *failure) {
+    static reused_file saved = {.name = "saved.glb"};
+    if (!lmb_model_save(model, path_of(&saved), &(lmb_save_desc){.context = context}, NULL, failure)) {
+        expect_that(remove(saved.path) != 0, "a failed save left a file");
+        return false;
+    }
+    lmb_model *copy = lmb_model_load(saved.path, &(lmb_load_desc){.context = context}, failure);
+    expect_ok(copy || failure->code == LMB_ERROR_LIMIT || failure->code == LMB_ERROR_MEMORY, failure);
+    bool reloaded = copy != NULL;
+    lmb_model_unref(copy);
+    remove(saved.path);
+    return reloaded;
+}
+
 static bool read_model(const lmb_context *context, const char *path, lmb_error *failure) {
     lmb_model *model = lmb_model_load(path, &(lmb_load_desc){.context = context}, failure);
     expect_that(model || strstr(failure->message, path), "\"%s\" does not name the file", failure->message);
-    bool used = model && pose(context, model, failure);
+    bool used = model && pose(context, model, failure) && save_and_reload(context, model, failure);
     lmb_model_unref(model);
     return used;
 }

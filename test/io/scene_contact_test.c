@@ -131,11 +131,20 @@ TEST(the_files_that_clips_come_from_are_named_again_in_a_save) {
     lmb_scene_file_destroy(file);
 }
 
+TEST(equal_shapes_share_a_model) {
+    lmb_scene_file *file = try_load(SCENE("'objects': [{'shape': {'kind': 'box', 'rows': 2}},"
+                                          "{'shape': {'rows': 2, 'kind': 'box'}}, {'shape': {'kind': 'box'}}]"));
+    expect_ok(file, &error);
+    expect(file->objects[0].model == file->objects[1].model && file->objects[0].model != file->objects[2].model);
+    lmb_scene_file_destroy(file);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_key_reaches_its_field_and_outlasts_a_save_elsewhere),
         cmocka_unit_test(naming_only_rigid_bones_leaves_the_others_soft),
         cmocka_unit_test(the_files_that_clips_come_from_are_named_again_in_a_save),
+        cmocka_unit_test(equal_shapes_share_a_model),
         cmocka_unit_test(a_mistake_is_named_by_its_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

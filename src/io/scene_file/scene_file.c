@@ -41,11 +41,11 @@ static bool settle_md2(owned_scene *scene, const char *path, const lmb_md2_desc 
            (lmb_md2_check_desc(path, given, error) && copy_split(&scene->arena, given, own, error));
 }
 
-/* Objects share a model if they agree on its path and on how to load it. The caller frees the key. */
+/* Objects share a model if they agree on its shape, or on its path and how to load it. The caller frees the key. */
 static char *key_of_model(const json_t *object) {
-    json_t *keys = json_pack("[OO?O?O?O?]", json_object_get(object, "model"), json_object_get(object, "skin"),
-                             json_object_get(object, "quake2_clips"), json_object_get(object, "ranges"),
-                             json_object_get(object, "clips_from"));
+    json_t *keys = json_pack("[O?O?O?O?O?O?]", json_object_get(object, "shape"), json_object_get(object, "model"),
+                             json_object_get(object, "skin"), json_object_get(object, "quake2_clips"),
+                             json_object_get(object, "ranges"), json_object_get(object, "clips_from"));
     char *key = json_dumps(keys, JSON_SORT_KEYS);
     json_decref(keys);
     return key;
@@ -63,13 +63,18 @@ static lmb_model *load_with_clips(const char *path, lmb_path_list clip_files, co
 }
 
 /* `loaded` maps each key so far to its place in the scene's models. */
-static lmb_model *shared_model(owned_scene *scene, const char *path, lmb_path_list clip_files, const json_t *object,
-                               json_t *loaded, const lmb_load_desc *desc, lmb_error *error) {
+static lmb_model *shared_model(owned_scene *scene, uint32_t object_index, const json_t *object, json_t *loaded,
+                               const lmb_load_desc *desc, lmb_error *error) {
     char *key = key_of_model(object);
     const json_t *index = key ? json_object_get(loaded, key) : NULL;
     bool is_new = key && !index && json_object_set_new(loaded, key, json_integer(scene->model_count)) == 0;
     free(key);
-    if (is_new) return scene->models[scene->model_count++] = load_with_clips(path, clip_files, desc, error);
+    const lmb_scene_file *file = &scene->file;
+    const char *path = file->model_paths[object_index];
+    if (is_new)
+        return scene->models[scene->model_count++] =
+                   path ? load_with_clips(path, file->clip_files[object_index], desc, error)
+                        : lmb_model_create_shape(&file->shapes[object_index], error);
     if (index) return scene->models[json_integer_value(index)];
     lmb_error_set(error, LMB_ERROR_MEMORY, "out of memory");
     return NULL;
@@ -80,8 +85,7 @@ static bool load_model(owned_scene *scene, uint32_t index, const json_t *object,
     lmb_scene_file *file = &scene->file;
     if (json_object_get(object, "shape")) {
         file->shapes[index].shape.context = desc.context;
-        file->objects[index].model = scene->models[scene->model_count++] =
-            lmb_model_create_shape(&file->shapes[index], error);
+        file->objects[index].model = shared_model(scene, index, object, loaded, &desc, error);
         return file->objects[index].model != NULL;
     }
     const char *path = path_in_scene(scene, json_string_value(json_object_get(object, "model")), error);
@@ -91,7 +95,7 @@ static bool load_model(owned_scene *scene, uint32_t index, const json_t *object,
     lmb_path_list clip_files = file->clip_files[index];
     for (uint32_t i = 0; i < clip_files.count; i++)
         if (!(clip_files.paths[i] = path_in_scene(scene, clip_files.paths[i], error))) return false;
-    file->objects[index].model = shared_model(scene, path, clip_files, object, loaded, &desc, error);
+    file->objects[index].model = shared_model(scene, index, object, loaded, &desc, error);
     return file->objects[index].model != NULL;
 }
 

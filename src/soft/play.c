@@ -4,6 +4,7 @@
 #include "base/check.h"
 #include "base/placement.h"
 #include "soft/collider/touches.h"
+#include "soft/spin.h"
 #include "soft/world.h"
 
 #define MOST_ACCELERATION 1e7
@@ -29,24 +30,6 @@ lmb_body_motion lmb_body_get_motion(const lmb_world *world, lmb_body_id id) {
         .grounded = lmb_body_is_supported(body)};
 }
 
-/* The spin of a rigid body with that angular momentum for each kilogram. */
-static lmb_vec3 spin_from(const lmb_body *body, lmb_vec3 center, lmb_vec3 momentum) {
-    double spread[3][3] = {{0}}, trace = 0;
-    for (uint32_t i = 0; i < body->shape->view.particles.particle_count; i++) {
-        lmb_vec3 arm = lmb_v3_sub(lmb_xyz(body->positions[i]), center);
-        double r[3] = {arm.x, arm.y, arm.z};
-        for (int e = 0; e < 9; e++) spread[e / 3][e % 3] += body->shape->mass_share[i] * r[e / 3] * r[e % 3];
-    }
-    for (int a = 0; a < 3; a++) trace += spread[a][a];
-    if (!(trace > 0)) return lmb_v3(0, 0, 0);
-    /* A little more on the diagonal, since particles in a row have no inertia about it. */
-    lmb_mat4 inertia = lmb_mat4_identity(), inverse;
-    for (int e = 0; e < 9; e++)
-        inertia.m[4 * (e / 3) + e % 3] = (float)((e / 3 == e % 3 ? 1 + 1e-5 : 0) - spread[e / 3][e % 3] / trace);
-    if (!lmb_mat4_inverse(&inertia, &inverse)) return lmb_v3(0, 0, 0);
-    return lmb_v3_scale(lmb_mat4_direction(&inverse, momentum), (float)(1 / trace));
-}
-
 bool lmb_body_add_impulse(lmb_world *world, lmb_body_id id, lmb_vec3 impulse, const lmb_vec3 *point, lmb_error *error) {
     lmb_body *body = lmb_world_find_body(world, id, error);
     if (!body || !lmb_check_vec3("impulse", impulse, LMB_FASTEST_SPEED * body->material.mass, error) ||
@@ -57,7 +40,7 @@ bool lmb_body_add_impulse(lmb_world *world, lmb_body_id id, lmb_vec3 impulse, co
              spin = {0};
     if (point) {
         lmb_vec3 arm = lmb_v3_sub(lmb_body_from_origin(body, (double[]){point->x, point->y, point->z}), center);
-        spin = spin_from(body, center, lmb_v3_cross(arm, kick));
+        spin = lmb_spin_from(body, center, lmb_v3_cross(arm, kick));
         if (!(lmb_v3_length(spin) * body->shape->size <= LMB_FASTEST_SPEED))
             return LMB_FAIL(error, LMB_ERROR_ARGUMENT,
                             "an impulse at that point would spin the body faster than %g m/s", LMB_FASTEST_SPEED);

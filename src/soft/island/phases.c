@@ -8,6 +8,7 @@
 #include "soft/play.h"
 #include "soft/rules.h"
 #include "soft/solve.h"
+#include "soft/spin.h"
 #include "soft/thin/thin.h"
 #include "soft/touch.h"
 #include "soft/untangle.h"
@@ -82,12 +83,21 @@ static void take_substeps(const lmb_world *world, lmb_body *body, lmb_team *team
     if (thin) lmb_thin_finish(&body, 1);
 }
 
-static void finish_step(const lmb_world *world, lmb_body *body, lmb_team *team) {
+/* False if the step was abandoned. */
+static bool finish_step(const lmb_world *world, lmb_body *body, lmb_team *team) {
     const lmb_soft_rules *rules = body->shape->rules;
     lmb_contacts_finish(body);
     lmb_team_for(team, body->shape->group_count, LMB_PARTICLE_GRAIN, body->motion->finish, body);
     if (rules->finish) rules->finish(world, body);
-    if (!lmb_body_measure(body)) abandon_step(body);
+    if (lmb_body_measure(body)) return true;
+    abandon_step(body);
+    return false;
+}
+
+/* Taut edges that are solved in a fixed order twist a skin a little in each pass, always the same way. With nothing to
+ * hold it, a balloon would spin faster and faster, so its angular momentum is put back. */
+static bool is_free_balloon(const lmb_body *body) {
+    return body->material.pressure > 0 && !body->near_count && !body->pin_count && !body->hold;
 }
 
 void lmb_body_step_alone(const lmb_world *world, lmb_body *body, lmb_team *team) {
@@ -97,8 +107,10 @@ void lmb_body_step_alone(const lmb_world *world, lmb_body *body, lmb_team *team)
         return;
     }
     start_step(world, body, team);
+    bool floats = is_free_balloon(body);
+    lmb_vec3 turning = floats ? lmb_turning_after(body, body->step_seconds) : lmb_v3(0, 0, 0);
     take_substeps(world, body, team);
-    finish_step(world, body, team);
+    if (finish_step(world, body, team) && floats) lmb_body_set_turning(body, turning);
 }
 
 /* To the others, a kind that takes its own step cannot be moved and coasts at the speed that it has. It feels their

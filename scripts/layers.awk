@@ -31,9 +31,8 @@ function layer_of_public_header(name) {
     sub(/\.h$/, "", name)
     if (name ~ /^(mixer|flipbook|character)$/) return "anim"
     if (name ~ /^(colliders|fluid|play|rig|skinned|springs|tearing|touching|worn)$/) return "soft"
-    if (name == "snapshot") return "stage"
-    # Spring rigs are plain data that both models and the solver hold.
-    return name ~ /^(math|spring_rig|support)$/ ? "base" : name
+    # Spring rigs are plain data that both models and the solver hold, and snapshots are taken in several layers.
+    return name ~ /^(math|snapshot|spring_rig|support)$/ ? "base" : name
 }
 
 function layer_of_file(path,    parts) {

@@ -6,12 +6,15 @@
 #ifndef LIMBER_SNAPSHOT_H
 #define LIMBER_SNAPSHOT_H
 
-#include <limber/springs.h>
-#include <limber/stage.h>
+#include <limber/base.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+typedef struct lmb_stage lmb_stage;
+typedef struct lmb_world lmb_world;
+typedef struct lmb_springs lmb_springs;
 
 /** Writes a snapshot to `bytes`, which need no alignment, and its length to `*size`. Allocates nothing. If `capacity`
  *  is too small it fails with `LMB_ERROR_LIMIT`, and `*size` is what it needs. With NULL and 0 it only measures. */

@@ -1,8 +1,10 @@
 #include "puppet.h"
 
+#include "support/expect.h"
 #include "support/random.h"
 
 lmb_vec3 puppet_rest(const puppet *sheet, uint32_t point) {
+    expect(sheet->columns > 1 && sheet->rows > 1);
     uint32_t row = point / sheet->columns;
     return lmb_v3((float)(point % sheet->columns) / (float)(sheet->columns - 1),
                   0.25f * (float)row / (float)(sheet->rows - 1), 0);

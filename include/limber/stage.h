@@ -77,30 +77,26 @@ typedef struct lmb_soft_bone {
  *  skinned or hangs from a bone or an animated node and has pins or a wearer: a part that is not cloth. */
 typedef struct lmb_soft_desc {
     lmb_soft_kind kind;
+    lmb_soft_material material;
     /** Names of mesh nodes. None means all visible parts that no other desc names; for flesh, the skinned ones. */
     const char *const *parts;
-    uint32_t part_count;
-    lmb_soft_material material;
-    float cell_size;        /**< Metres, as in `lmb_soft_surface_desc`. */
-    const lmb_bounds *pins; /**< Boxes in the model's own space, before the actor's scale, whose material is held. */
-    uint32_t pin_count;
-    lmb_jelly_structure structure; /**< These three are as in `lmb_soft_surface_desc`. */
-    bool planar;
-    uint32_t droplet_count;
-    /** For a fluid: these, in metres about the actor's root, in place of droplets that fill its parts. */
-    const lmb_droplets_desc *droplets;
-    bool raymarch; /**< A fluid gives its droplets to draw, and is not meshed. */
-    bool self_collision;
     /** The joints that a rig simulates, or whose skin is flesh. None means every joint of its parts' skins. */
     const lmb_soft_bone *bones;
-    uint32_t bone_count;
-    const lmb_poke_desc *pokes;
-    uint32_t poke_count;
-    const lmb_cut_desc *cuts;
-    uint32_t cut_count;
-    float other_bones; /**< For flesh with `bones`: the softness of the joints that they leave out. 0 is rigid. */
+    const lmb_bounds *pins; /**< Boxes in the model's own space, before the actor's scale, whose material is held. */
     const lmb_soft_paint *paints;
-    uint32_t paint_count;
+    const lmb_poke_desc *pokes;
+    const lmb_cut_desc *cuts;
+    uint32_t part_count, bone_count, pin_count, paint_count, poke_count, cut_count;
+
+    float cell_size; /**< These four are as in `lmb_soft_surface_desc`, in metres. */
+    lmb_jelly_structure structure;
+    uint32_t droplet_count;
+    bool planar;
+    bool raymarch; /**< A fluid gives its droplets to draw, and is not meshed. */
+    bool self_collision;
+    /** For a fluid: these, in metres about the actor's root, in place of droplets that fill its parts. */
+    const lmb_droplets_desc *droplets;
+    float other_bones; /**< For flesh with `bones`: the softness of the joints that they leave out. 0 is rigid. */
     float max_distance, backstop; /**< Metres, for worn cloth, as in `lmb_soft_skin_desc`. */
     lmb_filter filter;            /**< Without a group, an actor's flesh and worn cloth share one of their own. */
     /** In the world: its first velocity, and what `lmb_body_set_force` and `lmb_body_set_target_velocity` take. */

@@ -91,8 +91,9 @@ TEST(a_shared_mesh_moves_only_where_it_is_soft_however_its_nodes_are_placed) {
         lmb_model *model = three_boxes(box, &seed);
         lmb_transform place = random_transform(&seed);
         const char *soft[] = {"a", "b", "c"};
-        lmb_actor_desc actor = {model, .position.y = 1.2f, .rotation = place.rotation, .scale = place.scale.y,
-                                .soft = {LMB_SOFT_JELLY, soft + round % 3, 1, .cell_size = 0.3f}};
+        lmb_actor_desc actor = {
+            model, .position.y = 1.2f, .rotation = place.rotation, .scale = place.scale.y,
+            .soft = {LMB_SOFT_JELLY, .parts = soft + round % 3, .part_count = 1, .cell_size = 0.3f}};
         lmb_bake_desc desc = {.colliders = &FLOOR,
                               .collider_count = 1,
                               .actors = &actor,

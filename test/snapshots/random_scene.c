@@ -80,7 +80,8 @@ static void add_random_actor(const random_scene *scene, const char *name, uint32
     desc.inertia = sometimes(seed, 0.05f, 1);
     if (one_in(seed, 4)) desc.travel = random_within(seed, scene->speed);
     cast_as(scene, role, seed, &desc);
-    lmb_soft_desc cape = {LMB_SOFT_CLOTH, &CAPE, 1, .material = random_material(seed, desc.scale)};
+    lmb_soft_desc cape = {LMB_SOFT_CLOTH, .parts = &CAPE, .part_count = 1,
+                          .material = random_material(seed, desc.scale)};
     if (role == DRESSED) desc.more_soft = &cape, desc.more_soft_count = 1;
     lmb_poke_desc poke = {.time = 0.1, .period = 2.5, .point = {0.3f, 0.1f, 0.2f}, .strength = scene->speed};
     if (role < RIG && one_in(seed, 3)) desc.soft.pokes = &poke, desc.soft.poke_count = 1;

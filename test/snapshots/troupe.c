@@ -26,7 +26,8 @@ lmb_stage *new_troupe(const props *all, const lmb_context *context) {
     add_actor(stage, (lmb_actor_desc){.model = models[PROP_PUPPET],
                                       .name = "dancer",
                                       .position = {50, 1, 0},
-                                      .soft = {LMB_SOFT_FLESH, (const char *[]){"body"}, 1, .cell_size = 0.25f},
+                                      .soft = {LMB_SOFT_FLESH, .parts = (const char *[]){"body"}, .part_count = 1,
+                                               .cell_size = 0.25f},
                                       .more_soft = &cape,
                                       .more_soft_count = 1});
     lmb_actor_id walker =

@@ -151,7 +151,8 @@ TEST(a_scripted_poke_pushes_a_posed_part_the_way_that_it_was_aimed) {
         lmb_vec3 point = rig_reference(RIG_FIN, lmb_v3(0, height, 10), 0), dent;
         lmb_vec3 inward = lmb_v3_unit(lmb_v3_sub(rig_reference(RIG_FIN, lmb_v3(0, height, 0), 0), point));
         lmb_poke_desc poke = {.point = lmb_v3_add_scaled(point, inward, -0.02f), .direction = inward, .strength = 1};
-        desc.soft = (lmb_soft_desc){LMB_SOFT_POKE, (const char *[]){"fin"}, 1, .pokes = &poke, .poke_count = 1};
+        desc.soft = (lmb_soft_desc){LMB_SOFT_POKE, .parts = (const char *[]){"fin"}, .part_count = 1, .pokes = &poke,
+                                    .poke_count = 1};
         const lmb_vertices *poked = lmb_actor_vertices(stage, add_actor(stage, desc), RIG_FIN);
         run(stage, 2, 1.0 / 60);
         farthest_apart(poked, plain, &dent);

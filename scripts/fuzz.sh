@@ -11,7 +11,8 @@ fuzzer=build/fuzz/bin/limber-fuzz
 # As in run-sanitized.sh.
 if setarch -R true 2>/dev/null; then fuzzer="setarch -R $fuzzer"; fi
 
-for target in ${*:-$($fuzzer)}; do
+targets=${*:-$($fuzzer)}
+for target in $targets; do
     folder=build/fuzz/runs/$target
     mkdir -p "$folder/corpus"
     dictionary=test/fuzz/$target.dict

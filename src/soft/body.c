@@ -6,8 +6,8 @@
 #include "soft/material.h"
 #include "soft/plastic/dents.h"
 #include "soft/rules.h"
-#include "soft/thin/thin.h"
 #include "soft/tear/tear.h"
+#include "soft/thin/thin.h"
 
 static bool check_desc(const lmb_body_desc *desc, lmb_error *error) {
     if (!desc || !desc->shape) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "shape is NULL; a body needs a rest shape");

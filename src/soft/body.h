@@ -138,7 +138,7 @@ typedef struct lmb_body {
 
     lmb_filter filter; /* With the default filled in. */
     bool self_collision;
-    struct lmb_thin *thin; /* What it needs to meet sheets, or itself. */
+    struct lmb_thin *thin;     /* What it needs to meet sheets, or itself. */
     struct lmb_member *member; /* What it needs for meeting other bodies. */
     uint32_t still_steps;      /* In a row, on the way to sleep. */
     bool asleep;

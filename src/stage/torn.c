@@ -56,7 +56,8 @@ static bool copy_attribute(const remaking *r, lmb_array from, lmb_array *to, lmb
     size_t size = (size_t)from.components * lmb_scalar_size(from.type), own = r->part->vertices.count;
     char *values = lmb_arena_allocate(r->scratch, own + r->torn->copy_count, size, error);
     for (size_t v = 0; values && from.data && v < own + r->torn->copy_count; v++)
-        memcpy(values + v * size, (const char *)from.data + (v < own ? v : r->torn->sources[v - own]) * from.stride, size);
+        memcpy(values + v * size, (const char *)from.data + (v < own ? v : r->torn->sources[v - own]) * from.stride,
+               size);
     *to = (lmb_array){.data = values, .components = from.components, .type = from.type};
     return values != NULL;
 }
@@ -74,8 +75,8 @@ static bool remake_part(remaking *r, lmb_error *error) {
         if (wanted && !copy_attribute(r, array, &desc.attributes[a], error)) return false;
     }
     r->torn->vertices.mesh = list_indices(r, &desc, error) ? lmb_mesh_create(&desc, error) : NULL;
-    return r->torn->vertices.mesh &&
-           lmb_vertex_arrays_allocate(desc.context, desc.vertex_count, whole->normals, whole->tangents, &r->torn->out, error);
+    return r->torn->vertices.mesh && lmb_vertex_arrays_allocate(desc.context, desc.vertex_count, whole->normals,
+                                                                whole->tangents, &r->torn->out, error);
 }
 
 static void destroy(lmb_torn *torn, uint32_t part_count) {

@@ -17,7 +17,7 @@ static void write_beam(unsigned long substeps) {
              setting);
     scratch_text("beam.json", scene);
     scratch_text("beam.obj", "v 0 0 0\nv 1 0 0\nv 1 .1 0\nv 0 .1 0\nv 0 0 .1\nv 1 0 .1\nv 1 .1 .1\nv 0 .1 .1\n"
-                           "f 4 3 2 1\nf 5 6 7 8\nf 1 2 6 5\nf 2 3 7 6\nf 3 4 8 7\nf 4 1 5 8\n");
+                             "f 4 3 2 1\nf 5 6 7 8\nf 1 2 6 5\nf 2 3 7 6\nf 3 4 8 7\nf 4 1 5 8\n");
 }
 
 TEST(a_stiff_cantilever_warns_and_sags_as_theory_says_with_the_substeps_named) {

@@ -25,7 +25,8 @@ static const char *sample_obj(void) {
 
 TEST(what_is_not_a_model_file_is_named_as_such) {
     expect_refused(scratch_path("absent.glb"), LMB_ERROR_FILE, "No such file");
-    expect_refused(scratch_text("model.stl", "solid"), LMB_ERROR_UNSUPPORTED, ".gltf, .glb, .vrm, .fbx, .dae, .md2, .obj or .pod");
+    expect_refused(scratch_text("model.stl", "solid"), LMB_ERROR_UNSUPPORTED,
+                   ".gltf, .glb, .vrm, .fbx, .dae, .md2, .obj or .pod");
     expect_refused(scratch_text("empty.glb", ""), LMB_ERROR_FORMAT, "empty");
     expect_refused(scratch_text("page.glb", "<html>"), LMB_ERROR_FORMAT, "not a GLB");
     expect_refused(scratch_text("comma.gltf", "{\n \"asset\": {},\n}"), LMB_ERROR_FORMAT, "line 3, column 1");

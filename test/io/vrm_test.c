@@ -35,6 +35,18 @@ TEST(in_0x_all_descendants_swing_once_each_aimed_at_its_first_child) {
     unload(&in);
 }
 
+TEST(in_0x_a_saved_copy_aims_at_the_same_child) {
+    gltf_file file = vrm_0x();
+    loaded in, copy;
+    load_rig(&in, &file);
+    lmb_error error;
+    expect_ok(lmb_model_save(in.model, scratch_path("copy.vrm"), NULL, NULL, &error), &error);
+    load(&copy, scratch_path("copy.vrm"));
+    expect_near_vec3(joint_on(&copy.data->springs, 2)->tail, lmb_v3(0, -0.08f, 0), 0);
+    unload(&copy);
+    unload(&in);
+}
+
 TEST(in_1_0_a_joint_may_skip_nodes_and_takes_the_specifications_defaults) {
     gltf_file file = vrm_1();
     gltf_set(&file, NEW "springs", "[{'joints': [{'node': 6}, {'node': 8}]}, {'joints': [{'node': 2}]}, {}]");
@@ -80,6 +92,7 @@ TEST(a_fault_in_the_springs_is_named_by_its_place) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(in_0x_all_descendants_swing_once_each_aimed_at_its_first_child),
+        cmocka_unit_test(in_0x_a_saved_copy_aims_at_the_same_child),
         cmocka_unit_test(in_1_0_a_joint_may_skip_nodes_and_takes_the_specifications_defaults),
         cmocka_unit_test(a_fault_in_the_springs_is_named_by_its_place),
     };

@@ -123,17 +123,32 @@ static void write_scenes(lmb_glb *glb, uint32_t common_root) {
     }
 }
 
+/* Children keep the source's order, since a VRM 0.x spring points at the first. */
+static void adopt_as_in_source(lmb_glb *glb, uint32_t parent, bool *adopted) {
+    const json_t *children = json_object_get(lmb_glb_source(glb, "nodes", parent), "children");
+    for (size_t i = 0; i < json_array_size(children); i++) {
+        double number = json_number_value(json_array_get(children, i));
+        if (number < 0 || number >= glb->model->node_count) continue;
+        uint32_t child = (uint32_t)number;
+        if (adopted[child] || glb->model->nodes[child].parent != parent) continue;
+        adopt(glb, parent, child);
+        adopted[child] = true;
+    }
+}
+
 void lmb_glb_write_nodes(lmb_glb *glb) {
     const lmb_model_desc *model = glb->model;
     glb->nodes = lmb_glb_allocate(glb, &glb->arena, model->node_count, sizeof *glb->nodes);
-    if (!glb->nodes) return;
+    bool *adopted = lmb_glb_allocate(glb, &glb->arena, model->node_count, sizeof *adopted);
+    if (!glb->nodes || !adopted) return;
     find_roots(glb);
     for (uint32_t n = 0; n < model->node_count; n++) write_node(glb, n);
     uint32_t common_root = LMB_NONE;
     if (gather_joints(glb)) lmb_glb_append(glb, "nodes", json_pack("{ss}", "name", "skeleton"), &common_root);
+    for (uint32_t n = 0; n < model->node_count; n++) adopt_as_in_source(glb, n, adopted);
     for (uint32_t n = 0; n < model->node_count; n++) {
         uint32_t parent = glb->nodes[n].joined ? common_root : model->nodes[n].parent;
-        if (parent != LMB_NONE) adopt(glb, parent, n);
+        if (parent != LMB_NONE && !adopted[n]) adopt(glb, parent, n);
         if (model->nodes[n].mesh != LMB_NONE) give_mesh(glb, n);
     }
     write_scenes(glb, common_root);

@@ -1,6 +1,7 @@
 /* Loads a scene file's models, and puts a scene on a stage. */
 #include "io/file.h"
 #include "io/md2/md2.h"
+#include "io/scene_file/budget.h"
 #include "io/scene_file/schema.h"
 #include "io/scene_file/solid_model.h"
 
@@ -14,6 +15,7 @@ typedef struct owned_scene {
     const char *home; /* The file itself, if its path is a link. Models are named from there. */
     lmb_model **models;
     uint32_t model_count;
+    lmb_scene_budget budget;
 } owned_scene;
 
 static const char *path_in_scene(owned_scene *scene, const char *name, lmb_error *error) {
@@ -121,8 +123,11 @@ static bool load_models(owned_scene *scene, const json_t *objects, const lmb_loa
         lmb_actor_desc *object = &scene->file.objects[i];
         const json_t *keys = json_array_get(objects, i);
         const char *source = json_object_get(keys, "shape") ? "shape" : "model";
-        complete = load_model(scene, i, keys, loaded, *desc, error) && check_clip(object, error);
-        if (!complete) lmb_error_prefix(error, "objects[%u].%s", i, object->model ? "clip" : source);
+        uint32_t earlier_models = scene->model_count;
+        complete = load_model(scene, i, keys, loaded, *desc, error) &&
+                   lmb_budget_object(&scene->budget, object, scene->model_count > earlier_models, error);
+        if (!complete) lmb_error_prefix(error, "objects[%u].%s", i, source);
+        if (complete && !(complete = check_clip(object, error))) lmb_error_prefix(error, "objects[%u].clip", i);
     }
     json_decref(loaded);
     return complete && check_md2_is_used(&scene->file, &desc->md2, error);
@@ -153,7 +158,8 @@ static bool load_colliders(owned_scene *scene, const json_t *colliders, const lm
     bool complete = file->collider_paths != NULL;
     for (uint32_t i = 0; complete && i < file->collider_count; i++) {
         const char *name = json_string_value(json_object_get(json_array_get(colliders, i), "model"));
-        complete = !name || load_collider(scene, i, name, first_users, desc, error);
+        complete = !name || (load_collider(scene, i, name, first_users, desc, error) &&
+                             lmb_budget_collider(&scene->budget, &file->colliders[i], error));
         if (!complete) lmb_error_prefix(error, "colliders[%u].model", i);
     }
     json_decref(first_users);
@@ -166,9 +172,13 @@ static bool read_scene(owned_scene *scene, const char *path, const lmb_load_desc
     if (scene->file.path) scene->home = lmb_path_past_link(&scene->arena, scene->file.path, error);
     lmb_bytes text;
     if (!scene->home || !lmb_file_read(desc->context, path, &text, error)) return false;
-    json_t *root = lmb_json_parse(text.data, text.size, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, error);
+    scene->budget.limits = lmb_context_limits(desc->context);
+    json_t *root = lmb_budget_text(&scene->budget, text, error)
+                       ? lmb_json_parse(text.data, text.size, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, error)
+                       : NULL;
     lmb_free(desc->context, text.data);
     bool read = root && lmb_scene_from_json(root, &scene->arena, &scene->file, error) &&
+                lmb_budget_plans(&scene->budget, &scene->file, json_object_get(root, "objects"), error) &&
                 load_colliders(scene, json_object_get(root, "colliders"), desc, error) &&
                 load_models(scene, json_object_get(root, "objects"), desc, error);
     json_decref(root);

@@ -28,6 +28,7 @@ static const char *const SCENES[][2] = {
     {"{'shape': 'mesh', 'model': 'column.glb', 'scale': [1, 2, 1], 'rotation': [0, 0, 0, 1]}",
      "'shape': {'kind': 'cylinder', 'height': 0.4, 'columns': 4, 'rows': 1}, 'soft': {'kind': 'fluid',"
      " 'droplet_count': 4, 'cell_size': 0.3, 'raymarch': false}"},
+    {"", SHEET ", 'soft': {'kind': 'cloth', 'self_collision': true}"},
     {"", SHEET ", 'soft': {'kind': 'jelly', 'structure': 'edges', 'planar': false}"},
     {"", "'model': 'column.glb', 'hide': ['cape'], 'clip': 'none', 'soft': {'kind': 'rig', 'angular_drag': 1,"
          " 'bones': {'arm': 1, 'hand': 2}}"},

@@ -1,5 +1,8 @@
 /* The fuzzers start from inputs that are accepted, and so reach all that comes after the reading. */
+#include "support/watch.h"
 #include "targets.h"
+
+#include <string.h>
 
 static const fuzz_target *target;
 static int seed_count;
@@ -18,7 +21,26 @@ TEST(every_seed_is_read_and_played) {
     }
 }
 
+static bool attempt_read(const lmb_context *context, void *seed, lmb_error *error) {
+    return target->read(context, *(const input *)seed, error);
+}
+
+/* A tear waits for memory and does not fail, which test/soft_tear checks. */
+static void sweep(input seed) {
+    bool tears = target->seed == seed_scene && strstr((const char *)seed.bytes, "tear_strain");
+    if (!tears) expect_survives_each_refusal(attempt_read, &seed);
+}
+
+/* That is each format loaded, posed and saved, and each kind of body made and stepped. Snapshots have a sweep of their
+ * own, since their stages outlive an input. */
+TEST(any_allocation_on_a_seeds_way_may_be_refused) {
+    write_named_files();
+    for (target = fuzz_targets; target->name; target++)
+        if (target->read != read_snapshot) target->seed(sweep);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_seed_is_read_and_played)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_seed_is_read_and_played),
+                                       cmocka_unit_test(any_allocation_on_a_seeds_way_may_be_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

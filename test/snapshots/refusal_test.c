@@ -143,7 +143,7 @@ TEST(a_snapshot_of_other_actors_models_or_shapes_is_refused) {
 }
 
 TEST(a_restore_that_runs_out_of_memory_changes_nothing) {
-    for (size_t nth = 1;; nth += 1 + nth / 40) {
+    for (size_t nth = 1;; nth++) {
         watched.refuse_at = watched.allocations + nth;
         bool restored = lmb_stage_restore(stage, earlier.bytes, earlier.size, &error);
         watched.refuse_at = 0;

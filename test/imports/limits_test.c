@@ -38,6 +38,14 @@ TEST(huge_counts_are_refused_before_assimp_reserves_them) {
     expect_refused(scratch_bytes("binary.fbx", binary, sizeof binary), LMB_ERROR_FORMAT, "claims 268435456 values");
 }
 
+TEST(an_accessor_that_points_past_its_array_is_refused) {
+    const char *array = "<COLLADA><float_array id='a' count='9'/><accessor source='#a' count='3' ";
+    expect_refused(save_repeated("stride.dae", array, "", 0, "stride='400000000'/></COLLADA>"), LMB_ERROR_FORMAT,
+                   "starts at number 800000000, but its array has 9");
+    expect_refused(save_repeated("offset.dae", array, "", 0, "stride='3' offset='3'/></COLLADA>"), LMB_ERROR_FORMAT,
+                   "starts at number 9, but its array has 9");
+}
+
 TEST(deep_nesting_is_refused_before_assimp_recurses) {
     expect_refused(save_repeated("deep.fbx", "", "A: {\n", 100000, ""), LMB_ERROR_LIMIT, "nested more than");
     expect_refused(save_repeated("deep.dae", "<COLLADA>", "<node>", 100000, ""), LMB_ERROR_LIMIT, "node_depth");
@@ -89,6 +97,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(assimps_error_names_the_file_and_the_cause),
         cmocka_unit_test(huge_counts_are_refused_before_assimp_reserves_them),
+        cmocka_unit_test(an_accessor_that_points_past_its_array_is_refused),
         cmocka_unit_test(deep_nesting_is_refused_before_assimp_recurses),
         cmocka_unit_test(nodes_that_contain_themselves_or_multiply_are_refused),
         cmocka_unit_test(a_callers_limits_hold),

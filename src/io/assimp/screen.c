@@ -201,13 +201,38 @@ static uint32_t scan_element(links *graph, const char *tag, const char *end, uin
     return node;
 }
 
+static double whole_attribute(const char *tag, const char *end, const char *name, double fallback) {
+    size_t length;
+    const char *text = attribute(tag, end, name, &length);
+    return text ? (double)strtoull(text, NULL, 10) : fallback;
+}
+
+/* assimp reads wherever an accessor points. `sizes` has the count of each array of numbers so far, by its id. */
+static void check_accessor(lmb_loader *loader, json_t *sizes, const char *tag, const char *end, size_t at) {
+    size_t length;
+    bool is_array = is_tag(tag, "float_array");
+    const char *id =
+        is_array || is_tag(tag, "accessor") ? attribute(tag, end, is_array ? "id" : "source", &length) : NULL;
+    if (!id || !lmb_loader_ok(loader)) return;
+    double count = whole_attribute(tag, end, "count", 0);
+    if (is_array && json_object_setn_new_nocheck(sizes, id, length, json_real(count)) != 0)
+        lmb_error_set(&loader->error, LMB_ERROR_MEMORY, "out of memory");
+    const json_t *size = !is_array && *id == '#' ? json_object_getn(sizes, id + 1, length - 1) : NULL;
+    double last = whole_attribute(tag, end, "offset", 0) + (count - 1) * whole_attribute(tag, end, "stride", 1);
+    if (size && count > 0 && last >= json_real_value(size))
+        lmb_error_set(&loader->error, LMB_ERROR_FORMAT,
+                      "byte %zu: an accessor's last value starts at number %.0f, but its array has %.0f", at, last,
+                      json_real_value(size));
+}
+
 static void scan_xml(links *graph, lmb_bytes file) {
     lmb_loader *loader = graph->loader;
     const char *text = (const char *)file.data;
     uint64_t deepest = (uint64_t)loader->limits.node_depth + XML_MARGIN, depth = 0;
     size_t room = (size_t)(deepest < file.size ? deepest : file.size) + 2, length;
     uint32_t *open = lmb_arena_allocate(&graph->arena, room, sizeof *open, &loader->error);
-    if (!open) return;
+    json_t *sizes = open ? lmb_loader_json(loader, json_object()) : NULL;
+    if (!sizes) return;
     open[0] = LMB_NONE;
     for (const char *tag = text, *end; lmb_loader_ok(loader) && (tag = strchr(tag, '<')); tag = end) {
         tag++;
@@ -217,6 +242,7 @@ static void scan_xml(links *graph, lmb_bytes file) {
         if (strchr("/!?", *tag)) continue;
         const char *count = attribute(tag, end, "count", &length);
         if (count) claim(loader, strtoull(count, NULL, 10), file.size, (size_t)(tag - text));
+        check_accessor(loader, sizes, tag, end, (size_t)(tag - text));
         open[depth + 1] = scan_element(graph, tag, end, open[depth]);
         if (end[-1] != '/' && ++depth > deepest) fail_as_too_deep(loader);
     }

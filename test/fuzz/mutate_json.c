@@ -3,7 +3,6 @@
 #include "targets.h"
 
 #include <jansson.h>
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct place {
@@ -91,15 +90,14 @@ size_t mutate_json(uint8_t *bytes, size_t size, size_t capacity, input donor, ui
     json_t *spares = parse(donor, &rest), *root = parse((input){bytes, size}, &rest);
     place at = pick(root, NULL, &seed);
     if (at.value) change(at, spares, &seed);
-    char *text = at.value ? json_dumps(root, JSON_COMPACT) : NULL;
+    size_t length = at.value ? json_dumpb(root, NULL, 0, JSON_COMPACT) : 0, start = length + (rest.size > 0);
+    size = length && start + rest.size <= capacity ? start + rest.size : 0;
+    if (size) {
+        memmove(bytes + start, rest.bytes, rest.size);
+        json_dumpb(root, (char *)bytes, length, JSON_COMPACT);
+        if (rest.size) bytes[length] = 0;
+    }
     json_decref(spares);
     json_decref(root);
-    size_t length = text ? strlen(text) + (rest.size > 0) : 0;
-    size = text && length + rest.size <= capacity ? length + rest.size : 0;
-    if (size) {
-        memmove(bytes + length, rest.bytes, rest.size);
-        memcpy(bytes, text, length);
-    }
-    free(text);
     return size;
 }

@@ -245,8 +245,11 @@ static void expect_readable(lmb_actor_id actor) {
 
 TEST(no_edit_to_an_actors_nodes_spoils_its_parts) {
     const char *names[] = {"rig", "armature", "hip", "knee", "tail", "body", "fin", "prop"};
-    lmb_soft_desc cloth = {
-        .kind = LMB_SOFT_CLOTH, names + 6, 1, .pins = &(lmb_bounds){{-9, -9, -9}, {9, 9, 9}}, .pin_count = 1};
+    lmb_soft_desc cloth = {.kind = LMB_SOFT_CLOTH,
+                           .parts = names + 6,
+                           .part_count = 1,
+                           .pins = &(lmb_bounds){{-9, -9, -9}, {9, 9, 9}},
+                           .pin_count = 1};
     for (uint64_t round = 0; round < 40; round++) {
         uint64_t seed = round;
         lmb_actor_id actors[] = {add_actor(stage, (lmb_actor_desc){.model = rig}),

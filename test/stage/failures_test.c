@@ -3,6 +3,7 @@
 #include "support/watch.h"
 
 #define NAMES(...) (const char *[]){__VA_ARGS__}, sizeof((const char *[]){__VA_ARGS__}) / sizeof(const char *)
+#define PART(name) .parts = (const char *[]){name}, .part_count = 1
 
 static void expect_refused(const lmb_context *context, lmb_actor_desc desc, lmb_error_code code, const char *text) {
     lmb_stage *stage = new_stage(context);
@@ -27,10 +28,10 @@ TEST(a_bad_field_is_refused_by_its_name_and_the_actors) {
         {{rig, .rotation.y = INFINITY}, "rotation"},
         {{rig, .hide_count = 1}, "hide is NULL"},
         {{rig, .soft.kind = (lmb_soft_kind)99}, "kind"},
-        {{rig, .soft = {.kind = LMB_SOFT_NONE, NAMES("fin")}}, "no kind"},
+        {{rig, .soft = {.kind = LMB_SOFT_NONE, PART("fin")}}, "no kind"},
         {{rig, .soft = {.kind = LMB_SOFT_JELLY, .cell_size = NAN}}, "cell_size"},
-        {{rig, .soft = {.kind = LMB_SOFT_CLOTH, NAMES("fin")},
-          .more_soft = &(lmb_soft_desc){.kind = LMB_SOFT_CLOTH, NAMES("prop"), .material.mass = -1},
+        {{rig, .soft = {.kind = LMB_SOFT_CLOTH, PART("fin")},
+          .more_soft = &(lmb_soft_desc){.kind = LMB_SOFT_CLOTH, PART("prop"), .material.mass = -1},
           .more_soft_count = 1},
          "actor \"rig\": part \"prop\""},
         {{rig, .soft = {.kind = LMB_SOFT_POKE, .pokes = &(lmb_poke_desc){.time = -1}, .poke_count = 1}},
@@ -54,7 +55,7 @@ TEST(an_unknown_name_lists_the_candidates) {
                    "actor \"rig\": no clip is named \"Run\"; the model has \"bend\", \"kneel\"");
     expect_refused(NULL, (lmb_actor_desc){rig, .hide = NAMES("knee")}, LMB_ERROR_NOT_FOUND,
                    "no part is named \"knee\"; the model has \"body\", \"fin\", \"prop\"");
-    expect_refused(NULL, (lmb_actor_desc){rig, .soft = {.kind = LMB_SOFT_CLOTH, NAMES("node_0")}}, LMB_ERROR_NOT_FOUND,
+    expect_refused(NULL, (lmb_actor_desc){rig, .soft = {.kind = LMB_SOFT_CLOTH, PART("node_0")}}, LMB_ERROR_NOT_FOUND,
                    "\"fin\"");
     expect_refused(NULL,
                    (lmb_actor_desc){rig, .springs = {.chains = &(lmb_bone_chain){.bone = "Tail"}, .chain_count = 1}},
@@ -64,7 +65,7 @@ TEST(an_unknown_name_lists_the_candidates) {
 
 TEST(a_part_has_one_owner) {
     lmb_model *rig = new_rig(1);
-    lmb_soft_desc fin = {.kind = LMB_SOFT_CLOTH, NAMES("fin")}, all = {.kind = LMB_SOFT_CLOTH};
+    lmb_soft_desc fin = {.kind = LMB_SOFT_CLOTH, PART("fin")}, all = {.kind = LMB_SOFT_CLOTH};
     expect_refused(NULL, (lmb_actor_desc){rig, .soft = fin, &fin, 1}, LMB_ERROR_ARGUMENT,
                    "part \"fin\" is claimed by two");
     expect_refused(NULL, (lmb_actor_desc){rig, .soft = all, &all, 1}, LMB_ERROR_ARGUMENT,
@@ -114,8 +115,8 @@ TEST(an_actor_whose_vertices_pass_the_limit_is_refused) {
 
 static bool add_mixed_actors(lmb_stage *stage, const lmb_model *rig, lmb_error *failure) {
     lmb_soft_desc cloth = {
-        .kind = LMB_SOFT_CLOTH, NAMES("prop"), .pins = &(lmb_bounds){{-9, -9, -9}, {9, 9, 9}}, .pin_count = 1};
-    lmb_actor_desc desc = {rig, .soft = {.kind = LMB_SOFT_JELLY, NAMES("fin"), .cell_size = 0.3f}, &cloth, 1};
+        .kind = LMB_SOFT_CLOTH, PART("prop"), .pins = &(lmb_bounds){{-9, -9, -9}, {9, 9, 9}}, .pin_count = 1};
+    lmb_actor_desc desc = {rig, .soft = {.kind = LMB_SOFT_JELLY, PART("fin"), .cell_size = 0.3f}, &cloth, 1};
     bool added = true;
     for (int i = 0; added && i < 2; i++) added = lmb_stage_add(stage, &desc, NULL, failure);
     lmb_waves sea = lmb_waves_sea(100);
@@ -127,7 +128,7 @@ static bool add_mixed_actors(lmb_stage *stage, const lmb_model *rig, lmb_error *
                                       1,
                                       1,
                                       false};
-    desc = (lmb_actor_desc){rig, .soft = {.kind = LMB_SOFT_POKE, NAMES("body"), .pokes = &again, .poke_count = 1},
+    desc = (lmb_actor_desc){rig, .soft = {.kind = LMB_SOFT_POKE, PART("body"), .pokes = &again, .poke_count = 1},
                             .waves = &sea, .springs = springs};
     return added && lmb_stage_add(stage, &desc, NULL, failure);
 }

@@ -370,7 +370,8 @@ TEST(mistakes_are_refused_by_their_cause) {
     lmb_model *cube = new_cube(1);
     expect_refused((lmb_actor_desc){cube, .soft = FLESH}, LMB_ERROR_ARGUMENT, "no skin");
     lmb_model_unref(cube);
-    expect_refused((lmb_actor_desc){.soft = {.kind = LMB_SOFT_FLESH, CAPE.parts, 1}}, LMB_ERROR_ARGUMENT, "\"cape\"");
+    expect_refused((lmb_actor_desc){.soft = {.kind = LMB_SOFT_FLESH, .parts = CAPE.parts, .part_count = 1}},
+                   LMB_ERROR_ARGUMENT, "\"cape\"");
     expect_refused(
         (lmb_actor_desc){.soft = {.kind = LMB_SOFT_FLESH, .bones = &(lmb_soft_bone){.name = "tail"}, .bone_count = 1}},
         LMB_ERROR_NOT_FOUND, "chest");

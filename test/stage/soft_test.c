@@ -133,11 +133,17 @@ TEST(soft_and_animated_parts_combine_on_one_actor) {
     lmb_model *rig = new_rig(2);
     lmb_stage *stage = new_stage(NULL);
     lmb_actor_id plain = add_actor(stage, (lmb_actor_desc){.model = rig});
-    lmb_actor_id mixed = add_actor(
-        stage,
-        (lmb_actor_desc){
-            rig, .soft = {.kind = LMB_SOFT_JELLY, (const char *[]){"fin"}, 1, .cell_size = 0.2f, .filter.ignores = 1},
-            .more_soft = &(lmb_soft_desc){.kind = LMB_SOFT_CLOTH, (const char *[]){"prop"}, 1}, .more_soft_count = 1});
+    lmb_actor_id mixed =
+        add_actor(stage, (lmb_actor_desc){rig,
+                                          .soft = {.kind = LMB_SOFT_JELLY,
+                                                   .parts = (const char *[]){"fin"},
+                                                   .part_count = 1,
+                                                   .cell_size = 0.2f,
+                                                   .filter.ignores = 1},
+                                          .more_soft = &(lmb_soft_desc){.kind = LMB_SOFT_CLOTH,
+                                                                        .parts = (const char *[]){"prop"},
+                                                                        .part_count = 1},
+                                          .more_soft_count = 1});
     lmb_vec3 start = world_vertex(lmb_actor_vertices(stage, plain, RIG_FIN), 0);
     expect_near_vec3(world_vertex(lmb_actor_vertices(stage, mixed, RIG_FIN), 0), start, 1e-5);
     run(stage, 30, 1.0 / 60);
@@ -191,7 +197,8 @@ TEST(actors_share_a_rest_shape_exactly_when_it_would_be_the_same) {
     lmb_model *rig = new_rig(1);
     lmb_stage *stage = new_stage(NULL);
     const lmb_actor_desc usual = {
-        rig, .soft = {.kind = LMB_SOFT_JELLY, (const char *[]){"body", "fin"}, 1, .cell_size = 0.3f}};
+        rig,
+        .soft = {.kind = LMB_SOFT_JELLY, .parts = (const char *[]){"body", "fin"}, .part_count = 1, .cell_size = 0.3f}};
     const lmb_rest_shape *shape = shape_of(stage, usual);
     lmb_actor_desc placed = usual, scaled = usual, posed = usual, inflated = usual, coarse = usual, joined = usual;
     placed.position.x = 100;

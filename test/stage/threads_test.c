@@ -18,7 +18,9 @@ static uint64_t play_crowd(const lmb_context *context) {
     lmb_stage *stage = new_stage_with_floor(context, 2);
     for (int i = 0; i < 150; i++) {
         lmb_actor_desc desc = {small, .position.x = (float)i * 3, .rotation = {0, (float)i, 0, 20}};
-        if (i % 50 < 3) desc.soft = (lmb_soft_desc){.kind = LMB_SOFT_JELLY + i % 50, &fin, 1, .cell_size = 0.3f};
+        if (i % 50 < 3)
+            desc.soft =
+                (lmb_soft_desc){.kind = LMB_SOFT_JELLY + i % 50, .parts = &fin, .part_count = 1, .cell_size = 0.3f};
         lmb_actor_id id = add_actor(stage, desc);
         if (i % 3) expect_ok(lmb_actor_fade_to(stage, id, "kneel", 0.001 * i, &error), &error);
         if (i % 2) expect_ok(lmb_actor_set_root_motion(stage, id, "knee", LMB_ROOT_TURN, &error), &error);

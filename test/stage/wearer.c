@@ -7,7 +7,8 @@ enum { HIPS, CHEST, CLASP, BODY, HAT, CAPE_NODE, NODES };
 const lmb_soft_desc FLESH = {.kind = LMB_SOFT_FLESH, .cell_size = 0.12f};
 static const char *const CAPE_PARTS[] = {"cape"};
 static const lmb_soft_paint CAPE_PAINT = {.source = LMB_PAINT_RED};
-const lmb_soft_desc CAPE = {.kind = LMB_SOFT_CLOTH, CAPE_PARTS, 1, .paints = &CAPE_PAINT, .paint_count = 1};
+const lmb_soft_desc CAPE = {
+    .kind = LMB_SOFT_CLOTH, .parts = CAPE_PARTS, .part_count = 1, .paints = &CAPE_PAINT, .paint_count = 1};
 
 static lmb_mesh *mesh_of(soup *shape, bool skinned) {
     struct extra {

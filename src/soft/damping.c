@@ -175,13 +175,14 @@ void lmb_body_damp(lmb_body *body) {
 
 /* A sheet is too light to damp what bounces on it, and would be a perfect trampoline. So its ratio goes to the load, as
  * a drag in proportion to the push (Hunt and Crossley 1975), which its pins bear. */
-void lmb_body_damp_on(lmb_body *body, const lmb_body *support, float impulse) {
+void lmb_body_damp_on(lmb_body *body, const lmb_body *support, lmb_vec3 normal, float impulse) {
     if (!support->pin_count || support->shape->view.kind != LMB_SOFT_CLOTH) return;
     if (body->pin_count || body->shape->joint_count || body->shape->rules->step || body->asleep) return;
     uint32_t count = body->shape->view.particles.particle_count;
     lmb_vec3 slip = lmb_mean_by_mass(body, body->velocities);
     for (uint32_t p = 0; p < support->pin_count; p++)
         slip = lmb_v3_add_scaled(slip, lmb_xyz(support->velocities[support->pins[p]]), -1 / (float)support->pin_count);
+    slip = lmb_v3_scale(normal, lmb_v3_dot(slip, normal)); /* Sliding is left to friction. */
     float rate = 2 * support->material.damping_ratio * support->wobble_frequency;
     float lost = 1 - (float)lmb_decay(rate * impulse / (body->material.mass * LMB_EARTH_GRAVITY));
     for (uint32_t i = 0; i < count; i++)

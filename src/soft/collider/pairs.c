@@ -183,8 +183,8 @@ static void damp_loads(lmb_world *world) {
         if (list->pairs[i].idle_steps || !event->other_body.generation) continue;
         lmb_body *a = lmb_world_find_body(world, event->body, NULL);
         lmb_body *b = lmb_world_find_body(world, event->other_body, NULL);
-        lmb_body_damp_on(a, b, event->impulse);
-        lmb_body_damp_on(b, a, event->impulse);
+        lmb_body_damp_on(a, b, event->normal, event->impulse);
+        lmb_body_damp_on(b, a, event->normal, event->impulse);
     }
 }
 

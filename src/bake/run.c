@@ -52,7 +52,7 @@ bool lmb_run_start(const lmb_job *job, const lmb_plan *plan, lmb_run *run, lmb_e
     *run = (lmb_run){.job = job, .plan = plan, .stage = lmb_stage_create(&desc->stage, error)};
     if (run->stage) run->ids = lmb_allocate(job->draft.context, job->member_count, sizeof *run->ids, error);
     if (run->ids) run->origins = lmb_allocate(job->draft.context, job->member_count, sizeof *run->origins, error);
-    if (!run->origins) return false;
+    if (!run->ids || !run->origins) return false;
     for (uint32_t c = 0; c < desc->collider_count; c++)
         if (!lmb_world_add_collider(lmb_stage_world(run->stage), &desc->colliders[c], NULL, error)) return false;
     for (uint32_t m = 0; m < job->member_count; m++)

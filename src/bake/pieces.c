@@ -211,7 +211,8 @@ static bool carry_by_own_nodes(fitting *fit, const lmb_soft_binding *body, uint3
 
 static bool anchor_pieces(fitting *fit) {
     bool bones = fit->job->desc.form == LMB_BAKE_BONES;
-    for (const lmb_soft_binding *body = fit->actor->soft; body < fit->actor->soft + fit->actor->soft_count; body++) {
+    for (uint32_t s = 0; s < fit->actor->soft_count; s++) {
+        const lmb_soft_binding *body = &fit->actor->soft[s];
         uint32_t first = 0;
         while (first < fit->member->piece_count && !belongs_to(fit, first, body)) first++;
         if (first == fit->member->piece_count) continue;

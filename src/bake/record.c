@@ -42,7 +42,8 @@ static bool keeps_targets(const lmb_member *member, const lmb_part *part) {
 }
 
 static bool is_rigged(const lmb_actor *actor, uint32_t node) {
-    for (const lmb_soft_binding *binding = actor->soft; binding < actor->soft + actor->soft_count; binding++) {
+    for (uint32_t s = 0; s < actor->soft_count; s++) {
+        const lmb_soft_binding *binding = &actor->soft[s];
         const lmb_rig_bones *bones = binding->kind == &lmb_rig_binding ? binding->state : NULL;
         if (bones && bones->bone_of[node] != LMB_NONE && bones->nodes[bones->bone_of[node]] == node) return true;
     }

@@ -46,7 +46,7 @@ static float radius_at(const lmb_body *body, const lmb_embedding *point) {
 static lmb_vec3 velocity_of(const lmb_spot *spot) {
     lmb_vec3 sum = {0, 0, 0};
     for (int p = 0; p < 3; p++)
-        if (spot->weights[p] != 0)
+        if (spot->points[p] && spot->weights[p] != 0)
             sum = lmb_v3_add_scaled(sum, lmb_embedded(spot->points[p], spot->body->velocities), spot->weights[p]);
     return sum;
 }

@@ -1,6 +1,7 @@
 #include <limber/math.h>
 
 #include "base/exact.h"
+#include "base/placement.h"
 
 lmb_bounds lmb_bounds_transform(lmb_bounds bounds, const lmb_mat4 *matrix) {
     lmb_bounds result = lmb_bounds_empty();
@@ -55,11 +56,6 @@ lmb_vec3 lmb_quat_rotate(lmb_quat q, lmb_vec3 v) {
 
 lmb_transform lmb_transform_identity(void) { return (lmb_transform){{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}}; }
 
-static lmb_vec3 column(const lmb_mat4 *matrix, size_t index) {
-    const float *m = matrix->m + 4 * index;
-    return lmb_v3(m[0], m[1], m[2]);
-}
-
 /* Shepperd's method: start from the largest component, so that nothing is divided by a small one. */
 static lmb_quat quat_from_axes(lmb_vec3 x, lmb_vec3 y, lmb_vec3 z) {
     if (x.x + y.y + z.z > 0) return unit_quat(y.z - z.y, z.x - x.z, x.y - y.x, 1.0 + x.x + y.y + z.z);
@@ -90,14 +86,14 @@ lmb_transform lmb_transform_from_mat4(const lmb_mat4 *matrix) {
     lmb_vec3 axes[3];
     float scale[3];
     for (size_t i = 0; i < 3; i++) {
-        lmb_vec3 axis = column(matrix, i);
+        lmb_vec3 axis = lmb_mat4_column(matrix, i);
         scale[i] = (float)sqrt((double)axis.x * axis.x + (double)axis.y * axis.y + (double)axis.z * axis.z);
         if (i == 0 && lmb_mat4_mirrors(matrix)) scale[i] = -scale[i];
         axes[i] = scale[i] != 0 ? lmb_v3(axis.x / scale[i], axis.y / scale[i], axis.z / scale[i]) : lmb_v3(0, 0, 0);
     }
     complete_axes(axes, scale);
     return (lmb_transform){
-        column(matrix, 3), quat_from_axes(axes[0], axes[1], axes[2]), {scale[0], scale[1], scale[2]}};
+        lmb_mat4_column(matrix, 3), quat_from_axes(axes[0], axes[1], axes[2]), {scale[0], scale[1], scale[2]}};
 }
 
 lmb_mat4 lmb_mat4_identity(void) { return (lmb_mat4){{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}}; }

@@ -1,4 +1,4 @@
-/* Undoing a turn, moving part of the way, and telling whether something has moved at all. */
+/* Undoing a turn, moving part of the way, reading a matrix's axes, and telling whether something has moved at all. */
 #ifndef LMB_BASE_PLACEMENT_H
 #define LMB_BASE_PLACEMENT_H
 
@@ -27,6 +27,11 @@ static inline lmb_placement lmb_placement_between(lmb_placement from, lmb_placem
     if (!lmb_same_rotation(from.rotation, to.rotation))
         from.rotation = lmb_quat_slerp(from.rotation, to.rotation, fraction);
     return from;
+}
+
+static inline lmb_vec3 lmb_mat4_column(const lmb_mat4 *matrix, size_t index) {
+    const float *m = matrix->m + 4 * index;
+    return lmb_v3(m[0], m[1], m[2]);
 }
 
 #endif

@@ -1,6 +1,7 @@
 /* The palette that an actor's followers share, and its poses through a frame. */
 #include "anim/mixer.h"
 #include "anim/model.h"
+#include "base/placement.h"
 #include "stage/follow.h"
 
 enum { STEPS_AT_FIRST = 8 };
@@ -143,10 +144,6 @@ void lmb_follow_pose(const lmb_actor *actor, lmb_vec3 scale, const lmb_transform
         palette[j] = lmb_mat4_mul(&follow->matrices[follow->joint_nodes[j]], &follow->skin.inverse_binds[j]);
 }
 
-static lmb_vec3 column(const lmb_mat4 *matrix, size_t c) {
-    return lmb_v3(matrix->m[4 * c], matrix->m[4 * c + 1], matrix->m[4 * c + 2]);
-}
-
 static void keep_joints(const lmb_follow *follow, lmb_mat4 *joints) {
     for (uint32_t j = 0; j < follow->joint_count; j++) joints[j] = follow->matrices[follow->joint_nodes[j]];
 }
@@ -154,10 +151,10 @@ static void keep_joints(const lmb_follow *follow, lmb_mat4 *joints) {
 static bool is_far_from(const lmb_follow *follow, const lmb_mat4 *before) {
     for (uint32_t j = 0; j < follow->joint_count; j++) {
         const lmb_mat4 *after = &follow->matrices[follow->joint_nodes[j]];
-        float turn = 0, move = lmb_v3_length(lmb_v3_sub(column(after, 3), column(&before[j], 3)));
+        float turn = 0, move = lmb_v3_length(lmb_v3_sub(lmb_mat4_column(after, 3), lmb_mat4_column(&before[j], 3)));
         for (size_t c = 0; c < 3; c++)
-            turn = lmb_max(
-                turn, lmb_v3_length(lmb_v3_sub(lmb_v3_unit(column(after, c)), lmb_v3_unit(column(&before[j], c)))));
+            turn = lmb_max(turn, lmb_v3_length(lmb_v3_sub(lmb_v3_unit(lmb_mat4_column(after, c)),
+                                                          lmb_v3_unit(lmb_mat4_column(&before[j], c)))));
         if (move + turn * TYPICAL_ARM * follow->size > LONGEST_STRIDE * follow->size) return true;
     }
     return false;

@@ -2,6 +2,7 @@
 
 #include "base/check.h"
 #include "base/parallel.h"
+#include "base/placement.h"
 
 typedef struct unskinning {
     const lmb_motion *motion;
@@ -24,20 +25,16 @@ static lmb_mat4 skinning(const lmb_motion *motion, size_t vertex, size_t frame) 
     return sum;
 }
 
-static lmb_vec3 column(const lmb_mat4 *matrix, size_t index) {
-    const float *m = matrix->m + 4 * index;
-    return lmb_v3(m[0], m[1], m[2]);
-}
-
 static lmb_vec3 by_transpose(const lmb_mat4 *matrix, lmb_vec3 v) {
-    return lmb_v3(lmb_v3_dot(column(matrix, 0), v), lmb_v3_dot(column(matrix, 1), v), lmb_v3_dot(column(matrix, 2), v));
+    return lmb_v3(lmb_v3_dot(lmb_mat4_column(matrix, 0), v), lmb_v3_dot(lmb_mat4_column(matrix, 1), v),
+                  lmb_v3_dot(lmb_mat4_column(matrix, 2), v));
 }
 
 /* Gershgorin's bound, which is exact for a turn and a scale. */
 static float most_stretch(const lmb_mat4 *matrix) {
     float most = 0;
     for (size_t i = 0; i < 3; i++) {
-        lmb_vec3 row = by_transpose(matrix, column(matrix, i));
+        lmb_vec3 row = by_transpose(matrix, lmb_mat4_column(matrix, i));
         most = lmb_max(most, fabsf(row.x) + fabsf(row.y) + fabsf(row.z));
     }
     return sqrtf(most);
@@ -49,8 +46,8 @@ static float most_stretch(const lmb_mat4 *matrix) {
  * left. */
 static lmb_vec3 take_back(const lmb_mat4 *matrix, lmb_vec3 gap) {
     const float damping = 0.00125f;
-    lmb_vec3 a = by_transpose(matrix, column(matrix, 0)), b = by_transpose(matrix, column(matrix, 1));
-    lmb_vec3 c = by_transpose(matrix, column(matrix, 2));
+    lmb_vec3 a = by_transpose(matrix, lmb_mat4_column(matrix, 0)), b = by_transpose(matrix, lmb_mat4_column(matrix, 1));
+    lmb_vec3 c = by_transpose(matrix, lmb_mat4_column(matrix, 2));
     double xx = a.x + damping, yy = b.y + damping, zz = c.z + damping, xy = a.y, xz = a.z, yz = b.z;
     double ixx = yy * zz - yz * yz, iyy = xx * zz - xz * xz, izz = xx * yy - xy * xy;
     double ixy = xz * yz - xy * zz, ixz = xy * yz - xz * yy, iyz = xy * xz - xx * yz;

@@ -1,6 +1,7 @@
 /* Another file's clips on a model's nodes. The two skeletons must give their bones the same axes, but may differ in
  * units, in proportions, in the prefixes of their names, and in what lies above them. */
 #include "io/loader.h"
+#include "io/tracks.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -86,7 +87,7 @@ static bool match_names(const transfer *move) {
 }
 
 static size_t width_of(const lmb_track *track) {
-    return track->channel == LMB_CHANNEL_WEIGHTS ? track->weight_count : track->channel == LMB_CHANNEL_ROTATION ? 4 : 3;
+    return track->channel == LMB_CHANNEL_WEIGHTS ? track->weight_count : lmb_transform_channel_width(track->channel);
 }
 
 static bool stays_at_rest(const lmb_track *track, const lmb_transform *rest) {

@@ -1,5 +1,6 @@
 /* assimp's animations as clips. The channels of a node's helpers are multiplied into one set of tracks. */
 #include "io/assimp/scene.h"
+#include "io/tracks.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -29,8 +30,6 @@ static float seconds(const struct aiAnimation *animation, double ticks) {
     return (float)(animation->mTicksPerSecond > 0 ? ticks / animation->mTicksPerSecond : ticks);
 }
 
-static uint32_t width_of(lmb_channel channel) { return channel == LMB_CHANNEL_ROTATION ? 4 : 3; }
-
 static float *channel_of(lmb_transform *transform, lmb_channel channel) {
     if (channel == LMB_CHANNEL_ROTATION) return (float *)&transform->rotation;
     return (float *)(channel == LMB_CHANNEL_POSITION ? &transform->position : &transform->scale);
@@ -41,7 +40,7 @@ static lmb_track read_keys(lmb_import_scene *scene, const struct aiAnimation *an
     const struct aiVectorKey *vectors = channel == LMB_CHANNEL_POSITION ? source->mPositionKeys : source->mScalingKeys;
     uint32_t counts[CHANNELS] = {source->mNumPositionKeys, source->mNumRotationKeys, source->mNumScalingKeys};
     float *times = lmb_import_scratch(scene, counts[channel], sizeof *times);
-    float *values = lmb_import_scratch(scene, counts[channel], width_of(channel) * sizeof *values);
+    float *values = lmb_import_scratch(scene, counts[channel], lmb_transform_channel_width(channel) * sizeof *values);
     if (!times || !values) return (lmb_track){0};
     for (size_t k = 0; k < counts[channel]; k++) {
         if (channel == LMB_CHANNEL_ROTATION) {
@@ -101,11 +100,6 @@ static lmb_transform pose(const lmb_import_scene *scene, const node_curves *curv
     return whole;
 }
 
-static int compare_times(const void *left, const void *right) {
-    float a = *(const float *)left, b = *(const float *)right;
-    return (a > b) - (a < b);
-}
-
 /* Every time within the clip at which a curve has a key, once. */
 static float *merge_times(const clip_draft *draft, const node_curves *curves, uint32_t *count) {
     uint64_t total = 0;
@@ -117,7 +111,7 @@ static float *merge_times(const clip_draft *draft, const node_curves *curves, ui
         for (int c = 0; curves->slots[i] && c < CHANNELS; c++)
             for (uint32_t k = 0; k < curves->slots[i][c].key_count; k++)
                 *end++ = lmb_clamp(curves->slots[i][c].times[k], 0, draft->duration);
-    qsort(times, (size_t)total, sizeof *times, compare_times);
+    qsort(times, (size_t)total, sizeof *times, lmb_compare_times);
     *count = 1;
     for (size_t i = 1; i < total; i++)
         if (times[i] > times[*count - 1]) times[(*count)++] = times[i];
@@ -180,7 +174,7 @@ static bool add_node_tracks(clip_draft *draft, const node_curves *curves) {
     const void *values[CHANNELS] = {positions, rotations, scales};
     for (int c = 0; c < CHANNELS; c++) {
         lmb_track track = {curves->node, (lmb_channel)c, LMB_LINEAR, count, times, values[c], 0, 0};
-        add_track(draft, track, width_of(track.channel));
+        add_track(draft, track, lmb_transform_channel_width(track.channel));
     }
     return true;
 }

@@ -1,5 +1,6 @@
 /* Clips as glTF's animations, which allow one channel for each property of a node. */
 #include "io/gltf_write/keys.h"
+#include "io/tracks.h"
 
 #include <stdlib.h>
 
@@ -8,7 +9,7 @@ static const char *const paths[] = {"translation", "rotation", "scale", "weights
 
 /* 0 for weights that drive nothing in the file. */
 static uint32_t width_of(const lmb_glb *glb, const lmb_track *track) {
-    if (track->channel != LMB_CHANNEL_WEIGHTS) return track->channel == LMB_CHANNEL_ROTATION ? 4 : 3;
+    if (track->channel != LMB_CHANNEL_WEIGHTS) return lmb_transform_channel_width(track->channel);
     return glb->nodes[track->node].draws ? glb->meshes[glb->model->nodes[track->node].mesh].target_count : 0;
 }
 

@@ -1,5 +1,7 @@
 #include "io/gltf_write/keys.h"
 
+#include "io/tracks.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,11 +24,6 @@ static bool can_keep(const lmb_glb_channel *channel) {
         if (track->times[key] <= track->times[key - 1]) return false;
     if (track->interpolation != LMB_CUBIC) return true;
     return track->key_count > 1 && (track->channel != LMB_CHANNEL_ROTATION || has_unit_values(track));
-}
-
-static int compare_times(const void *left, const void *right) {
-    float a = *(const float *)left, b = *(const float *)right;
-    return (a > b) - (a < b);
 }
 
 /* A jump takes two keys, the first at the float before. Returns the new count. */
@@ -58,7 +55,7 @@ static void choose_times(lmb_glb *glb, const lmb_glb_channel *channel, lmb_track
         count = list_times(channel->tracks[t], keys->interpolation == LMB_LINEAR, times, count);
     if (channel->reaches_end) times[count++] = channel->duration;
     for (size_t i = 0; i < count; i++) times[i] = lmb_clamp(times[i], 0, channel->duration);
-    qsort(times, count, sizeof *times, compare_times);
+    qsort(times, count, sizeof *times, lmb_compare_times);
     for (size_t i = 0; i < count; i++)
         if (!i || times[i] > times[keys->key_count - 1]) times[keys->key_count++] = times[i];
 }

@@ -6,7 +6,7 @@
 
 enum { LONGEST_RUN = 32 };
 
-const skin_scene skin_10k = {10000, 170}, skin_random = {10000, 0};
+const skin_scene skin_10k = {10000, 170}, skin_1m = {1000000, 170}, skin_random = {10000, 0};
 
 typedef struct skin_state {
     lmb_arena arena;

@@ -12,7 +12,7 @@ typedef struct skin_scene {
     uint32_t joint_sets;
 } skin_scene;
 
-extern const skin_scene skin_10k, skin_random;
+extern const skin_scene skin_10k, skin_1m, skin_random;
 extern const bench_engine skin_limber, skin_plain, skin_memcpy;
 
 typedef struct skin_vertex {

@@ -1,5 +1,6 @@
 #include "bench.h"
 #include "drape.h"
+#include "pose.h"
 #include "raymarch.h"
 #include "skin.h"
 #include "soft.h"
@@ -22,6 +23,9 @@ const bench_case bench_cases[] = {
     {.scene = "skin-random", .engine = &skin_limber, .settings = &skin_random},
     {.scene = "skin-random", .engine = &skin_plain, .settings = &skin_random},
     {.scene = "skin-random", .engine = &skin_memcpy, .settings = &skin_random},
+    {.scene = "pose-1000", .engine = &pose_limber, .settings = &(const pose_scene){1000, 1}},
+    {.scene = "pose-blend", .engine = &pose_limber, .settings = &(const pose_scene){1000, 2}},
+    {.scene = "pose-10000", .engine = &pose_limber, .settings = &(const pose_scene){10000, 1}, .steps = 60},
 #ifdef BENCH_GL
     {"raymarch", &raymarch_few, &(const raymarch_scene){8, false}, .steps = 40, .only_by_name = true},
     {"raymarch", &raymarch_many, &(const raymarch_scene){256, false}, .steps = 40},

@@ -38,11 +38,6 @@ static bool pierces(const corner *p, const corner *q, const face *f) {
     return true;
 }
 
-static lmb_vec3 place_of(const lmb_body_view *view, uint32_t i, lmb_vec3 origin) {
-    lmb_vec4 at = view->positions[i];
-    return lmb_v3_add(lmb_v3_sub(view->origin, origin), lmb_v3(at.x, at.y, at.z));
-}
-
 static void set_corner(face *f, int c, lmb_vec3 within_unit_cube, uint32_t number) {
     const float at[3] = {within_unit_cube.x, within_unit_cube.y, within_unit_cube.z};
     f->corners[c].number = number;
@@ -53,26 +48,13 @@ static void set_corner(face *f, int c, lmb_vec3 within_unit_cube, uint32_t numbe
     }
 }
 
-static face *list_faces(const lmb_world *world, const lmb_body_id *bodies, uint32_t body_count, size_t *count) {
-    lmb_vec3 origin = lmb_body_data(world, bodies[0]).origin;
+static face *list_faces(const lmb_vec3 *positions, const uint32_t *triangles, size_t count) {
     lmb_bounds bounds = lmb_bounds_empty();
-    for (uint32_t b = 0; b < body_count; b++) {
-        lmb_body_view view = lmb_body_data(world, bodies[b]);
-        *count += lmb_rest_shape_data(view.shape)->particles.triangle_count;
-        for (uint32_t i = 0; i < view.particle_count; i++)
-            bounds = lmb_bounds_with_point(bounds, place_of(&view, i, origin));
-    }
-    face *faces = calloc(*count + 1, sizeof *faces), *next = faces;
-    for (uint32_t b = 0, first = 0; faces && b < body_count; b++) {
-        lmb_body_view view = lmb_body_data(world, bodies[b]);
-        const lmb_particles_desc *rest = &lmb_rest_shape_data(view.shape)->particles;
-        for (size_t i = 0; i < 3 * (size_t)rest->triangle_count; i++) {
-            lmb_vec3 at = lmb_v3_sub(place_of(&view, rest->triangles[i], origin), bounds.min);
-            set_corner(next + i / 3, (int)(i % 3), lmb_v3_scale(at, 1 / lmb_bounds_size(bounds)),
-                       first + rest->triangles[i]);
-        }
-        next += rest->triangle_count;
-        first += view.particle_count;
+    for (size_t i = 0; i < 3 * count; i++) bounds = lmb_bounds_with_point(bounds, positions[triangles[i]]);
+    face *faces = calloc(count + 1, sizeof *faces);
+    for (size_t i = 0; faces && i < 3 * count; i++) {
+        lmb_vec3 at = lmb_v3_sub(positions[triangles[i]], bounds.min);
+        set_corner(faces + i / 3, (int)(i % 3), lmb_v3_scale(at, 1 / lmb_bounds_size(bounds)), triangles[i]);
     }
     return faces;
 }
@@ -96,9 +78,8 @@ static void try_sides(const face *own, edge sides[3], const face *other) {
     for (int c = 0; c < 3; c++) sides[c].crossing |= pierces(&own->corners[c], &own->corners[(c + 1) % 3], other);
 }
 
-crossing_count count_crossings(const lmb_world *world, const lmb_body_id *bodies, uint32_t body_count) {
-    size_t count = 0;
-    face *faces = list_faces(world, bodies, body_count, &count);
+crossing_count count_mesh_crossings(const lmb_vec3 *positions, const uint32_t *triangles, size_t count) {
+    face *faces = list_faces(positions, triangles, count);
     edge *sides = faces ? calloc(3 * count + 1, sizeof *sides) : NULL;
     crossing_count found = {0, 0};
     if (sides) {
@@ -123,5 +104,31 @@ crossing_count count_crossings(const lmb_world *world, const lmb_body_id *bodies
     }
     free(sides);
     free(faces);
+    return found;
+}
+
+crossing_count count_crossings(const lmb_world *world, const lmb_body_id *bodies, uint32_t body_count) {
+    size_t point_count = 0, corner_count = 0;
+    for (uint32_t b = 0; b < body_count; b++) {
+        lmb_body_view view = lmb_body_data(world, bodies[b]);
+        point_count += view.particle_count;
+        corner_count += 3 * (size_t)lmb_rest_shape_data(view.shape)->particles.triangle_count;
+    }
+    lmb_vec3 *positions = calloc(point_count + 1, sizeof *positions);
+    uint32_t *triangles = calloc(corner_count + 1, sizeof *triangles), *next = triangles;
+    crossing_count found = {0, 0};
+    if (positions && triangles) {
+        for (uint32_t b = 0, first = 0; b < body_count; b++) {
+            lmb_body_view view = lmb_body_data(world, bodies[b]);
+            const lmb_particles_desc *rest = &lmb_rest_shape_data(view.shape)->particles;
+            lmb_vec3 origin = lmb_v3_sub(view.origin, lmb_body_data(world, bodies[0]).origin);
+            for (size_t i = 0; i < 3 * (size_t)rest->triangle_count; i++) *next++ = first + rest->triangles[i];
+            for (const lmb_vec4 *at = view.positions; at < view.positions + view.particle_count; at++)
+                positions[first++] = lmb_v3_add(origin, lmb_v3(at->x, at->y, at->z));
+        }
+        found = count_mesh_crossings(positions, triangles, corner_count / 3);
+    }
+    free(triangles);
+    free(positions);
     return found;
 }

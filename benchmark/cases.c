@@ -1,6 +1,7 @@
 #include "bench.h"
 #include "drape.h"
 #include "pose.h"
+#include "metaballs.h"
 #include "raymarch.h"
 #include "skin.h"
 #include "soft.h"
@@ -26,6 +27,10 @@ const bench_case bench_cases[] = {
     {.scene = "pose-1000", .engine = &pose_limber, .settings = &(const pose_scene){1000, 1}},
     {.scene = "pose-blend", .engine = &pose_limber, .settings = &(const pose_scene){1000, 2}},
     {.scene = "pose-10000", .engine = &pose_limber, .settings = &(const pose_scene){10000, 1}, .steps = 60},
+    {.scene = "skin-1m", .engine = &skin_limber, .settings = &skin_1m},
+    {.scene = "skin-1m", .engine = &skin_plain, .settings = &skin_1m, .steps = 30},
+    {.scene = "skin-1m", .engine = &skin_memcpy, .settings = &skin_1m},
+    {.scene = "metaballs-64", .engine = &metaballs_limber, .settings = &(const metaballs_scene){64}},
 #ifdef BENCH_GL
     {"raymarch", &raymarch_few, &(const raymarch_scene){8, false}, .steps = 40, .only_by_name = true},
     {"raymarch", &raymarch_many, &(const raymarch_scene){256, false}, .steps = 40},

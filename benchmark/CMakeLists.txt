@@ -6,6 +6,13 @@ limber_settings(limber-bench)
 target_link_libraries(limber-bench PRIVATE limber::limber)
 target_compile_definitions(limber-bench PRIVATE _POSIX_C_SOURCE=200809L)
 
+target_sources(limber-bench PRIVATE springs.c springs_data.c crowd.c)
+set_source_files_properties(crowd.c PROPERTIES COMPILE_DEFINITIONS LIMBER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+if(TARGET limber-io)
+  target_compile_definitions(limber-bench PRIVATE BENCH_IO)
+  target_link_libraries(limber-bench PRIVATE limber::io)
+endif()
+
 if(TARGET limber-gl)
   target_sources(limber-bench PRIVATE raymarch.c)
   target_compile_definitions(limber-bench PRIVATE BENCH_GL)

@@ -1,10 +1,12 @@
 #include "bench.h"
+#include "crowd.h"
 #include "drape.h"
 #include "pose.h"
 #include "metaballs.h"
 #include "raymarch.h"
 #include "skin.h"
 #include "soft.h"
+#include "springs.h"
 
 const bench_case bench_cases[] = {
     {.scene = "cloth-64", .engine = &cloth_limber, .settings = &limber_solver},
@@ -31,6 +33,14 @@ const bench_case bench_cases[] = {
     {.scene = "skin-1m", .engine = &skin_plain, .settings = &skin_1m, .steps = 30},
     {.scene = "skin-1m", .engine = &skin_memcpy, .settings = &skin_1m},
     {.scene = "metaballs-64", .engine = &metaballs_limber, .settings = &(const metaballs_scene){64}},
+    {"springs-800", &springs_limber, .settings = &(const springs_scene){100, LMB_SPRING_VRM}},
+    {"springs-8000", &springs_limber, &(const springs_scene){1000, LMB_SPRING_VRM}, .only_by_name = true},
+    {"springs-800-physical", &springs_limber, &(const springs_scene){100, LMB_SPRING_PHYSICAL}, .only_by_name = true},
+    {"crowd-100", &crowd_limber, &(const crowd_scene){100}, .missing = crowd_missing},
+#ifdef BENCH_JOLT
+    {.scene = "crowd-100", .engine = &jelly_jolt, .settings = &jolt_solver},
+#endif
+    {"crowd-1000", &crowd_limber, &(const crowd_scene){1000}, .only_by_name = true},
 #ifdef BENCH_GL
     {"raymarch", &raymarch_few, &(const raymarch_scene){8, false}, .steps = 40, .only_by_name = true},
     {"raymarch", &raymarch_many, &(const raymarch_scene){256, false}, .steps = 40},

@@ -75,7 +75,10 @@ static bool parse(char **words, int count, options *chosen, lmb_error *error) {
 static bool is_chosen(const options *chosen, const bench_case *first) {
     for (int i = 0; i < chosen->scene_count; i++)
         if (same(chosen->scenes[i], first->scene)) return true;
-    return !chosen->scene_count && !first->only_by_name;
+    if (chosen->scene_count || first->only_by_name) return false;
+    const char *missing = first->missing ? first->missing() : NULL;
+    if (missing) fprintf(stderr, "warning: skipping %s: %s\n", first->scene, missing);
+    return !missing;
 }
 
 static bool run_and_report(const options *chosen, const lmb_context *context, lmb_error *error) {

@@ -17,7 +17,7 @@ lmb_vec4 metaballs_color(uint32_t index) {
     return (lmb_vec4){color.x, color.y, color.z, 1};
 }
 
-double metaballs_volume(const lmb_vec3 *positions, const uint32_t *triangles, uint32_t triangle_count) {
+static double volume_of(const lmb_vec3 *positions, const uint32_t *triangles, uint32_t triangle_count) {
     double sum = 0;
     for (uint32_t first = 0; first < 3 * triangle_count; first += 3) {
         lmb_vec3 corners[3];
@@ -49,15 +49,17 @@ static double true_volume(const lmb_vec4 *balls, uint32_t count, float cube) {
     return (double)inside / (SIDE * SIDE * SIDE);
 }
 
-double metaballs_error(const metaballs_scene *scene, double volume) {
-    double expected = 0;
-    for (uint32_t next = 0, cube = 0; next < scene->count; cube++) {
+bool metaballs_check(uint32_t ball_count, const lmb_vec3 *positions, const uint32_t *triangles, uint32_t triangle_count,
+                     lmb_error *error) {
+    double volume = volume_of(positions, triangles, triangle_count), expected = 0;
+    for (uint32_t next = 0, cube = 0; next < ball_count; cube++) {
         lmb_vec4 balls[BALLS_PER_CUBE];
         uint32_t count = 0;
-        while (count < BALLS_PER_CUBE && next < scene->count) balls[count++] = metaballs_ball(next++);
+        while (count < BALLS_PER_CUBE && next < ball_count) balls[count++] = metaballs_ball(next++);
         expected += true_volume(balls, count, (float)cube);
     }
-    return fabs(volume / expected - 1);
+    return fabs(volume / expected - 1) < 0.05 ||
+           LMB_FAIL(error, LMB_ERROR_SYSTEM, "the surface encloses %g, and the field %g", volume, expected);
 }
 
 typedef struct metaballs_state {
@@ -106,10 +108,10 @@ static bool step(void *state, lmb_error *error) {
     return lmb_mesh_metaballs(run->mesher, &run->desc, &run->out, error);
 }
 
-static double volume_error(void *state) {
+static bool check_last(void *state, int index, lmb_error *error) {
     const metaballs_state *run = state;
-    return metaballs_error(&(metaballs_scene){run->desc.count},
-                           metaballs_volume(run->out.positions, run->out.triangles, run->out.triangle_count));
+    return index < BENCH_STEPS - 1 ||
+           metaballs_check(run->desc.count, run->out.positions, run->out.triangles, run->out.triangle_count, error);
 }
 
-const bench_engine metaballs_limber = {"limber", NULL, true, create, step, NULL, volume_error, destroy};
+const bench_engine metaballs_limber = {"limber", NULL, true, create, step, check_last, NULL, destroy};

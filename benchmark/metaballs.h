@@ -20,10 +20,10 @@ extern const bench_engine metaballs_limber;
 lmb_vec4 metaballs_ball(uint32_t index);
 lmb_vec4 metaballs_color(uint32_t index);
 
-/* What a surface encloses. Without `triangles`, each three positions are one. */
-double metaballs_volume(const lmb_vec3 *positions, const uint32_t *triangles, uint32_t triangle_count);
-/* How far that is from the volume within the field that surface.h defines, as a fraction of it. A peer whose field
- * falls off along another curve, between the same radius and reach, shows here how alike the two surfaces are. */
-double metaballs_error(const metaballs_scene *scene, double volume);
+/* Fails unless a surface encloses the volume of the field that surface.h defines, within 5%. That leaves room for the
+ * grid, and for a peer whose field falls off along another curve between the same radius and reach. Without
+ * `triangles`, each three positions are one. */
+bool metaballs_check(uint32_t ball_count, const lmb_vec3 *positions, const uint32_t *triangles, uint32_t triangle_count,
+                     lmb_error *error);
 
 #endif

@@ -1,7 +1,7 @@
 add_executable(limber-bench main.c cases.c run.c report.c skin.c skin_plain.c cloth.c jelly.c pile.c overlap.c
   drape.c crossings.c solver_limber.c)
 target_sources(limber-bench PRIVATE pose.c pose_data.c)
-  drape.c crossings.c solver_limber.c metaballs.c)
+target_sources(limber-bench PRIVATE metaballs.c)
 limber_settings(limber-bench)
 target_link_libraries(limber-bench PRIVATE limber::limber)
 target_compile_definitions(limber-bench PRIVATE _POSIX_C_SOURCE=200809L)

@@ -34,9 +34,11 @@ typedef struct bench_case {
     const void *settings;
     int steps;         /* Fewer than `BENCH_STEPS`, for a slow scene. 0 means that many. */
     bool is_overhead;  /* Its time is taken off that of the scene's other cases. It comes last. */
-    bool only_by_name; /* On a scene's first case: it has no peer and needs a GL driver, so a bare run skips it. */
+    bool only_by_name; /* On a scene's first case: a bare run skips it, since it is slow or needs a GL driver. */
     /* Optional, on a scene's first case: why it cannot run here, or NULL. A bare run then skips it, and says so. */
     const char *(*missing)(void);
+    /* For a peer in Node, which runs only on request: the last step's time as measured there, without the pipe's. */
+    double (*seconds_in_node)(void *state);
 } bench_case;
 
 /* A scene's cases are next to each other, limber's first. */

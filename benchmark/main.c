@@ -8,7 +8,7 @@
 enum { EXIT_USAGE = 2 };
 
 typedef struct options {
-    lmb_context_desc context;
+    bench_plan plan;
     bool json, help;
     char **scenes; /* None means all those with peers. */
     int scene_count;
@@ -24,7 +24,7 @@ static size_t scene_size(size_t first) {
 }
 
 static void print_usage(FILE *to) {
-    fputs("usage: limber-bench [SCENE...] [--simd ISA] [--threads N] [--json]\nscenes:", to);
+    fputs("usage: limber-bench [SCENE...] [--simd ISA] [--threads N[,N...]] [--node] [--json]\nscenes:", to);
     for (size_t i = 0; i < bench_case_count; i += scene_size(i)) fprintf(to, " %s", bench_cases[i].scene);
     fputs("\ninstruction sets:", to);
     for (lmb_simd simd = LMB_SIMD_BEST; lmb_simd_name(simd); simd++)
@@ -38,12 +38,21 @@ static bool parse_simd(const char *text, lmb_simd *simd, lmb_error *error) {
     return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "--simd is \"%s\"; expected an instruction set", text);
 }
 
-static bool parse_threads(const char *text, uint32_t *threads, lmb_error *error) {
-    char *end;
-    long long number = strtoll(text, &end, 10), most = lmb_context_limits(NULL).threads;
-    *threads = (uint32_t)number;
-    return (!*end && number >= 1 && number <= most) ||
-           LMB_FAIL(error, LMB_ERROR_ARGUMENT, "--threads is \"%s\"; expected a number from 1 to %lld", text, most);
+static bool parse_threads(const char *text, bench_plan *plan, lmb_error *error) {
+    long long most = lmb_context_limits(NULL).threads;
+    const char *next = text;
+    for (plan->thread_count_count = 0; plan->thread_count_count < BENCH_MOST_THREAD_COUNTS;) {
+        char *end;
+        long long number = strtoll(next, &end, 10);
+        if (number < 1 || number > most) break;
+        plan->thread_counts[plan->thread_count_count++] = (uint32_t)number;
+        if (!*end) return true;
+        if (*end != ',') break;
+        next = end + 1;
+    }
+    return LMB_FAIL(error, LMB_ERROR_ARGUMENT,
+                    "--threads is \"%s\"; expected a number from 1 to %lld, or up to %d with commas between", text,
+                    most, BENCH_MOST_THREAD_COUNTS);
 }
 
 static bool parse_scene(char *text, options *chosen, lmb_error *error) {
@@ -55,17 +64,19 @@ static bool parse_scene(char *text, options *chosen, lmb_error *error) {
 
 /* The scenes' names are moved to the front of `words`. */
 static bool parse(char **words, int count, options *chosen, lmb_error *error) {
-    *chosen = (options){.context.thread_count = 1, .scenes = words};
+    *chosen = (options){.plan = {.thread_counts = {1}, .thread_count_count = 1}, .scenes = words};
     bool ok = true;
     for (int i = 0; ok && i < count; i++) {
         if (same(words[i], "--json"))
             chosen->json = true;
+        else if (same(words[i], "--node"))
+            chosen->plan.with_node = true;
         else if (same(words[i], "--help") || same(words[i], "-h"))
             chosen->help = true;
         else if (same(words[i], "--simd"))
-            ok = parse_simd(++i < count ? words[i] : "", &chosen->context.simd, error);
+            ok = parse_simd(++i < count ? words[i] : "", &chosen->plan.simd, error);
         else if (same(words[i], "--threads"))
-            ok = parse_threads(++i < count ? words[i] : "", &chosen->context.thread_count, error);
+            ok = parse_threads(++i < count ? words[i] : "", &chosen->plan, error);
         else
             ok = parse_scene(words[i], chosen, error);
     }
@@ -81,15 +92,14 @@ static bool is_chosen(const options *chosen, const bench_case *first) {
     return !missing;
 }
 
-static bool run_and_report(const options *chosen, const lmb_context *context, lmb_error *error) {
-    bench_result *results = lmb_allocate(NULL, bench_case_count, sizeof *results, error);
+static bool run_and_report(const options *chosen, lmb_error *error) {
+    bench_result *results =
+        lmb_allocate(NULL, bench_case_count * chosen->plan.thread_count_count, sizeof *results, error);
     size_t count = 0;
     bool ok = results != NULL;
-    for (size_t i = 0; ok && i < bench_case_count; i += scene_size(i)) {
-        if (!is_chosen(chosen, &bench_cases[i])) continue;
-        ok = bench_run_scene(bench_cases + i, scene_size(i), context, results + count, error);
-        count += scene_size(i);
-    }
+    for (size_t i = 0; ok && i < bench_case_count; i += scene_size(i))
+        if (is_chosen(chosen, &bench_cases[i]))
+            ok = bench_run_scene(bench_cases + i, scene_size(i), &chosen->plan, results, &count, error);
     if (ok) (chosen->json ? bench_print_json : bench_print_table)(results, count);
     lmb_free(NULL, results);
     return ok && (fflush(stdout) == 0 || LMB_FAIL(error, LMB_ERROR_FILE, "cannot write the results"));
@@ -107,9 +117,7 @@ int main(int argc, char **argv) {
         print_usage(stdout);
         return EXIT_SUCCESS;
     }
-    lmb_context *context = lmb_context_create(&chosen.context, &error);
-    bool ok = context && run_and_report(&chosen, context, &error);
-    lmb_context_destroy(context);
+    bool ok = run_and_report(&chosen, &error);
     if (!ok) fprintf(stderr, "limber-bench: %s\n", error.message);
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

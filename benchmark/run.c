@@ -1,5 +1,7 @@
 #include "run.h"
 
+#include "meter.h"
+
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,10 +12,14 @@
 
 /* Turns are short, so that all engines meet the same noise, but not single steps, which would each find the cache
  * filled by another engine. */
-enum { STEPS_PER_TURN = 10, PEER_SECONDS = 60 };
+enum { STEPS_PER_TURN = 10, PEER_SECONDS = 120 };
 
 typedef struct runner {
+    const bench_case *source;
     const bench_engine *engine;
+    uint32_t threads;
+    meter memory;
+    lmb_context *context;
     void *state;
     double seconds[BENCH_STEPS], total_seconds;
     int steps, wanted_steps;
@@ -51,7 +57,9 @@ static bool take_step(runner *run, lmb_error *error) {
     if (!run->engine->step(run->state, error)) return false;
     read_clock(&end);
     double seconds = difftime(end.tv_sec, start.tv_sec) + 1e-9 * (double)(end.tv_nsec - start.tv_nsec);
+    if (run->source->seconds_in_node) seconds = run->source->seconds_in_node(run->state);
     int step = run->steps++;
+    if (step < STEPS_PER_TURN) run->memory.allocations = 0;
     run->seconds[step] = seconds;
     run->total_seconds += seconds;
     return !run->engine->observe || run->engine->observe(run->state, step, error);
@@ -70,51 +78,76 @@ static int compare_doubles(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-static bench_result summarise(runner *run, const char *scene, const lmb_context *context) {
+static bench_result summarise(runner *run) {
     const bench_engine *engine = run->engine;
     qsort(run->seconds, run->steps, sizeof(double), compare_doubles);
     bench_result result = {
-        .scene = scene,
+        .scene = run->source->scene,
         .engine = engine->name,
-        .simd = is_peer(run) ? engine->simd : lmb_simd_name(lmb_context_simd(context)),
-        .threads = engine->threaded ? lmb_context_thread_count(context) : 1,
-        .steps = run->steps,
+        .simd = is_peer(run) ? engine->simd : lmb_simd_name(lmb_context_simd(run->context)),
+        .threads = run->threads,
         .ms = 1000 * (run->seconds[(run->steps - 1) / 2] + run->seconds[run->steps / 2]) / 2,
+        .has_memory = !is_peer(run),
+        .bytes = run->memory.bytes,
+        .allocations = run->memory.allocations,
     };
     if (engine->error) result.error = run->steps == run->wanted_steps ? engine->error(run->state) : NAN;
+    if (run->steps < run->wanted_steps)
+        fprintf(stderr, "warning: %s, %s: stopped at the limit of %d s, after %d of %d steps\n", result.scene,
+                engine->name, PEER_SECONDS, run->steps, run->wanted_steps);
     return result;
 }
 
-/* Returns the case that failed, or NULL. */
-static const bench_case *run_in_turns(const bench_case *cases, runner *runs, size_t count, const lmb_context *context,
-                                      lmb_error *error) {
-    for (size_t i = 0; i < count; i++) {
-        runs[i].engine = cases[i].engine;
-        runs[i].wanted_steps = cases[i].steps ? cases[i].steps : BENCH_STEPS;
-        runs[i].state = cases[i].engine->create(cases[i].settings, context, error);
-        if (!runs[i].state) return &cases[i];
+static size_t list_runs(const bench_case *cases, size_t count, const bench_plan *plan, runner *runs) {
+    runner *next = runs;
+    for (const bench_case *source = cases; source < cases + count; source++) {
+        if (source->seconds_in_node && !plan->with_node) continue;
+        bool threaded = source->engine->threaded;
+        for (uint32_t i = 0; i < (threaded ? plan->thread_count_count : 1); i++)
+            *next++ = (runner){.source = source,
+                               .engine = source->engine,
+                               .threads = threaded ? plan->thread_counts[i] : 1,
+                               .wanted_steps = source->steps ? source->steps : BENCH_STEPS};
     }
+    return (size_t)(next - runs);
+}
+
+static bool start(runner *run, lmb_simd simd, lmb_error *error) {
+    lmb_context_desc desc = {.allocator = metered_allocator(&run->memory), .thread_count = run->threads, .simd = simd};
+    run->context = lmb_context_create(&desc, error);
+    if (run->context) run->state = run->engine->create(run->source->settings, run->context, error);
+    return run->state != NULL;
+}
+
+/* Returns the run that failed, or NULL. */
+static const runner *run_in_turns(runner *runs, size_t count, lmb_simd simd, lmb_error *error) {
+    for (size_t i = 0; i < count; i++)
+        if (!start(&runs[i], simd, error)) return &runs[i];
     for (int step = 0; step < BENCH_STEPS; step += STEPS_PER_TURN)
         for (size_t i = 0; i < count; i++)
-            if (!take_turn(&runs[i], error)) return &cases[i];
+            if (!take_turn(&runs[i], error)) return &runs[i];
     return NULL;
 }
 
-bool bench_run_scene(const bench_case *cases, size_t count, const lmb_context *context, bench_result *results,
-                     lmb_error *error) {
-    runner *runs = lmb_allocate(NULL, count, sizeof *runs, error);
+bool bench_run_scene(const bench_case *cases, size_t case_count, const bench_plan *plan, bench_result *results,
+                     size_t *result_count, lmb_error *error) {
+    runner *runs = lmb_allocate(NULL, case_count * plan->thread_count_count, sizeof *runs, error);
     if (!runs) return false;
-    const bench_case *failed = run_in_turns(cases, runs, count, context, error);
-    if (failed) lmb_error_prefix(error, "%s, %s", failed->scene, failed->engine->name);
-    for (size_t i = 0; i < count && runs[i].state; i++) {
-        if (!failed) results[i] = summarise(&runs[i], cases[i].scene, context);
-        if (!failed && runs[i].steps < runs[i].wanted_steps)
-            fprintf(stderr, "warning: %s, %s: stopped at the limit of %d s, after %d of %d steps\n", cases[i].scene,
-                    runs[i].engine->name, PEER_SECONDS, runs[i].steps, runs[i].wanted_steps);
-        runs[i].engine->destroy(runs[i].state);
+    size_t count = list_runs(cases, case_count, plan, runs);
+    const runner *failed = run_in_turns(runs, count, plan->simd, error);
+    if (failed) {
+        lmb_error_prefix(error, "%s, %s", cases->scene, failed->engine->name);
+    } else {
+        results += *result_count;
+        *result_count += count;
+        for (size_t i = 0; i < count; i++) results[i] = summarise(&runs[i]);
+        for (size_t i = 0; cases[case_count - 1].is_overhead && i + 1 < count; i++)
+            results[i].ms -= results[count - 1].ms;
     }
-    for (size_t i = 0; !failed && cases[count - 1].is_overhead && i + 1 < count; i++)
-        results[i].ms -= results[count - 1].ms;
+    for (size_t i = 0; i < count; i++) {
+        if (runs[i].state) runs[i].engine->destroy(runs[i].state);
+        lmb_context_destroy(runs[i].context);
+    }
     lmb_free(NULL, runs);
     return !failed;
 }

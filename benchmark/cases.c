@@ -1,4 +1,5 @@
 #include "bench.h"
+#include "cloth.h"
 #include "crowd.h"
 #include "drape.h"
 #include "pose.h"
@@ -9,10 +10,19 @@
 #include "springs.h"
 
 const bench_case bench_cases[] = {
-    {.scene = "cloth-64", .engine = &cloth_limber, .settings = &limber_solver},
+    {"cloth-64", &cloth_limber, .settings = &(const cloth_scene){&limber_solver, 64, 20, false}},
 #ifdef BENCH_JOLT
-    {.scene = "cloth-64", .engine = &cloth_jolt, .settings = &jolt_solver},
+    {"cloth-64", &cloth_jolt, .settings = &(const cloth_scene){&jolt_solver, 64, 20, false}},
 #endif
+    {"cloth-64-mesh", &cloth_limber, .settings = &(const cloth_scene){&limber_solver, 64, 20, true}},
+#ifdef BENCH_JOLT
+    {"cloth-64-mesh", &cloth_jolt, .settings = &(const cloth_scene){&jolt_solver, 64, 20, true}},
+#endif
+    {"cloth-256", &cloth_limber, .settings = &(const cloth_scene){&limber_solver, 256, 40, false}},
+#ifdef BENCH_JOLT
+    {"cloth-256", &cloth_jolt, .settings = &(const cloth_scene){&jolt_solver, 256, 40, false}},
+#endif
+    {"cloth-202", &cloth_limber, &(const cloth_scene){&limber_solver, 202, 20, false}, .only_by_name = true},
     {.scene = "jelly-100", .engine = &jelly_limber, .settings = &limber_solver},
 #ifdef BENCH_JOLT
     {.scene = "jelly-100", .engine = &jelly_jolt, .settings = &jolt_solver},

@@ -1,69 +1,100 @@
-/* A level square of cloth, let go while pinned at two adjacent corners. Its error is the mean strain at the end. */
-#include "soft.h"
+#include "cloth.h"
 
-enum { SIDE = 64, PARTICLES = SIDE * SIDE, EDGES = (SIDE - 1) * (4 * SIDE - 2), SUBSTEPS = 20, MEASURED_STEPS = 60 };
+#include "../test/support/random.h"
+
 #define WIDTH 2.0f
 
-typedef struct cloth {
+static uint32_t *random_order(uint32_t count, uint64_t *seed, lmb_arena *arena, lmb_error *error) {
+    uint32_t *order = lmb_arena_allocate(arena, count, sizeof *order, error);
+    for (uint32_t i = 0; order && i < count; i++) {
+        uint32_t other = random_below(seed, i + 1);
+        order[i] = order[other];
+        order[other] = i;
+    }
+    return order;
+}
+
+bool cloth_weave(const cloth_scene *scene, solver_cloth *cloth, lmb_arena *arena, lmb_error *error) {
+    static const uint32_t ends[4][4] = {{0, 0, 1, 0}, {0, 0, 0, 1}, {0, 0, 1, 1}, {1, 0, 0, 1}};
+    uint64_t seed = 64;
+    uint32_t side = scene->side, count = side * side, edge_count = 0;
+    uint32_t to_leave_out = scene->shuffled ? 2 * (side - 1) * (side - 1) / 100 : 0;
+    lmb_vec3 *rest = lmb_arena_allocate(arena, count, sizeof *rest, error);
+    uint32_t(*edges)[2] = lmb_arena_allocate(arena, 4 * (size_t)count, sizeof *edges, error);
+    uint32_t *number = random_order(count, &seed, arena, error), *order = random_order(4 * count, &seed, arena, error);
+    if (!rest || !edges || !number || !order) return false;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t x = i % side, z = i / side;
+        if (!scene->shuffled) number[i] = i;
+        rest[number[i]] = lmb_v3_scale(lmb_v3((float)x, 0, (float)z), WIDTH / (float)(side - 1));
+    }
+    for (uint32_t i = 0; i < 4 * count; i++) {
+        uint32_t edge = scene->shuffled ? order[i] : i, x = edge / 4 % side, z = edge / 4 / side;
+        const uint32_t *e = ends[edge % 4];
+        if (x + e[0] + e[2] >= side || z + e[3] >= side) continue;
+        if (edge % 4 >= 2 && to_leave_out) {
+            to_leave_out--;
+            continue;
+        }
+        edges[edge_count][0] = number[(z + e[1]) * side + x + e[0]];
+        edges[edge_count++][1] = number[(z + e[3]) * side + x + e[2]];
+    }
+    *cloth = (solver_cloth){rest, *edges, count, edge_count, {number[0], number[side - 1]}, 1e-6f, 0.1f};
+    return true;
+}
+
+double cloth_mean_strain(const solver_cloth *cloth, const lmb_vec3 *now) {
+    double strain = 0;
+    for (const uint32_t *e = cloth->edges; e < cloth->edges + 2 * (size_t)cloth->edge_count; e += 2) {
+        float rest = lmb_v3_length(lmb_v3_sub(cloth->positions[e[0]], cloth->positions[e[1]]));
+        strain += fabsf(lmb_v3_length(lmb_v3_sub(now[e[0]], now[e[1]])) / rest - 1);
+    }
+    return strain / cloth->edge_count;
+}
+
+typedef struct hanging {
     const solver *engine;
     void *world;
-    lmb_vec3 rest[PARTICLES], now[PARTICLES];
-    uint32_t edges[EDGES][2];
+    lmb_arena arena;
+    solver_cloth cloth;
+    lmb_vec3 *now;
     double strain;
-} cloth;
-
-static void weave(cloth *c) {
-    static const uint32_t ends[4][4] = {{0, 0, 1, 0}, {0, 0, 0, 1}, {0, 0, 1, 1}, {1, 0, 0, 1}};
-    uint32_t count = 0;
-    for (uint32_t z = 0; z < SIDE; z++) {
-        for (uint32_t x = 0; x < SIDE; x++) {
-            c->rest[z * SIDE + x] = lmb_v3_scale(lmb_v3((float)x, 0, (float)z), WIDTH / (SIDE - 1));
-            for (int e = 0; e < 4; e++) {
-                if (x + ends[e][0] + ends[e][2] >= SIDE || z + ends[e][3] >= SIDE) continue;
-                c->edges[count][0] = (z + ends[e][1]) * SIDE + x + ends[e][0];
-                c->edges[count++][1] = (z + ends[e][3]) * SIDE + x + ends[e][2];
-            }
-        }
-    }
-}
+} hanging;
 
 static void destroy(void *state) {
-    cloth *c = state;
-    if (c->world) c->engine->destroy(c->world);
-    lmb_free(NULL, c);
+    hanging *h = state;
+    if (h->world) h->engine->destroy(h->world);
+    lmb_arena_clear(&h->arena);
+    lmb_free(NULL, h);
 }
 
-static void *create(const void *engine, const lmb_context *context, lmb_error *error) {
-    cloth *c = lmb_allocate(NULL, 1, sizeof *c, error);
-    if (!c) return NULL;
-    weave(c);
-    c->engine = engine;
-    c->world = c->engine->create(context, SUBSTEPS, error);
-    solver_cloth desc = {c->rest,     *c->edges, PARTICLES, EDGES, .pins = {0, SIDE - 1}, .compliance = 1e-6f,
-                         .drag = 0.1f};
-    if (c->world && c->engine->add_cloth(c->world, &desc, error)) return c;
-    destroy(c);
+static void *create(const void *settings, const lmb_context *context, lmb_error *error) {
+    const cloth_scene *scene = settings;
+    hanging *h = lmb_allocate(NULL, 1, sizeof *h, error);
+    if (!h) return NULL;
+    h->engine = scene->engine;
+    if (cloth_weave(scene, &h->cloth, &h->arena, error))
+        h->now = lmb_arena_allocate(&h->arena, h->cloth.particle_count, sizeof *h->now, error);
+    if (h->now) h->world = h->engine->create(context, scene->substeps, error);
+    if (h->world && h->engine->add_cloth(h->world, &h->cloth, error)) return h;
+    destroy(h);
     return NULL;
 }
 
 static bool step(void *state, lmb_error *error) {
-    return ((cloth *)state)->engine->step(((cloth *)state)->world, error);
+    return ((hanging *)state)->engine->step(((hanging *)state)->world, error);
 }
 
 static bool observe(void *state, int step_index, lmb_error *error) {
     (void)error;
-    cloth *c = state;
-    if (step_index < BENCH_STEPS - MEASURED_STEPS) return true;
-    c->engine->read_particles(c->world, 0, c->now);
-    for (int e = 0; e < EDGES; e++) {
-        uint32_t a = c->edges[e][0], b = c->edges[e][1];
-        c->strain += fabsf(
-            lmb_v3_length(lmb_v3_sub(c->now[a], c->now[b])) / lmb_v3_length(lmb_v3_sub(c->rest[a], c->rest[b])) - 1);
-    }
+    hanging *h = state;
+    if (step_index < BENCH_STEPS - CLOTH_MEASURED_STEPS) return true;
+    h->engine->read_particles(h->world, 0, h->now);
+    h->strain += cloth_mean_strain(&h->cloth, h->now) / CLOTH_MEASURED_STEPS;
     return true;
 }
 
-static double mean_strain(void *state) { return ((cloth *)state)->strain / EDGES / MEASURED_STEPS; }
+static double strain(void *state) { return ((hanging *)state)->strain; }
 
-const bench_engine cloth_limber = {"limber", NULL, true, create, step, observe, mean_strain, destroy};
-const bench_engine cloth_jolt = {"jolt", "avx2", true, create, step, observe, mean_strain, destroy};
+const bench_engine cloth_limber = {"limber", NULL, true, create, step, observe, strain, destroy};
+const bench_engine cloth_jolt = {"jolt", "avx2", true, create, step, observe, strain, destroy};

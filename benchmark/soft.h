@@ -10,6 +10,6 @@ typedef struct pile_scene {
 } pile_scene;
 
 extern const bench_engine pile_limber;
-extern const bench_engine cloth_limber, cloth_jolt, jelly_limber, jelly_jolt;
+extern const bench_engine jelly_limber, jelly_jolt;
 
 #endif

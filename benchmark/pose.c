@@ -3,16 +3,16 @@
 
 #include <stdio.h>
 
-typedef struct skeleton {
+typedef struct instance {
     lmb_mixer *mixer;
     lmb_node_id root, joints[POSE_JOINTS];
-} skeleton;
+} instance;
 
 typedef struct pose_state {
     lmb_model *model;
     lmb_graph *graph;
     uint32_t count;
-    skeleton skeletons[];
+    instance skeletons[];
 } pose_state;
 
 static lmb_clip *make_clip(const pose_data *data, uint32_t clip, const lmb_context *context, lmb_error *error) {
@@ -59,7 +59,7 @@ static bool play(lmb_mixer *mixer, const lmb_clip *clip, double time, double wei
 
 static bool add_skeleton(pose_state *crowd, uint32_t clip_count, const lmb_context *context, lmb_error *error) {
     double time = pose_start_time(crowd->count);
-    skeleton *added = &crowd->skeletons[crowd->count++];
+    instance *added = &crowd->skeletons[crowd->count++];
     if (!lmb_model_instantiate(crowd->model, crowd->graph, (lmb_node_id){0}, &added->root, added->joints, error))
         return false;
     added->mixer = lmb_mixer_create(
@@ -81,7 +81,7 @@ static void destroy(void *state) {
 
 static void *create(const void *settings, const lmb_context *context, lmb_error *error) {
     const pose_scene *scene = settings;
-    pose_state *crowd = lmb_allocate(NULL, 1, sizeof *crowd + scene->skeleton_count * sizeof(skeleton), error);
+    pose_state *crowd = lmb_allocate(NULL, 1, sizeof *crowd + scene->skeleton_count * sizeof(instance), error);
     if (!crowd) return NULL;
     crowd->model = make_model(context, error);
     crowd->graph = lmb_graph_create(context, error);

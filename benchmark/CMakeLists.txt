@@ -1,4 +1,4 @@
-add_executable(limber-bench main.c cases.c run.c report.c meter.c skin.c skin_plain.c cloth.c jelly.c pile.c overlap.c
+add_executable(limber-bench main.c cases.c run.c report.c meter.c skin.c skin_plain.c cloth.c jelly.c balloons.c pile.c overlap.c
   drape.c crossings.c solver_limber.c)
 target_sources(limber-bench PRIVATE pose.c pose_data.c)
 target_sources(limber-bench PRIVATE metaballs.c)

@@ -23,9 +23,14 @@ const bench_case bench_cases[] = {
     {"cloth-256", &cloth_jolt, .settings = &(const cloth_scene){&jolt_solver, 256, 40, false}},
 #endif
     {"cloth-202", &cloth_limber, &(const cloth_scene){&limber_solver, 202, 20, false}, .only_by_name = true},
-    {.scene = "jelly-100", .engine = &jelly_limber, .settings = &limber_solver},
+    {.scene = "jelly-100", .engine = &jelly_limber, .settings = &(const field_scene){&limber_solver, 100}},
 #ifdef BENCH_JOLT
-    {.scene = "jelly-100", .engine = &jelly_jolt, .settings = &jolt_solver},
+    {.scene = "jelly-100", .engine = &jelly_jolt, .settings = &(const field_scene){&jolt_solver, 100}},
+#endif
+    {"jelly-1000", &jelly_limber, &(const field_scene){&limber_solver, 1000}, .only_by_name = true},
+    {.scene = "balloons-100", .engine = &balloons_limber, .settings = &(const field_scene){&limber_solver, 100}},
+#ifdef BENCH_JOLT
+    {.scene = "balloons-100", .engine = &balloons_jolt, .settings = &(const field_scene){&jolt_solver, 100}},
 #endif
     {.scene = "drape-64", .engine = &drape_limber},
     {.scene = "pile-27", .engine = &pile_limber, .settings = &(const pile_scene){3, 3}},
@@ -48,7 +53,7 @@ const bench_case bench_cases[] = {
     {"springs-800-physical", &springs_limber, &(const springs_scene){100, LMB_SPRING_PHYSICAL}, .only_by_name = true},
     {"crowd-100", &crowd_limber, &(const crowd_scene){100}, .missing = crowd_missing},
 #ifdef BENCH_JOLT
-    {.scene = "crowd-100", .engine = &jelly_jolt, .settings = &jolt_solver},
+    {.scene = "crowd-100", .engine = &jelly_jolt, .settings = &(const field_scene){&jolt_solver, 100}},
 #endif
     {"crowd-1000", &crowd_limber, &(const crowd_scene){1000}, .only_by_name = true},
 #ifdef BENCH_GL

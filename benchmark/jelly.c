@@ -2,7 +2,7 @@
  * to squash as much as they do, and the run fails if it does not. */
 #include "soft.h"
 
-enum { ROWS = 10, CUBES = ROWS * ROWS, SIDE = 6, PARTICLES = SIDE * SIDE * SIDE, SUBSTEPS = 10 };
+enum { SIDE = 6, PARTICLES = SIDE * SIDE * SIDE, SUBSTEPS = 10 };
 #define SPACING 0.1f
 #define WIDTH (SPACING * (SIDE - 1))
 #define YOUNG_MODULUS 7e6f
@@ -11,6 +11,7 @@ enum { ROWS = 10, CUBES = ROWS * ROWS, SIDE = 6, PARTICLES = SIDE * SIDE * SIDE,
 
 typedef struct jelly {
     const solver *engine;
+    uint32_t count;
     void *world;
     double peak_squash;
 } jelly;
@@ -23,16 +24,15 @@ static void destroy(void *state) {
     lmb_free(NULL, j);
 }
 
-static void *create(const void *engine, const lmb_context *context, lmb_error *error) {
+static void *create(const void *settings, const lmb_context *context, lmb_error *error) {
     jelly *j = lmb_allocate(NULL, 1, sizeof *j, error);
     if (!j) return NULL;
-    lmb_vec3 centers[CUBES];
-    for (int z = 0; z < ROWS; z++)
-        for (int x = 0; x < ROWS; x++) centers[z * ROWS + x] = lmb_v3(3 * (float)x, 1 + WIDTH / 2, 3 * (float)z);
-    j->engine = engine;
+    const field_scene *scene = settings;
+    j->engine = scene->engine;
+    j->count = scene->count;
     j->world = j->engine->create(context, SUBSTEPS, error);
     if (j->world && j->engine->add_floor(j->world, error) &&
-        j->engine->add_cubes(j->world, &(solver_cubes){centers, CUBES, SIDE, SPACING, YOUNG_MODULUS}, error))
+        j->engine->add_cubes(j->world, &(solver_cubes){{j->count, 1 + WIDTH / 2}, SIDE, SPACING, YOUNG_MODULUS}, error))
         return j;
     destroy(j);
     return NULL;
@@ -56,7 +56,8 @@ static bool observe(void *state, int step_index, lmb_error *error) {
     jelly *j = state;
     j->peak_squash = fmax(j->peak_squash, squash(j));
     if (j->engine == &limber_solver) limber_squash = j->peak_squash;
-    if (step_index < BENCH_STEPS - 1 || fabs(limber_squash / j->peak_squash - 1) <= SQUASH_TOLERANCE) return true;
+    bool compares = step_index == BENCH_STEPS - 1 && limber_squash > 0; /* Another scene may take the peer alone. */
+    if (!compares || fabs(limber_squash / j->peak_squash - 1) <= SQUASH_TOLERANCE) return true;
     return LMB_FAIL(error, LMB_ERROR_ARGUMENT,
                     "its cubes squash by %.1f%% and limber's by %.1f%%, so they do not compare", 100 * j->peak_squash,
                     100 * limber_squash);
@@ -83,9 +84,9 @@ static double volume_lost(void *state) {
     const jelly *j = state;
     lmb_vec3 at[PARTICLES];
     double lost = 0;
-    for (uint32_t cube = 0; cube < CUBES; cube++) {
+    for (uint32_t cube = 0; cube < j->count; cube++) {
         j->engine->read_particles(j->world, cube, at);
-        lost += (1 - volume(at) / (WIDTH * WIDTH * WIDTH)) / CUBES;
+        lost += (1 - volume(at) / (WIDTH * WIDTH * WIDTH)) / j->count;
     }
     return lost < LEAST_ERROR ? LEAST_ERROR : lost;
 }

@@ -85,10 +85,14 @@ bool addBody(World &world, JPH::SoftBodyCreationSettings settings, lmb_error *er
     return true;
 }
 
+void addVertices(Shared &shared, const lmb_vec3 *positions, uint32_t count) {
+    for (const lmb_vec3 *p = positions; p < positions + count; p++)
+        shared.mVertices.emplace_back(JPH::Float3(p->x, p->y, p->z));
+}
+
 bool addCloth(void *data, const solver_cloth *cloth, lmb_error *error) {
     JPH::Ref<Shared> shared = new Shared;
-    for (const lmb_vec3 *p = cloth->positions; p < cloth->positions + cloth->particle_count; p++)
-        shared->mVertices.emplace_back(JPH::Float3(p->x, p->y, p->z));
+    addVertices(*shared, cloth->positions, cloth->particle_count);
     for (uint32_t pin : cloth->pins) shared->mVertices[pin].mInvMass = 0;
     for (size_t e = 0; e < cloth->edge_count; e++)
         shared->mEdgeConstraints.emplace_back(cloth->edges[2 * e], cloth->edges[2 * e + 1], cloth->compliance);
@@ -99,13 +103,37 @@ bool addCloth(void *data, const solver_cloth *cloth, lmb_error *error) {
     return addBody(*static_cast<World *>(data), settings, error);
 }
 
+bool addAtEach(World &world, solver_places places, JPH::SoftBodyCreationSettings settings, lmb_error *error) {
+    for (uint32_t i = 0; i < places.count; i++) {
+        settings.mPosition = toJolt(solver_place(places, i));
+        if (!addBody(world, settings, error)) return false;
+    }
+    return true;
+}
+
 bool addCubes(void *data, const solver_cubes *cubes, lmb_error *error) {
     JPH::Ref<Shared> shared = Shared::sCreateCube(cubes->side, cubes->spacing);
-    for (uint32_t i = 0; i < cubes->count; i++)
-        if (!addBody(*static_cast<World *>(data), {shared, toJolt(cubes->centers[i]), JPH::Quat::sIdentity(), 0},
-                     error))
-            return false;
-    return true;
+    return addAtEach(*static_cast<World *>(data), cubes->places,
+                     {shared, JPH::RVec3::sZero(), JPH::Quat::sIdentity(), 0}, error);
+}
+
+// Each side of a closed surface rises in one triangle and falls in the other. Jolt's pressure is pressure × volume.
+bool addBalloons(void *data, const solver_balloons *balloons, lmb_error *error) {
+    JPH::Ref<Shared> shared = new Shared;
+    addVertices(*shared, balloons->positions, balloons->particle_count);
+    for (size_t t = 0; t < balloons->triangle_count; t++) {
+        const uint32_t *c = balloons->triangles + 3 * t;
+        shared->AddFace({c[0], c[1], c[2]});
+        for (int i = 0; i < 3; i++)
+            if (c[i] < c[(i + 1) % 3])
+                shared->mEdgeConstraints.emplace_back(c[i], c[(i + 1) % 3], balloons->compliance);
+    }
+    shared->CalculateEdgeLengths();
+    shared->Optimize();
+    JPH::SoftBodyCreationSettings settings(shared, JPH::RVec3::sZero(), JPH::Quat::sIdentity(), 0);
+    settings.mPressure = balloons->pressure * balloons->volume;
+    settings.mLinearDamping = balloons->drag;
+    return addAtEach(*static_cast<World *>(data), balloons->places, settings, error);
 }
 
 bool step(void *data, lmb_error *error) {
@@ -125,4 +153,4 @@ void destroy(void *data) { delete static_cast<World *>(data); }
 
 } // namespace
 
-const solver jolt_solver = {create, addFloor, addCloth, addCubes, step, readParticles, destroy};
+const solver jolt_solver = {create, addFloor, addCloth, addCubes, addBalloons, step, readParticles, destroy};

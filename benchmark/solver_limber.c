@@ -51,6 +51,14 @@ static bool add_cloth(void *data, const solver_cloth *cloth, lmb_error *error) {
     return added;
 }
 
+static bool add_at_each(limber_world *w, solver_places places, lmb_body_desc body, lmb_error *error) {
+    for (uint32_t i = 0; i < places.count; i++) {
+        body.position = solver_place(places, i);
+        if (!lmb_world_add_body(w->world, &body, &w->bodies[w->body_count++], error)) return false;
+    }
+    return true;
+}
+
 /* Jelly from a plain cube mesh, as a user would make it. */
 static bool add_cubes(void *data, const solver_cubes *cubes, lmb_error *error) {
     static const uint32_t triangles[] = {0, 2, 1, 1, 2, 3, 4, 5, 6, 5, 7, 6, 0, 1, 4, 1, 5, 4,
@@ -72,12 +80,34 @@ static bool add_cubes(void *data, const solver_cubes *cubes, lmb_error *error) {
     uint32_t particle_count = cubes->side * cubes->side * cubes->side;
     bool added = shape && (lmb_rest_shape_data(shape)->particles.particle_count == particle_count ||
                            LMB_FAIL(error, LMB_ERROR_ARGUMENT, "the cage is not the lattice that the scene asks for"));
-    for (uint32_t i = 0; added && i < cubes->count; i++) {
-        lmb_body_desc body = {.shape = shape,
-                              .position = cubes->centers[i],
-                              .material = {.mass = (float)particle_count, .young_modulus = cubes->young_modulus}};
-        added = lmb_world_add_body(w->world, &body, &w->bodies[w->body_count++], error);
-    }
+    lmb_body_desc body = {.shape = shape,
+                          .material = {.mass = (float)particle_count, .young_modulus = cubes->young_modulus}};
+    added = added && add_at_each(w, cubes->places, body, error);
+    lmb_rest_shape_unref(shape);
+    return added;
+}
+
+/* A sheet of equilateral triangles has edges as stiff as √3 / 2 × its modulus × its thickness. */
+static bool add_balloons(void *data, const solver_balloons *balloons, lmb_error *error) {
+    limber_world *w = data;
+    lmb_rest_shape *shape =
+        lmb_rest_shape_from_surface(&(lmb_soft_surface_desc){.context = w->context,
+                                                             .kind = LMB_SOFT_BALLOON,
+                                                             .vertex_count = balloons->particle_count,
+                                                             .positions.data = balloons->positions,
+                                                             .triangles = balloons->triangles,
+                                                             .triangle_count = balloons->triangle_count},
+                                    error);
+    float thickness = 0.01f;
+    lmb_body_desc body = {.shape = shape,
+                          .material = {.mass = (float)balloons->particle_count,
+                                       .thickness = thickness,
+                                       .young_modulus = 2 / (sqrtf(3) * thickness * balloons->compliance),
+                                       .pressure = balloons->pressure,
+                                       .drag = balloons->drag,
+                                       .bend_stiffness = LMB_ZERO,
+                                       .air_drag = LMB_ZERO}};
+    bool added = shape && add_at_each(w, balloons->places, body, error);
     lmb_rest_shape_unref(shape);
     return added;
 }
@@ -101,4 +131,4 @@ static void read_particles(void *data, uint32_t body, lmb_vec3 *positions) {
     }
 }
 
-const solver limber_solver = {create, add_floor, add_cloth, add_cubes, step, read_particles, destroy};
+const solver limber_solver = {create, add_floor, add_cloth, add_cubes, add_balloons, step, read_particles, destroy};

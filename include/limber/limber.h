@@ -19,6 +19,7 @@
 #include <limber/math.h>
 #include <limber/mesh.h>
 #include <limber/mixer.h>
+#include <limber/offload.h>
 #include <limber/play.h>
 #include <limber/rig.h>
 #include <limber/scene.h>

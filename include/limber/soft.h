@@ -135,6 +135,8 @@ typedef struct lmb_world_desc {
     uint32_t substeps;
     uint32_t substep_budget; /**< 0 means 200. */
     bool disable_sleep;      /**< Bodies at rest are otherwise left alone until something disturbs them. */
+    /** A solver that takes bodies' steps in the CPU's place, such as limber-gl's. It must outlive the world. */
+    const struct lmb_offload *offload;
 } lmb_world_desc;
 
 /** `desc` may be NULL. */
@@ -142,7 +144,7 @@ LMB_API lmb_world *lmb_world_create(const lmb_world_desc *desc, lmb_error *error
 LMB_API void lmb_world_destroy(lmb_world *world);
 /** The settings in force, with the defaults filled in. */
 LMB_API lmb_world_desc lmb_world_settings(const lmb_world *world);
-/** Changes everything but the context. */
+/** Changes everything but the context and `offload`. */
 LMB_API bool lmb_world_set_settings(lmb_world *world, const lmb_world_desc *desc, lmb_error *error);
 /** Advances by 0 to 0.1 seconds. Allocates only for cloth that tears.
  *  Keep the step constant: 1/60 is what the defaults are made for. */
@@ -191,6 +193,9 @@ typedef struct lmb_body_view {
     const lmb_vec4 *last_positions; /**< Per particle, before the last step; w is unused. */
     bool asleep;
     uint32_t joint_count; /**< Of the skeleton that it follows, or 0. */
+    /** The world's `offload` has its particles. Those here are out of date until `lmb_body_read_back`, and `bounds` are
+     *  a step old. */
+    bool offloaded;
 } lmb_body_view;
 
 /** The pointers are valid until the body is removed or tears; their content changes with each step. */

@@ -5,6 +5,7 @@
 #include <limber/colliders.h>
 #include <limber/fluid.h>
 #include <limber/mixer.h>
+#include <limber/offload.h>
 #include <limber/play.h>
 #include <limber/springs.h>
 #include <limber/tearing.h>
@@ -196,6 +197,10 @@ typedef struct lmb_vertices {
     const lmb_vec4 *droplet_colors; /**< Linear RGBA. */
     uint32_t droplet_count;
     float droplet_blend; /**< The distance over which droplets merge. */
+    /** The world's `offload` has its vertices, so `positions` is NULL and `bounds` are loose. They are those of
+     *  `lmb_actor_body` from `first_body_vertex` on. */
+    bool offloaded;
+    uint32_t first_body_vertex;
 } lmb_vertices;
 
 /** As `lmb_mesh_face_count` and `lmb_mesh_face_vertices`, for the faces that the part has now. */

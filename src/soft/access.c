@@ -3,6 +3,7 @@
 #include "base/placement.h"
 #include "deform/streams.h"
 #include "soft/material.h"
+#include "soft/offload/offload.h"
 #include "soft/plastic/dents.h"
 #include "soft/play.h"
 #include "soft/rules.h"
@@ -21,7 +22,8 @@ lmb_body_view lmb_body_data(const lmb_world *world, lmb_body_id id) {
                            .substeps = body->substeps,
                            .last_positions = body->last_positions,
                            .asleep = body->asleep,
-                           .joint_count = body->shape->joint_count};
+                           .joint_count = body->shape->joint_count,
+                           .offloaded = lmb_body_is_offloaded(body)};
 }
 
 bool lmb_body_vertices(lmb_world *world, lmb_body_id id, float blend, const lmb_vertex_streams *out, lmb_error *error) {
@@ -29,6 +31,7 @@ bool lmb_body_vertices(lmb_world *world, lmb_body_id id, float blend, const lmb_
     lmb_stream resolved[LMB_CHANNELS];
     if (!body || !lmb_check_range("blend", blend, 0, 1, error) || !lmb_streams_resolve("out", out, resolved, error))
         return false;
+    lmb_body_fetch(body);
     lmb_vertex_streams streams = *out;
     streams.position_stride = (uint32_t)resolved[LMB_POSITION].stride;
     streams.normal_stride = (uint32_t)resolved[LMB_NORMAL].stride;
@@ -44,14 +47,14 @@ bool lmb_body_set_material(lmb_world *world, lmb_body_id id, const lmb_soft_mate
         return false;
     /* A material that is read and written back must not turn its defaults into demands. */
     if (lmb_material_same(*material, lmb_material_describe(body->material))) return true;
-    if (!lmb_dents_prepare(body, material, error)) return false;
+    if (!lmb_dents_prepare(lmb_body_reclaim(body), material, error)) return false;
     lmb_body_use_material(body, material);
     return true;
 }
 
 bool lmb_body_set_particles(lmb_world *world, lmb_body_id id, const lmb_vec3 *positions, const lmb_vec3 *velocities,
                             lmb_error *error) {
-    lmb_body *body = lmb_world_find_body(world, id, error);
+    lmb_body *body = lmb_body_reclaim(lmb_world_find_body(world, id, error));
     if (!body) return false;
     uint32_t count = body->shape->view.particles.particle_count;
     for (uint32_t i = 0; i < count; i++)

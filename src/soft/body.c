@@ -4,6 +4,7 @@
 #include "soft/island/member.h"
 #include "soft/kernels.h"
 #include "soft/material.h"
+#include "soft/offload/offload.h"
 #include "soft/plastic/dents.h"
 #include "soft/rules.h"
 #include "soft/tear/tear.h"
@@ -118,6 +119,7 @@ lmb_body *lmb_body_create(const lmb_context *context, const lmb_body_desc *desc,
 
 void lmb_body_destroy(lmb_body *body) {
     if (!body) return;
+    lmb_loan_destroy(body);
     lmb_tear_free(body);
     lmb_free(body->arena.context, body->dents);
     lmb_rest_shape_unref(body->shape);
@@ -146,16 +148,22 @@ void lmb_body_use_material(lmb_body *body, const lmb_soft_material *material) {
 
 bool lmb_body_measure(lmb_body *body) { return body->motion->measure(body); }
 
+lmb_vec3 lmb_body_origin_lag(const lmb_body *body) { return snapped_center(body->bounds, body->shape->size); }
+
 void lmb_body_recenter(lmb_body *body) {
-    lmb_vec3 move = snapped_center(body->bounds, body->shape->size);
+    lmb_vec3 move = lmb_body_origin_lag(body);
     if (lmb_v3_is_zero(move)) return;
-    body->origin[0] += move.x;
-    body->origin[1] += move.y;
-    body->origin[2] += move.z;
     for (uint32_t i = 0; i < body->shape->view.particles.particle_count; i++) {
         body->positions[i] = lmb_with_w(lmb_v3_sub(lmb_xyz(body->positions[i]), move), body->positions[i].w);
         body->last_positions[i] = lmb_with_w(lmb_v3_sub(lmb_xyz(body->last_positions[i]), move), 0);
     }
+    lmb_body_move_origin(body, move);
+}
+
+void lmb_body_move_origin(lmb_body *body, lmb_vec3 move) {
+    body->origin[0] += move.x;
+    body->origin[1] += move.y;
+    body->origin[2] += move.z;
     body->bounds = (lmb_bounds){lmb_v3_sub(body->bounds.min, move), lmb_v3_sub(body->bounds.max, move)};
     if (body->shape->rules->recenter) body->shape->rules->recenter(body, move);
 }

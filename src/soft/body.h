@@ -149,6 +149,7 @@ typedef struct lmb_body {
     bool has_target;
 
     struct lmb_tear *tear;   /* NULL until it may tear. */
+    struct lmb_loan *loan;   /* NULL unless its world has an `offload`. */
     struct lmb_dents *dents; /* NULL unless it has been given a yield strain. */
 
     /* These belong to the shape's rules, and are in the arena. */
@@ -193,6 +194,9 @@ void lmb_body_place_at_rest(lmb_body *body, lmb_vec3 position, lmb_quat rotation
 bool lmb_body_measure(lmb_body *body);
 /* Moves the origin after the body if it has been left behind. */
 void lmb_body_recenter(lmb_body *body);
+/* How far that would move it, and all of such a move but the particles'. */
+lmb_vec3 lmb_body_origin_lag(const lmb_body *body);
+void lmb_body_move_origin(lmb_body *body, lmb_vec3 move);
 
 /* Fills `pins`, from the desc's boxes and list. */
 bool lmb_body_find_pins(lmb_body *body, const lmb_body_desc *desc, lmb_error *error);

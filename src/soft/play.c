@@ -4,6 +4,7 @@
 #include "base/check.h"
 #include "base/placement.h"
 #include "soft/collider/touches.h"
+#include "soft/offload/offload.h"
 #include "soft/spin.h"
 #include "soft/world.h"
 
@@ -19,8 +20,9 @@ lmb_vec3 lmb_mean_by_mass(const lmb_body *body, const lmb_vec4 *values) {
 }
 
 lmb_body_motion lmb_body_get_motion(const lmb_world *world, lmb_body_id id) {
-    const lmb_body *body = lmb_world_find_body(world, id, NULL);
+    lmb_body *body = lmb_world_find_body(world, id, NULL);
     if (!body) return (lmb_body_motion){0};
+    lmb_body_fetch(body);
     lmb_vec3 center = lmb_mean_by_mass(body, body->positions);
     const double *origin = body->origin;
     return (lmb_body_motion){
@@ -36,6 +38,7 @@ bool lmb_body_add_impulse(lmb_world *world, lmb_body_id id, lmb_vec3 impulse, co
         (point && !lmb_check_vec3("point", *point, LMB_LARGEST_COORDINATE, error)))
         return false;
     if (lmb_v3_is_zero(impulse) || body->shape->view.kind == LMB_SOFT_POKE) return true;
+    lmb_body_reclaim(body);
     lmb_vec3 kick = lmb_v3_scale(impulse, 1 / body->material.mass), center = lmb_mean_by_mass(body, body->positions),
              spin = {0};
     if (point) {

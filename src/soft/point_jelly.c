@@ -42,13 +42,17 @@ static double spoke_rate(const lmb_body *body) {
 
 static double substep_rate(const lmb_body *body) { return sqrt(spoke_rate(body) / 2); }
 
+float lmb_spoke_share(const lmb_body *body) {
+    double stiffness = spoke_rate(body) * body->substep_seconds * body->substep_seconds;
+    return lmb_min((float)(stiffness / (1 + stiffness / 2)), 1);
+}
+
 /* The core is split among the spokes by their points' masses (Tonge et al. 2012), so that they are all solved at once
  * and each takes up the same share of its stretch. That share is an edge's, in tune.c. */
 static void solve_spokes(lmb_body *body) {
     const float *lengths = ((const lmb_spokes *)body->shape->own)->lengths;
     uint32_t core = body->shape->view.particles.particle_count - 1;
-    double stiffness = spoke_rate(body) * body->substep_seconds * body->substep_seconds;
-    float share = lmb_min((float)(stiffness / (1 + stiffness / 2)), 1), by_point = share * core_share(body);
+    float share = lmb_spoke_share(body), by_point = share * core_share(body);
     lmb_vec3 center = lmb_xyz(body->positions[core]), shift = lmb_xyz(body->shifts[core]), pull = {0, 0, 0};
     for (uint32_t i = 0; i < core; i++) {
         lmb_vec3 span =

@@ -12,6 +12,9 @@ typedef struct lmb_spokes {
 
 extern const lmb_soft_rules lmb_point_jelly_rules, lmb_planar_jelly_rules;
 
+/* Of its stretch, that each spoke takes up in a substep. */
+float lmb_spoke_share(const lmb_body *body);
+
 bool lmb_build_point_jelly(lmb_rest_shape *shape, const lmb_soft_surface *surface, lmb_embedding *embedding,
                            lmb_arena *scratch, lmb_error *error);
 

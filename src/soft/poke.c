@@ -75,7 +75,7 @@ static void find_normals(lmb_body *body) {
     }
 }
 
-static void take_place(lmb_body *body) {
+void lmb_poke_take_place(lmb_body *body) {
     lmb_poke_state *state = body->state;
     lmb_vec3 at = body->pin_position,
              arm = lmb_quat_rotate(body->pin_rotation, lmb_bounds_center(body->shape->view.bounds));
@@ -96,7 +96,7 @@ static void start_at_rest(lmb_body *body) {
     stop(body);
     lmb_body_measure(body);
     lmb_body_recenter(body);
-    take_place(body);
+    lmb_poke_take_place(body);
     for (int i = 0; i < 2; i++) kernels_of(body)->place(body, 0, ((lmb_poke *)body->own)->chunk_count);
     lmb_poke_wake(body);
 }
@@ -165,7 +165,7 @@ static void step(const lmb_world *world, lmb_body *body, lmb_team *team) {
     lmb_body_recenter(body);
     lmb_vec3 last_middle = state->middle;
     lmb_quat last_rotation = state->rotation;
-    take_place(body);
+    lmb_poke_take_place(body);
     lmb_team_for(team, own->chunk_count, CHUNK_GRAIN, kernels_of(body)->advance, body);
     clear_spare_lanes(body);
     if (body->hold) lmb_poke_follow_hand(body);

@@ -81,6 +81,9 @@ static inline lmb_frame lmb_frame_of(lmb_quat q) {
 /* One step to show a change, and one to leave the last positions the same. */
 static inline void lmb_poke_wake(lmb_body *body) { ((lmb_poke_state *)body->state)->steps_awake = 2; }
 
+/* Sets `rotation` and `middle` from where the pins have been sent. */
+void lmb_poke_take_place(lmb_body *body);
+
 /* The hooks that dent it. */
 void lmb_poke_push(lmb_body *body, lmb_touch at, lmb_vec3 velocity);
 void lmb_poke_grab(lmb_body *body, lmb_touch at);

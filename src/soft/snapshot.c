@@ -5,6 +5,7 @@
 
 #include "soft/island/member.h"
 #include "soft/material.h"
+#include "soft/offload/offload.h"
 #include "soft/plastic/dents.h"
 #include "soft/play.h"
 #include "soft/rules.h"
@@ -132,6 +133,7 @@ static void archive_hold(lmb_body *body, uint32_t particle_count, lmb_archive *a
 }
 
 static void archive_body(lmb_body *body, lmb_archive *archive) {
+    if (lmb_archive_loads(archive)) lmb_body_reclaim(body);
     lmb_dents_archive(body, archive);
     uint32_t count = body->shape->view.particles.particle_count;
     archive_material(body, archive);
@@ -191,6 +193,7 @@ static void archive_settings(lmb_world *world, lmb_archive *archive) {
 
 /* The bodies come last, so that nothing else which is loaded can wake them. */
 lmb_roster lmb_world_archive(lmb_world *world, lmb_archive *archive) {
+    lmb_world_fetch(world);
     double time = lmb_archive_double(archive, &world->time, 0, DBL_MAX);
     archive_settings(world, archive);
     lmb_colliders_archive(world, time, archive);

@@ -1,6 +1,7 @@
 /* Moving a body without its feeling the move. */
 #include "base/check.h"
 #include "base/placement.h"
+#include "soft/offload/offload.h"
 #include "soft/plastic/dents.h"
 #include "soft/play.h"
 #include "soft/rules.h"
@@ -42,6 +43,7 @@ static void forget_motion(lmb_body *body) {
 
 static void jump(lmb_body *body, lmb_vec3 position, lmb_quat rotation, bool reset) {
     lmb_quat turn = {0, 0, 0, 1};
+    lmb_body_reclaim(body);
     if (!lmb_same_rotation(rotation, body->pin_rotation))
         turn = lmb_quat_unit(lmb_quat_mul(rotation, lmb_quat_conjugate(body->pin_rotation)));
     if (reset) {

@@ -2,6 +2,7 @@
 #include "soft/touch.h"
 
 #include "base/check.h"
+#include "soft/offload/offload.h"
 #include "soft/rules.h"
 #include "soft/untangle.h"
 #include "soft/world.h"
@@ -44,7 +45,7 @@ void lmb_push_particles(lmb_body *body, lmb_touch at, lmb_vec3 velocity) {
 
 bool lmb_body_poke(lmb_world *world, lmb_body_id id, lmb_vec3 point, float radius, lmb_vec3 velocity,
                    lmb_error *error) {
-    lmb_body *body = lmb_world_find_body(world, id, error);
+    lmb_body *body = lmb_body_reclaim(lmb_world_find_body(world, id, error));
     lmb_touch at;
     if (!body || !aim(body, point, radius, &at, error) ||
         !lmb_check_vec3("velocity", velocity, LMB_FASTEST_SPEED, error))
@@ -58,7 +59,7 @@ bool lmb_body_poke(lmb_world *world, lmb_body_id id, lmb_vec3 point, float radiu
 static void set_point(double to[3], lmb_vec3 point) { to[0] = point.x, to[1] = point.y, to[2] = point.z; }
 
 bool lmb_body_grab(lmb_world *world, lmb_body_id id, lmb_vec3 point, float radius, lmb_error *error) {
-    lmb_body *body = lmb_world_find_body(world, id, error);
+    lmb_body *body = lmb_body_reclaim(lmb_world_find_body(world, id, error));
     lmb_touch at;
     if (!body || !aim(body, point, radius, &at, error)) return false;
     uint32_t particle_count = body->shape->view.particles.particle_count, count = 0;

@@ -1,6 +1,7 @@
 /* A blade cuts a seam if it passes between the middles of the triangles on either side. Each middle is on one side of
  * a stroke or the other, so strokes that join up leave no thread. */
 #include "base/check.h"
+#include "soft/offload/offload.h"
 #include "soft/tear/tear.h"
 
 /* Keeps the middles of a square's two halves apart. */
@@ -85,7 +86,7 @@ bool lmb_blade_check(const lmb_blade *blade, lmb_error *error) {
 }
 
 bool lmb_body_cut(lmb_world *world, lmb_body_id id, const lmb_blade *blade, lmb_error *error) {
-    lmb_body *body = lmb_world_find_body(world, id, error);
+    lmb_body *body = lmb_body_reclaim(lmb_world_find_body(world, id, error));
     if (!body || !lmb_blade_check(blade, error)) return false;
     lmb_blade local;
     for (int i = 0; i < 4; i++) {

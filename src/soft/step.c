@@ -1,6 +1,7 @@
 /* One step of the world, and how it is shared among threads. */
 #include "base/check.h"
 #include "soft/island/islands.h"
+#include "soft/offload/offload.h"
 #include "soft/tear/tear.h"
 
 #define LONGEST_STEP 0.1f
@@ -28,6 +29,7 @@ static void step_shared_islands(lmb_team *team, void *data) {
 
 static void step_islands(lmb_world *world, float seconds) {
     lmb_islands_form(world, seconds);
+    lmb_offload_islands(world);
     bool any_shared = false;
     for (uint32_t i = 0; i < world->islands->count; i++) any_shared |= is_shared(world, &world->islands->list[i]);
     if (any_shared) lmb_team_run(world->settings.context, step_shared_islands, world);
@@ -38,6 +40,7 @@ bool lmb_world_step(lmb_world *world, float seconds, lmb_error *error) {
     if (!lmb_check_range("seconds", seconds, 0, LONGEST_STEP, error)) return false;
     if (seconds < SHORTEST_STEP) return true;
     world->time += seconds;
+    lmb_offload_catch_up(world);
     lmb_colliders_begin_step(world, seconds);
     if (world->islands) step_islands(world, seconds);
     lmb_colliders_end_step(world, seconds);

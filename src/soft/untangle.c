@@ -130,6 +130,10 @@ static void check(lmb_body *body) {
     tangle->easing_steps = EASING_STEPS;
 }
 
+bool lmb_body_untangles_next(const lmb_body *body) {
+    return body->tangle.easing_steps || (body->tangle.steps + 1) % STEPS_BETWEEN_CHECKS == 0;
+}
+
 bool lmb_body_untangle(lmb_body *body) {
     if (++body->tangle.steps % STEPS_BETWEEN_CHECKS == 0) check(body);
     if (!body->tangle.easing_steps) return false;

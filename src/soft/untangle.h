@@ -5,6 +5,8 @@
 
 /* Once a step, before it starts. True if it moved the particles. */
 bool lmb_body_untangle(lmb_body *body);
+/* Whether that would look at the particles. */
+bool lmb_body_untangles_next(const lmb_body *body);
 /* For when a hand lets go: what it has done gets a try of its own. */
 void lmb_body_rearm_untangling(lmb_body *body);
 

@@ -5,6 +5,7 @@
 #include "base/placement.h"
 #include "soft/island/islands.h"
 #include "soft/material.h"
+#include "soft/offload/offload.h"
 #include "soft/snapshot.h"
 
 #include <float.h>
@@ -62,6 +63,7 @@ lmb_world_desc lmb_world_settings(const lmb_world *world) { return world->settin
 bool lmb_world_set_settings(lmb_world *world, const lmb_world_desc *desc, lmb_error *error) {
     lmb_world_desc settings = desc ? *desc : (lmb_world_desc){0};
     settings.context = world->settings.context;
+    settings.offload = world->settings.offload;
     if (!resolve_settings(&settings, error)) return false;
     bool retune =
         settings.substeps != world->settings.substeps || settings.substep_budget != world->settings.substep_budget;
@@ -89,6 +91,7 @@ static uint64_t hash_words(uint64_t hash, const void *words, size_t size) {
 
 uint64_t lmb_world_hash(const lmb_world *world) {
     uint64_t hash = UINT64_C(0xCBF29CE484222325);
+    lmb_world_fetch(world);
     for (uint32_t i = 0; i < world->bodies.count; i++) {
         const lmb_body *body = lmb_world_body_at(world, i);
         if (!body) continue;
@@ -109,7 +112,8 @@ bool lmb_world_add_body(lmb_world *world, const lmb_body_desc *desc, lmb_body_id
                         count, world->particle_count, limit);
     lmb_body *body = lmb_body_create(world->settings.context, desc, error), **slot = NULL;
     lmb_body_id added;
-    if (body && lmb_islands_reserve(world, world->bodies.count + 1, error) && lmb_colliders_admit(world, body, error))
+    if (body && lmb_loan_create(body, world->settings.offload, error) &&
+        lmb_islands_reserve(world, world->bodies.count + 1, error) && lmb_colliders_admit(world, body, error))
         slot = lmb_slots_add(&world->bodies, &added.index, &added.generation, error);
     if (!slot) {
         lmb_body_destroy(body);

@@ -137,14 +137,17 @@ static void find_faces(lmb_body *body, const skin *s, const search *wanted) {
     }
 }
 
+bool lmb_faces_must_meet(const lmb_body *body, const lmb_solid *solid) {
+    return !solid->is_plane && !solid->facets && half_width(solid) < SMALL * body->meeting->longest_side;
+}
+
 void lmb_faces_start(lmb_body *body, float reach) {
     lmb_meeting *meeting = body->meeting;
     skin s = skin_of(body);
     meeting->face_count = 0;
     for (int ahead = 1; ahead >= 0; ahead--)
         for (uint32_t n = 0; n < body->near_count; n++) {
-            const lmb_solid *solid = meeting->near[n].solid;
-            if (solid->is_plane || solid->facets || half_width(solid) >= SMALL * meeting->longest_side) continue;
+            if (!lmb_faces_must_meet(body, meeting->near[n].solid)) continue;
             find_faces(body, &s, &(search){n, lmb_body_reach(body, body->top_speed, body->step_seconds), reach, ahead});
         }
 }

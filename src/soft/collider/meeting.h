@@ -130,6 +130,8 @@ void lmb_near_recoil(lmb_near *near, lmb_vec3 point, lmb_vec3 impulse);
 
 uint32_t lmb_body_face_count(const lmb_body *body);
 float lmb_body_longest_side(const lmb_body *body);
+/* Whether it is small enough to slip between the body's points. */
+bool lmb_faces_must_meet(const lmb_body *body, const lmb_solid *solid);
 void lmb_faces_start(lmb_body *body, float reach);
 void lmb_faces_solve(lmb_body *body);
 void lmb_faces_finish(lmb_body *body);

@@ -126,15 +126,28 @@ static bool drives_twin(const transfer *move, uint32_t node) {
     return found->twin != LMB_NONE && (found->leaves_rest || move->to.model->nodes[found->twin].kind == LMB_MODEL_BONE);
 }
 
+/* The node that has a bone's position. Only one of the two files may have needed an unscaler. */
+static uint32_t holder_of(const skeleton *bones, uint32_t node) {
+    const lmb_model_node *nodes = bones->model->nodes;
+    const char *name = nodes[node].name, *above = nodes[node].parent == LMB_NONE ? "" : nodes[nodes[node].parent].name;
+    size_t length = strlen(name);
+    return strncmp(above, name, length) == 0 && strcmp(above + length, LMB_UNSCALER_SUFFIX) == 0 ? nodes[node].parent
+                                                                                                 : node;
+}
+
+static uint32_t parent_of(const skeleton *bones, uint32_t node) {
+    return bones->model->nodes[holder_of(bones, node)].parent;
+}
+
 /* Whether the node and its twin hang from twins too. */
 static bool is_inner(const transfer *move, uint32_t node) {
-    uint32_t parent = move->from.model->nodes[node].parent, twin = move->matches[node].twin;
+    uint32_t parent = parent_of(&move->from, node), twin = move->matches[node].twin;
     return twin != LMB_NONE && parent != LMB_NONE && move->matches[parent].twin != LMB_NONE &&
-           move->matches[parent].twin == move->to.model->nodes[twin].parent;
+           move->matches[parent].twin == parent_of(&move->to, twin);
 }
 
 static float bone_length(const skeleton *bones, uint32_t node) {
-    const lmb_model_node *bone = &bones->model->nodes[node];
+    const lmb_model_node *bone = &bones->model->nodes[holder_of(bones, node)];
     return lmb_v3_length(lmb_mat4_direction(&bones->worlds[bone->parent], bone->transform.position));
 }
 
@@ -167,7 +180,7 @@ static float unit_between(const transfer *move, uint32_t from, uint32_t to) {
 
 /* From the space of the node's parent to that of its twin's. The scale is even. */
 static lmb_transform between_parents(const transfer *move, uint32_t node) {
-    uint32_t from = move->from.model->nodes[node].parent, to = move->to.model->nodes[move->matches[node].twin].parent;
+    uint32_t from = parent_of(&move->from, node), to = parent_of(&move->to, move->matches[node].twin);
     lmb_transform change = lmb_transform_identity();
     float unit = unit_between(move, from, to);
     change.scale = lmb_v3(unit, unit, unit);
@@ -218,7 +231,7 @@ static bool is_wanted(const transfer *move, const lmb_track *track) {
         return has_targets_for(move->to.model, &move->to.model->nodes[twin], track);
     if (!drives_twin(move, track->node)) return false;
     /* A track that only repeats a bone's length would force the file's proportions on the model. */
-    bool is_limb = is_inner(move, track->node) && drives_twin(move, node->parent);
+    bool is_limb = is_inner(move, track->node) && drives_twin(move, parent_of(&move->from, track->node));
     return track->channel == LMB_CHANNEL_ROTATION || !is_limb || !stays_at_rest(track, &node->transform);
 }
 
@@ -248,6 +261,7 @@ static const lmb_clip *convert_clip(const transfer *move, json_t *taken, const l
         lmb_track *track = &tracks[desc.track_count++];
         *track = source->tracks[t];
         track->node = move->matches[track->node].twin;
+        if (track->channel == LMB_CHANNEL_POSITION) track->node = holder_of(&move->to, track->node);
         if (track->channel != LMB_CHANNEL_WEIGHTS && !convert_values(move, source->tracks[t].node, track)) return NULL;
     }
     return lmb_loader_clip(loader, &desc);

@@ -12,6 +12,9 @@
 /* The bytes that a mesh takes beyond its arrays, roughly. */
 enum { LMB_MESH_OVERHEAD = 1024 };
 
+/* After a bone's name, that of the node which an FBX gains above it to undo its parent's scale. */
+#define LMB_UNSCALER_SUFFIX "_unscale"
+
 typedef struct lmb_loader {
     const lmb_context *context;
     const char *path;

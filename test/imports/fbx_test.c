@@ -104,10 +104,10 @@ TEST(a_bone_turns_about_its_pivot_at_its_keys_and_between_them) {
     }
 }
 
-TEST(each_blend_shape_follows_its_own_keys) {
+static void expect_shapes_follow_their_keys(fbx_options options) {
     loaded in;
     excuse_assimps_leak(true);
-    load(&in, save_fbx_rig("morphs.fbx", (fbx_options){.seed = 3, .morphs = true}));
+    load(&in, save_fbx_rig("morphs.fbx", options));
     excuse_assimps_leak(false);
     const lmb_mesh *hat = in.data->meshes[in.data->nodes[node_named(&in, "Hat")].mesh].primitives[0].mesh;
     assert_int_equal(lmb_mesh_morphs(hat)->target_count, 2);
@@ -121,6 +121,48 @@ TEST(each_blend_shape_follows_its_own_keys) {
         free(posed.items);
     }
     unload(&in);
+}
+
+TEST(each_blend_shape_follows_its_own_keys_with_or_without_normals) {
+    expect_shapes_follow_their_keys((fbx_options){.seed = 3, .morphs = true});
+    expect_shapes_follow_their_keys((fbx_options){.seed = 3, .morphs = true, .bare_shapes = true});
+}
+
+/* The hat hangs from the last bone, and is a right triangle with legs of 20 and 30 cm. */
+static void expect_hat_keeps_its_shape(const lmb_model *model, const char *clip) {
+    points posed = points_posed(model, clip, 0.75);
+    const lmb_vec3 *corners = posed.items + posed.count - 3;
+    lmb_vec3 legs[2] = {lmb_v3_sub(corners[1], corners[0]), lmb_v3_sub(corners[2], corners[0])};
+    expect_near_vec3(lmb_v3(lmb_v3_length(legs[0]), lmb_v3_length(legs[1]), lmb_v3_dot(legs[0], legs[1])),
+                     lmb_v3(0.2f, 0.3f, 0), 1e-5);
+    free(posed.items);
+}
+
+TEST(a_bone_that_compensates_does_not_take_on_its_parents_scale) {
+    loaded scaled, plain;
+    const char *path = save_fbx_rig("Plain.fbx", (fbx_options){.seed = 6});
+    load(&plain, path);
+    load(&scaled, save_fbx_rig("Scaled.fbx", (fbx_options){.seed = 6, .scaled_hips = true}));
+    assert_int_equal(scaled.data->node_count, plain.data->node_count + 1); /* Only the spine needs one. */
+    expect_hat_keeps_its_shape(scaled.model, "0");
+    lmb_error error;
+    lmb_model *both = lmb_model_with_clips_from(scaled.model, path, NULL, &error);
+    expect_ok(both, &error);
+    expect_between(points_apart(points_posed(both, "Plain", 0.6), points_posed(plain.model, "0", 0.6)), 0, 1e-5);
+    lmb_model_unref(both);
+    unload(&scaled);
+    unload(&plain);
+}
+
+TEST(layers_and_endless_curves_are_named_in_a_warning) {
+    const char *objects[][2] = {
+        {"AnimationLayer: 900, \"AnimLayer::More\", \"\" {\n}\n", "several layers"},
+        {"AnimationCurve: 900, \"AnimCurve::\", \"\" {\nPost-Extrapolation: {\n}\n}\n", "past their keys"}};
+    for (int i = 0; i < 2; i++) {
+        loaded in;
+        load_with_warning(&in, save_fbx_rig("more.fbx", (fbx_options){.objects = objects[i][0]}), objects[i][1]);
+        unload(&in);
+    }
 }
 
 TEST(a_texture_is_looked_for_only_in_the_models_folder) {
@@ -213,8 +255,10 @@ TEST(a_mixamo_take_without_a_mesh_plays_on_its_character) {
 
 TEST(both_formats_survive_each_refused_allocation) {
     excuse_assimps_leak(true);
-    expect_survives_each_refusal(attempt_load,
-                                 (void *)save_fbx_rig("all.fbx", (fbx_options){.pivots = true, .morphs = true}));
+    expect_survives_each_refusal(
+        attempt_load,
+        (void *)save_fbx_rig("all.fbx",
+                             (fbx_options){.pivots = true, .morphs = true, .bare_shapes = true, .scaled_hips = true}));
     excuse_assimps_leak(false);
     expect_survives_each_refusal(attempt_load, (void *)save_collada_rig("all.dae", 1));
 }
@@ -225,7 +269,9 @@ int main(void) {
         cmocka_unit_test(a_mixamo_file_has_its_bones_and_picture_and_a_clip_named_after_it),
         cmocka_unit_test(other_units_and_z_up_become_metres_and_y_up),
         cmocka_unit_test(a_bone_turns_about_its_pivot_at_its_keys_and_between_them),
-        cmocka_unit_test(each_blend_shape_follows_its_own_keys),
+        cmocka_unit_test(each_blend_shape_follows_its_own_keys_with_or_without_normals),
+        cmocka_unit_test(a_bone_that_compensates_does_not_take_on_its_parents_scale),
+        cmocka_unit_test(layers_and_endless_curves_are_named_in_a_warning),
         cmocka_unit_test(a_texture_is_looked_for_only_in_the_models_folder),
         cmocka_unit_test(a_collada_skin_poses_by_the_specification_with_its_animations_in_one_clip),
         cmocka_unit_test(a_collada_file_with_a_morph_controller_loads_with_a_warning),

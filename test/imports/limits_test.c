@@ -38,6 +38,17 @@ TEST(huge_counts_are_refused_before_assimp_reserves_them) {
     expect_refused(scratch_bytes("binary.fbx", binary, sizeof binary), LMB_ERROR_FORMAT, "claims 268435456 values");
 }
 
+TEST(huge_counts_of_collada_corners_and_influences_are_refused_too) {
+    const char *lists[] = {"<vertex_weights count='2'><vcount>1 400000000</vcount></vertex_weights>",
+                           "<polylist count='1'><vcount>\n400000001</vcount><p>0</p></polylist>",
+                           "<triangles count='1'><input offset='400000000'/><p>0</p></triangles>"};
+    for (int i = 0; i < 3; i++)
+        expect_refused(save_repeated("list.dae", "<COLLADA>", lists[i], 1, "</COLLADA>"), LMB_ERROR_FORMAT,
+                       "claims 400000001 values");
+    expect_refused(scratch_text("list.dae", "<COLLADA><vcount>4000000000 4000000000</vcount></COLLADA>"),
+                   LMB_ERROR_LIMIT, "decoded_bytes");
+}
+
 TEST(an_accessor_that_points_past_its_array_is_refused) {
     const char *array = "<COLLADA><float_array id='a' count='9'/><accessor source='#a' count='3' ";
     expect_refused(save_repeated("stride.dae", array, "", 0, "stride='400000000'/></COLLADA>"), LMB_ERROR_FORMAT,
@@ -72,7 +83,7 @@ TEST(a_callers_limits_hold) {
     }
 }
 
-TEST(a_byte_order_mark_and_crlf_change_nothing) {
+TEST(a_byte_order_mark_crlf_and_indented_numbers_change_nothing) {
     const char *paths[] = {save_fbx_rig("rig.fbx", (fbx_options){0}), save_collada_rig("rig.dae", 1)};
     for (int i = 0; i < 2; i++) {
         size_t size, length = 3;
@@ -80,7 +91,10 @@ TEST(a_byte_order_mark_and_crlf_change_nothing) {
         expect(text && saved);
         memcpy(saved, "\xEF\xBB\xBF", 4);
         for (size_t at = 0; at < size; saved[length++] = text[at++])
-            if (text[at] == '\n') saved[length++] = '\r';
+            if (text[at] == '\n')
+                saved[length++] = '\r';
+            else if (i && at && text[at - 1] == '>' && strchr("-0123456789", text[at]))
+                saved[length++] = '\t';
         loaded plain, windows;
         load(&plain, paths[i]);
         load(&windows, scratch_text(i ? "Wïndows rig.DAE" : "Wïndows rig.FBX", saved));
@@ -97,11 +111,12 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(assimps_error_names_the_file_and_the_cause),
         cmocka_unit_test(huge_counts_are_refused_before_assimp_reserves_them),
+        cmocka_unit_test(huge_counts_of_collada_corners_and_influences_are_refused_too),
         cmocka_unit_test(an_accessor_that_points_past_its_array_is_refused),
         cmocka_unit_test(deep_nesting_is_refused_before_assimp_recurses),
         cmocka_unit_test(nodes_that_contain_themselves_or_multiply_are_refused),
         cmocka_unit_test(a_callers_limits_hold),
-        cmocka_unit_test(a_byte_order_mark_and_crlf_change_nothing),
+        cmocka_unit_test(a_byte_order_mark_crlf_and_indented_numbers_change_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

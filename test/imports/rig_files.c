@@ -11,6 +11,7 @@ enum { MATERIAL = 50, TEXTURE, VIDEO, TAKE = 60, LAYER, BLEND = 70, CHANNEL = 71
 #define FBX_SECOND 46186158000LL
 
 static const char *const bone_names[BONES] = {"Hips", "Spine", "Head"};
+static const char *const AXES[3] = {"d|X", "d|Y", "d|Z"};
 
 typedef struct fbx {
     FILE *out;
@@ -61,15 +62,15 @@ static void animate(fbx *file, int node, const char *kind, const char *property,
     for (int axis = 0; axis < 3; axis++) {
         float values[RIG_KEYS];
         for (int k = 0; k < RIG_KEYS; k++) values[k] = random_between(&file->options.seed, low, high);
-        put_curve(file, owner, (const char *[]){"d|X", "d|Y", "d|Z"}[axis], RIG_KEYS - 1, values);
+        put_curve(file, owner, AXES[axis], RIG_KEYS - 1, values);
     }
 }
 
 static void open_model(fbx *file, int id, const char *prefix, const char *name, const char *kind, int parent) {
     fprintf(file->out,
             "\tModel: %d, \"Model::%s%s\", \"%s\" {\n\t\tVersion: 232\n\t\tProperties70:  {\n"
-            "\t\t\tP: \"InheritType\", \"enum\", \"\", \"\",1\n",
-            id, prefix, name, kind);
+            "\t\t\tP: \"InheritType\", \"enum\", \"\", \"\",%d\n",
+            id, prefix, name, kind, file->options.scaled_hips && id > BONE && id < BONE + BONES ? 2 : 1);
     link_objects(file, id, parent, NULL);
 }
 
@@ -86,6 +87,10 @@ static void put_bone(fbx *file, int bone) {
     fputs("\t\t}\n\t}\n", file->out);
     animate(file, BONE + bone, "R", "Lcl Rotation", -40, 40);
     if (bone == 0) animate(file, BONE, "T", "Lcl Translation", 0, 100);
+    if (bone || !options->scaled_hips) return;
+    int owner = put_curve_node(file, BONE, "S", "Lcl Scaling");
+    for (int axis = 0; axis < 3; axis++)
+        put_curve(file, owner, AXES[axis], 2, (float[][3]){{1, 2, 2}, {1, 4, 4}, {1, 0.5f, 0.5f}}[axis]);
 }
 
 static void put_strip(fbx *file) {
@@ -143,7 +148,7 @@ static void put_morphs(fbx *file) {
         fprintf(file->out, "\tGeometry: %d, \"Geometry::Shape\", \"Shape\" {\n", TARGET + i);
         put_array(file, "Indexes", i ? "2" : "1");
         put_array(file, "Vertices", i ? "0,40,0" : "30,0,0");
-        put_array(file, "Normals", "0,0,0");
+        if (!file->options.bare_shapes) put_array(file, "Normals", "0,0,0");
         fputs("\t}\n", file->out);
         link_objects(file, CHANNEL + i, BLEND, NULL);
         link_objects(file, TARGET + i, CHANNEL + i, NULL);
@@ -183,6 +188,7 @@ const char *save_fbx_rig(const char *name, fbx_options options) {
     for (int bone = 0; bone < BONES; bone++) put_bone(&file, bone);
     if (!options.no_mesh) put_strip(&file), put_prop(&file), put_material(&file);
     if (options.morphs) put_morphs(&file);
+    if (options.objects) fputs(options.objects, file.out);
     fprintf(file.out,
             "\tAnimationStack: %d, \"AnimStack::mixamo.com\", \"\" {\n\t\tProperties70:  {\n"
             "\t\t\tP: \"LocalStop\", \"KTime\", \"Time\", \"\",%lld\n\t\t}\n\t}\n"

@@ -12,6 +12,9 @@ enum { RIG_KEYS = 5 };
 typedef struct fbx_options {
     uint64_t seed;
     bool post_rotations, pivots, geometric_offset, z_up, no_mesh, morphs;
+    bool bare_shapes;     /* Without normals, as Maya writes them. */
+    bool scaled_hips;     /* They grow to (2, 4, 0.5) in half a second, and the other bones compensate, as Maya's do. */
+    const char *objects;  /* Further ones. */
     const char *settings; /* Further global properties. */
     const char *prefix;   /* NULL means "mixamorig:". */
     const char *texture;  /* A file's name. NULL embeds a picture that is one red pixel. */

@@ -1,6 +1,7 @@
 /* Files from other tools, against poses from the same tools. */
 #include "io/gltf_file.h"
 #include "points.h"
+#include "support/child.h"
 
 #include <glob.h>
 #include <stdio.h>
@@ -106,14 +107,31 @@ TEST(every_sample_fbx_loads_with_its_skin_and_takes) {
     }
 }
 
+/* three.js leaves a take where it was on the timeline, and this one starts at frame 1. */
+TEST(the_maya_sausage_wiggles_as_in_three_js_from_the_start_of_its_take) {
+    size_t size;
+    char *bytes = read_whole_file(shared_model("fbx/maya_game_sausage_7500_binary_combined.fbx"), &size), name[512];
+    const char *path = scratch_bytes("sausage.fbx", bytes, size), *judge = LIMBER_SOURCE_DIR "/test/judges/pose-fbx.js";
+    assert_int_equal(run_to_end((const char *[]){"node", judge, "0.25,0.5,0.75", path, NULL}), 0);
+    loaded in;
+    load(&in, path);
+    for (int i = 0; i < 3; i++) {
+        snprintf(name, sizeof name, "%s.%d.obj", path, i);
+        expect_between(points_apart(points_posed(in.model, "wiggle", (6 * i + 5) / 24.0), points_of_obj(name, 0.01f)),
+                       0, 1e-5);
+    }
+    unload(&in);
+    free(bytes);
+}
+
 TEST(assimps_own_samples_load_or_explain) {
     glob_t found;
     assert_int_equal(glob(assimp_model("FBX/[abcgh]*.[fF][bB][xX]"), 0, NULL, &found), 0);
     assert_int_equal(glob(assimp_model("Collada/[abcl]*.[dD][aA][eE]"), GLOB_APPEND, NULL, &found), 0);
     size_t refused = 0;
     for (size_t i = 0; i < found.gl_pathc; i++) refused += !loads_or_explains(found.gl_pathv[i]);
-    /* One is UTF-16, and assimp cannot read the numbers of another. */
-    expect(found.gl_pathc >= 20 && refused <= 2);
+    /* One is UTF-16. */
+    expect(found.gl_pathc >= 20 && refused <= 1);
     globfree(&found);
 }
 
@@ -130,6 +148,7 @@ TEST(the_collada_duck_is_the_gltf_duck) {
 
 int main(void) {
     require_shared_models();
+    require_node_judges();
     require_assimp_models();
     require_assimp_for(draco_figure());
     const struct CMUnitTest tests[] = {
@@ -139,6 +158,7 @@ int main(void) {
         cmocka_unit_test(draco_data_is_counted_before_it_is_decoded_and_damage_is_named),
         cmocka_unit_test(the_blender_sausage_matches_its_posed_references),
         cmocka_unit_test(every_sample_fbx_loads_with_its_skin_and_takes),
+        cmocka_unit_test(the_maya_sausage_wiggles_as_in_three_js_from_the_start_of_its_take),
         cmocka_unit_test(assimps_own_samples_load_or_explain),
         cmocka_unit_test(the_collada_duck_is_the_gltf_duck),
     };

@@ -272,7 +272,8 @@ static uint32_t make_clip(clip_draft draft, struct aiAnimation *const *animation
         morphs += animations[i]->mNumMorphMeshChannels;
     }
     draft.curves = lmb_import_scratch(draft.scene, channels, sizeof *draft.curves);
-    draft.tracks = lmb_import_scratch(draft.scene, channels * CHANNELS + morphs, sizeof *draft.tracks);
+    draft.tracks = lmb_import_scratch(draft.scene, channels * CHANNELS + morphs + draft.scene->unscaler_count,
+                                      sizeof *draft.tracks);
     if (!draft.curves || !draft.tracks) return 0;
     uint32_t taken = 0;
     for (; taken < count && !overlaps(&draft, animations[taken]); taken++) {
@@ -283,6 +284,7 @@ static uint32_t make_clip(clip_draft draft, struct aiAnimation *const *animation
     }
     for (uint32_t i = 0; i < draft.curve_count; i++)
         if (!add_node_tracks(&draft, &draft.curves[i])) return 0;
+    if (!lmb_import_unscale_tracks(draft.scene, draft.tracks, &draft.track_count)) return 0;
     for (uint32_t i = 0; i < taken; i++)
         for (uint32_t c = 0; c < animations[i]->mNumMorphMeshChannels; c++)
             if (!add_weight_track(&draft, animations[i], animations[i]->mMorphMeshChannels[c])) return 0;

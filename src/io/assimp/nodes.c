@@ -125,8 +125,7 @@ static bool add_node(lmb_import_scene *scene, const struct aiNode *source, uint3
     return node->name != NULL;
 }
 
-static double setting(const struct aiScene *source, const char *key, double fallback) {
-    const struct aiMetadata *settings = source->mMetaData;
+double lmb_import_setting(const struct aiMetadata *settings, const char *key, double fallback) {
     for (uint32_t i = 0; settings && i < settings->mNumProperties; i++) {
         const struct aiMetadataEntry *entry = &settings->mValues[i];
         if (strcmp(settings->mKeys[i].data, key) != 0) continue;
@@ -143,8 +142,9 @@ static lmb_mat4 fbx_axes(const struct aiScene *source) {
         {"CoordAxis", "CoordAxisSign"}, {"UpAxis", "UpAxisSign"}, {"FrontAxis", "FrontAxisSign"}};
     lmb_mat4 matrix = {.m[15] = 1}, inverse;
     for (int row = 0; row < 3; row++) {
-        double axis = setting(source, keys[row][0], row);
-        if (axis >= 0 && axis <= 2) matrix.m[(int)axis * 4 + row] = setting(source, keys[row][1], 1) < 0 ? -1 : 1;
+        double axis = lmb_import_setting(source->mMetaData, keys[row][0], row);
+        if (axis >= 0 && axis <= 2)
+            matrix.m[(int)axis * 4 + row] = lmb_import_setting(source->mMetaData, keys[row][1], 1) < 0 ? -1 : 1;
     }
     return lmb_mat4_inverse(&matrix, &inverse) ? matrix : lmb_mat4_identity();
 }
@@ -154,7 +154,8 @@ static bool read_space(lmb_import_scene *scene, lmb_transform *root) {
     const struct aiScene *source = scene->source;
     lmb_mat4 matrix = scene->is_fbx ? fbx_axes(source) : lmb_import_matrix(&source->mRootNode->mTransformation);
     *root = lmb_transform_from_mat4(&matrix);
-    scene->metres = scene->is_fbx ? (float)(setting(source, "UnitScaleFactor", 1) / 100) : fabsf(root->scale.y);
+    scene->metres = scene->is_fbx ? (float)(lmb_import_setting(source->mMetaData, "UnitScaleFactor", 1) / 100)
+                                  : fabsf(root->scale.y);
     if (!scene->is_fbx) root->scale = lmb_v3(1, 1, 1);
     if (scene->metres > 0 && isfinite(scene->metres)) return true;
     return LMB_FAIL(&scene->loader->error, LMB_ERROR_FORMAT, "its unit is %g metres; expected a length above 0",

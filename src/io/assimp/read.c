@@ -25,8 +25,9 @@ static lmb_bytes without_bom(lmb_bytes file) {
 bool lmb_fbx_read(lmb_loader *loader, lmb_bytes file) {
     lmb_import_scene scene = {.loader = loader, .is_fbx = true, .scratch.context = loader->context};
     lmb_import_desc desc = {.name = "model.fbx", .bytes = without_bom(file)};
-    return finish(&scene, lmb_fbx_screen(loader, desc.bytes) && run_assimp(&scene, desc) && lmb_import_nodes(&scene) &&
-                              lmb_import_meshes(&scene) && lmb_import_clips(&scene, false) &&
+    return finish(&scene, lmb_fbx_screen(loader, desc.bytes) && lmb_fbx_mend(loader, &desc.bytes) &&
+                              run_assimp(&scene, desc) && lmb_import_nodes(&scene) && lmb_import_meshes(&scene) &&
+                              lmb_import_unscalers(&scene) && lmb_import_clips(&scene, false) &&
                               lmb_import_materials(&scene));
 }
 
@@ -51,10 +52,21 @@ static bool disarm_morphs(char *text) {
     return found;
 }
 
+/* Moves white space from before each element's numbers to after the first, since assimp does not always skip it. */
+static void close_up_numbers(char *text) {
+    for (char *at = text; (at = strchr(at, '>'));) {
+        size_t gap = strspn(++at, " \t\r\n"), length = strspn(at + gap, "0123456789+-.eE");
+        if (!gap || !length || !strchr(" \t\r\n<", at[gap + length])) continue;
+        memmove(at, at + gap, length);
+        memset(at + length, ' ', gap);
+    }
+}
+
 /* assimp fails on any file with a morph controller. The rest of such a file is still worth having. */
 static bool run_assimp_on_collada(lmb_import_scene *scene, lmb_import_desc desc) {
     static const char advice[] = "assimp cannot read Collada's morph targets; export it as FBX or glTF to keep them";
     lmb_loader *loader = scene->loader;
+    close_up_numbers((char *)desc.bytes.data);
     bool had_morphs = disarm_morphs((char *)desc.bytes.data), ok = run_assimp(scene, desc);
     if (had_morphs && ok) lmb_warn(loader->context, "%s: %s", loader->path, advice);
     if (had_morphs && !ok) lmb_error_set(&loader->error, loader->error.code, "%s (%s)", loader->error.message, advice);

@@ -28,6 +28,8 @@ typedef struct lmb_import_node {
     const struct aiNode *source;
     lmb_transform *factors; /* `LMB_FBX_FACTOR_COUNT` of them, in the file's units. NULL if it had no helpers. */
     lmb_mat4 geometric;
+    /* The node above it that undoes its parent's scale, and the list of its children that have one. 0 is none. */
+    uint32_t unscaler, first_unscaled, next_unscaled;
 } lmb_import_node;
 
 typedef struct lmb_import_scene {
@@ -36,7 +38,8 @@ typedef struct lmb_import_scene {
     bool is_fbx;
     float metres; /* In one of the file's units. */
     lmb_model_node *nodes;
-    lmb_import_node *origins; /* One for each of `nodes`. */
+    lmb_import_node *origins; /* One for each of `nodes`, but for the unscalers, which come last. */
+    uint32_t unscaler_count;
     json_t *nodes_by_name;
     lmb_arena scratch; /* Cleared after each mesh and each clip. */
 } lmb_import_scene;
@@ -45,7 +48,14 @@ typedef struct lmb_import_scene {
 bool lmb_fbx_screen(lmb_loader *loader, lmb_bytes file);
 bool lmb_collada_screen(lmb_loader *loader, lmb_bytes file);
 
+/* mend.c: swaps the file for a copy that assimp reads rightly, if it needs one. */
+bool lmb_fbx_mend(lmb_loader *loader, lmb_bytes *file);
+
+/* unscale.c: moves tracks to the unscalers, and adds at most one for each. */
+bool lmb_import_unscale_tracks(lmb_import_scene *scene, lmb_track *tracks, uint32_t *count);
+
 /* nodes.c */
+double lmb_import_setting(const struct aiMetadata *settings, const char *key, double fallback);
 lmb_mat4 lmb_import_matrix(const struct aiMatrix4x4 *matrix);
 const char *lmb_import_text(lmb_loader *loader, const struct aiString *text);
 /* What a helper node's name says that it holds. `length` takes that of its owner's name. */
@@ -59,6 +69,7 @@ bool lmb_import_rename_nodes(lmb_import_scene *scene, const struct aiScene *name
 /* Each fills in its lists of the model, and needs those above it. */
 bool lmb_import_nodes(lmb_import_scene *scene);
 bool lmb_import_meshes(lmb_import_scene *scene); /* With the skins. */
+bool lmb_import_unscalers(lmb_import_scene *scene);
 /* With `join`, animations that move different nodes make one clip. */
 bool lmb_import_clips(lmb_import_scene *scene, bool join);
 bool lmb_import_materials(lmb_import_scene *scene); /* With the images. */

@@ -1,12 +1,11 @@
 /* assimp reserves whatever a count claims, and recurses as deep as a file nests, without end if its nodes form a loop.
  * A quick pass over the file finds these first. What it cannot make sense of, it leaves for assimp to report. */
+#include "io/assimp/records.h"
 #include "io/assimp/scene.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* FBX records nest a handful deep. */
-enum { DEEPEST_RECORD = 64 };
 /* XML may nest this much deeper than its nodes do. */
 enum { XML_MARGIN = 16 };
 
@@ -100,9 +99,9 @@ static void connect_models(links *graph, uint64_t child, uint64_t parent) {
 }
 
 static void nest_record(lmb_loader *loader, int depth, size_t at) {
-    if (depth > DEEPEST_RECORD)
+    if (depth > LMB_FBX_DEEPEST_RECORD)
         lmb_error_set(&loader->error, LMB_ERROR_LIMIT, "byte %zu: its records are nested more than %d deep", at,
-                      DEEPEST_RECORD);
+                      LMB_FBX_DEEPEST_RECORD);
 }
 
 static void scan_text_record(links *graph, const char *at) {
@@ -133,40 +132,24 @@ static void scan_text_fbx(links *graph, lmb_bytes file) {
     }
 }
 
-static uint64_t little(const uint8_t *bytes, size_t size) {
-    return lmb_little_u32(bytes) | (size == 8 ? (uint64_t)lmb_little_u32(bytes + 4) << 32 : 0);
-}
-
 /* The arrays that matter are alone in their records. */
 static void scan_properties(links *graph, lmb_bytes name, lmb_bytes properties, size_t at) {
     enum { BEST_DEFLATE_RATIO = 1032, ID = 9, OBJECT_TO_OBJECT = 7 };
     const uint8_t *bytes = properties.data;
     if (properties.size >= 5 && bytes[0] && strchr("fdlibc", bytes[0]))
         claim(graph->loader, lmb_little_u32(bytes + 1), (uint64_t)properties.size * BEST_DEFLATE_RATIO, at);
-    if (name.size == 5 && memcmp(name.data, "Model", 5) == 0 && properties.size >= ID && bytes[0] == 'L')
-        number_of(graph, &(uint64_t){little(bytes + 1, 8)}, sizeof(uint64_t));
-    if (name.size == 1 && name.data[0] == 'C' && properties.size >= OBJECT_TO_OBJECT + 2 * ID &&
+    if (lmb_fbx_is_named(name, "Model") && properties.size >= ID && bytes[0] == 'L')
+        number_of(graph, &(uint64_t){lmb_fbx_number(bytes + 1, 8)}, sizeof(uint64_t));
+    if (lmb_fbx_is_named(name, "C") && properties.size >= OBJECT_TO_OBJECT + 2 * ID &&
         memcmp(bytes, "S\2\0\0\0OO", OBJECT_TO_OBJECT) == 0)
-        connect_models(graph, little(bytes + OBJECT_TO_OBJECT + 1, 8), little(bytes + OBJECT_TO_OBJECT + ID + 1, 8));
+        connect_models(graph, lmb_fbx_number(bytes + OBJECT_TO_OBJECT + 1, 8),
+                       lmb_fbx_number(bytes + OBJECT_TO_OBJECT + ID + 1, 8));
 }
 
-/* A record is its end, its count of properties, their size, its name, the properties, and then its children. */
 static void scan_binary_fbx(links *graph, lmb_bytes file) {
-    enum { VERSION = 23, FIRST_RECORD = 27 };
-    if (file.size < FIRST_RECORD) return;
-    size_t word = lmb_little_u32(file.data + VERSION) >= 7500 ? 8 : 4, header = 3 * word + 1;
-    uint64_t ends[DEEPEST_RECORD + 1];
-    int depth = 0;
-    for (size_t at = FIRST_RECORD; file.size - at >= header && lmb_loader_ok(graph->loader);) {
-        while (depth && at >= ends[depth - 1]) depth--;
-        uint64_t end = little(file.data + at, word), size = little(file.data + at + 2 * word, word);
-        lmb_bytes name = {file.data + at + header, file.data[at + header - 1]};
-        size_t room = file.size - at - header;
-        if ((!end && !depth) || name.size > room || size > room - name.size) return;
-        scan_properties(graph, name, (lmb_bytes){name.data + name.size, (size_t)size}, at);
-        ends[depth++] = end;
-        nest_record(graph->loader, depth, at);
-        at += header + name.size + (size_t)size;
+    for (lmb_fbx_walk walk = lmb_fbx_walk_start(file); lmb_loader_ok(graph->loader) && lmb_fbx_walk_on(&walk);) {
+        scan_properties(graph, walk.name, walk.properties, walk.at);
+        nest_record(graph->loader, walk.depth, walk.at);
     }
 }
 
@@ -225,6 +208,27 @@ static void check_accessor(lmb_loader *loader, json_t *sizes, const char *tag, c
                       json_real_value(size));
 }
 
+/* Primitives and skins list indices, as many for each corner as their inputs' offsets call for. */
+typedef struct index_list {
+    double corners, width;
+} index_list;
+
+/* assimp reserves the whole list before it reads any. */
+static void check_indices(lmb_loader *loader, index_list *list, const char *tag, const char *end, lmb_bytes file) {
+    if (attribute(tag, end, "count", &(size_t){0})) *list = (index_list){whole_attribute(tag, end, "count", 0), 1};
+    if (is_tag(tag, "input")) list->width = fmax(list->width, whole_attribute(tag, end, "offset", 0) + 1);
+    if (is_tag(tag, "vcount")) {
+        list->corners = 0;
+        for (char *at = (char *)end + 1, *before = NULL; at != before;)
+            list->corners += (double)strtoull(before = at, &at, 10);
+    } else if (!is_tag(tag, "p")) {
+        return;
+    }
+    claim(loader, (uint64_t)fmin(list->corners * list->width, 1e18), file.size,
+          (size_t)(tag - (const char *)file.data));
+    list->corners = 0;
+}
+
 static void scan_xml(links *graph, lmb_bytes file) {
     lmb_loader *loader = graph->loader;
     const char *text = (const char *)file.data;
@@ -234,6 +238,7 @@ static void scan_xml(links *graph, lmb_bytes file) {
     json_t *sizes = open ? lmb_loader_json(loader, json_object()) : NULL;
     if (!sizes) return;
     open[0] = LMB_NONE;
+    index_list indices = {0, 1};
     for (const char *tag = text, *end; lmb_loader_ok(loader) && (tag = strchr(tag, '<')); tag = end) {
         tag++;
         end = starts(tag, "!--") ? strstr(tag, "-->") : starts(tag, "![") ? strstr(tag, "]]>") : strchr(tag, '>');
@@ -243,6 +248,7 @@ static void scan_xml(links *graph, lmb_bytes file) {
         const char *count = attribute(tag, end, "count", &length);
         if (count) claim(loader, strtoull(count, NULL, 10), file.size, (size_t)(tag - text));
         check_accessor(loader, sizes, tag, end, (size_t)(tag - text));
+        check_indices(loader, &indices, tag, end, file);
         open[depth + 1] = scan_element(graph, tag, end, open[depth]);
         if (end[-1] != '/' && ++depth > deepest) fail_as_too_deep(loader);
     }
@@ -260,8 +266,7 @@ static bool screen(lmb_loader *loader, lmb_bytes file, void (*scan)(links *, lmb
 }
 
 bool lmb_fbx_screen(lmb_loader *loader, lmb_bytes file) {
-    return screen(loader, file,
-                  starts((const char *)file.data, "Kaydara FBX Binary") ? scan_binary_fbx : scan_text_fbx);
+    return screen(loader, file, lmb_fbx_is_binary(file) ? scan_binary_fbx : scan_text_fbx);
 }
 
 bool lmb_collada_screen(lmb_loader *loader, lmb_bytes file) { return screen(loader, file, scan_xml); }

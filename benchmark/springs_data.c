@@ -23,7 +23,7 @@ static void hang_chains(const springs_scene *scene, uint32_t *parents, lmb_trans
                         lmb_spring_joint *joints) {
     lmb_transform bone = {{0, -BONE_LENGTH, 0}, {0, 0, 0, 1}, {1, 1, 1}};
     lmb_spring_joint joint = {.tail = bone.position,
-                              .settings.radius = HAIR_RADIUS,
+                              .settings = {.frequency = 0.3f, .radius = HAIR_RADIUS},
                               .rule = scene->rule,
                               .vrm = {.stiffness = 0.5f, .drag_force = 0.4f, .gravity.y = -0.4f, .center = LMB_NONE}};
     parents[0] = LMB_NONE;

@@ -4,11 +4,29 @@
 #include "soft/spring_state.h"
 
 #define MOST_FORCE 1e9
+#define DEFAULT_FREQUENCY 1.4f
+#define DEFAULT_DAMPING_RATIO 0.25f
+#define DEFAULT_AIR_DRAG 1.5f
+
+static float frequency_of(const lmb_spring_settings *settings) {
+    if (settings->frequency != 0) return lmb_or_default(settings->frequency, 0);
+    return settings->softness == 0 ? DEFAULT_FREQUENCY : DEFAULT_FREQUENCY / sqrtf(settings->softness);
+}
 
 static void tune(lmb_springs *springs, uint32_t joint) {
-    uint32_t bone = springs->joint_bones[joint];
-    float angle = springs->rig.joints[joint].settings.max_angle;
-    if (bone != LMB_NONE) springs->bones[bone].least_cosine = angle == 0 ? -2 : (float)lmb_cos(angle);
+    uint32_t index = springs->joint_bones[joint];
+    const lmb_spring_settings *settings = &springs->rig.joints[joint].settings;
+    if (index == LMB_NONE) return;
+    lmb_spring_bone bone;
+    lmb_spring_read(springs, springs->bones, index, &bone, sizeof bone);
+    bone.radius = settings->radius;
+    bone.least_cosine = settings->max_angle == 0 ? -2 : (float)lmb_cos(settings->max_angle);
+    bone.tip_rate = 2 * (float)LMB_PI * frequency_of(settings);
+    bone.damping_ratio = lmb_or_default(settings->damping_ratio, DEFAULT_DAMPING_RATIO);
+    bone.air_drag = lmb_or_default(settings->air_drag, DEFAULT_AIR_DRAG);
+    bone.gravity_scale = lmb_or_default(settings->gravity_scale, 1);
+    bone.limits_droop = settings->gravity_scale == 0 && settings->frequency == 0;
+    lmb_spring_write(springs, springs->bones, index, &bone, sizeof bone);
 }
 
 static bool fill(lmb_springs *springs, const lmb_springs_desc *desc, lmb_error *error) {

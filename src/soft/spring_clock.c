@@ -1,4 +1,5 @@
 /* Takes the caller's poses and turns them into steps, or into a jump that is not motion. */
+#include "base/placement.h"
 #include "soft/spring_state.h"
 
 #include <string.h>
@@ -23,11 +24,13 @@ static bool read_root(const lmb_transform *given, lmb_transform *root, lmb_error
 /* Into `incoming`. */
 static bool read_pose(lmb_springs *springs, const lmb_transform *animated, lmb_error *error) {
     if (!lmb_check_list("animated", animated, springs->node_count, error)) return false;
+    lmb_transform *pose = springs->incoming;
+    for (uint32_t slot = 0; slot < springs->slot_count; slot++) pose[slot] = animated[springs->slots[slot].node];
+    if (springs->pose->is_clean(pose, springs->slot_count)) return true;
     for (uint32_t slot = 0; slot < springs->slot_count; slot++) {
-        uint32_t node = springs->slots[slot].node;
-        if (!is_finite(&animated[node]) && !lmb_spring_check_transform(&animated[node], node, error)) return false;
-        springs->incoming[slot] = animated[node];
-        springs->incoming[slot].rotation = lmb_spring_rotation(animated[node].rotation);
+        if (!is_finite(&pose[slot]) && !lmb_spring_check_transform(&pose[slot], springs->slots[slot].node, error))
+            return false;
+        pose[slot].rotation = lmb_spring_rotation(pose[slot].rotation);
     }
     return true;
 }
@@ -82,7 +85,9 @@ bool lmb_springs_step(lmb_springs *springs, float seconds, const lmb_transform *
 
 static lmb_transform between(const lmb_transform *from, const lmb_transform *to, float fraction) {
     return (lmb_transform){lmb_v3_add_scaled(from->position, lmb_v3_sub(to->position, from->position), fraction),
-                           lmb_quat_slerp(from->rotation, to->rotation, fraction),
+                           lmb_same_rotation(from->rotation, to->rotation)
+                               ? to->rotation
+                               : lmb_quat_slerp(from->rotation, to->rotation, fraction),
                            lmb_v3_add_scaled(from->scale, lmb_v3_sub(to->scale, from->scale), fraction)};
 }
 
@@ -146,13 +151,14 @@ bool lmb_springs_update(lmb_springs *springs, double seconds, const lmb_transfor
 
 static void carry(const lmb_spring_frame *by, lmb_vec3 *v) { *v = lmb_frame_vector(by, *v); }
 
-static void carry_swing(const lmb_spring_frame *by, lmb_swing *swing, const lmb_spring_bone *bone, bool is_vrm) {
+static void carry_swing(const lmb_spring_frame *by, lmb_swing *swing, const lmb_spring_joint *joint) {
+    bool is_vrm = joint->rule == LMB_SPRING_VRM;
     carry(by, &swing->anchor);
     carry(by, &swing->anchor_velocity);
     carry(by, &swing->direction);
     float stretch = lmb_v3_length(swing->direction);
     swing->direction = lmb_v3_unit(swing->direction);
-    if (bone->center != LMB_NONE) return;
+    if (is_vrm && joint->vrm.center != LMB_NONE) return;
     carry(by, &swing->velocity);
     carry(by, &swing->target);
     if (is_vrm || stretch == 0) return;
@@ -170,8 +176,14 @@ bool lmb_springs_teleport(lmb_springs *springs, const lmb_transform *root, lmb_e
     lmb_spring_frame by = lmb_frame_mul(&to, &back);
     springs->given_root = placed;
     carry(&by, &springs->pending_shift);
-    for (uint32_t i = 0; i < springs->bone_count; i++)
-        carry_swing(&by, &springs->swings[i], &springs->bones[i], lmb_spring_follows_vrm(springs, i));
+    for (uint32_t joint = 0; joint < springs->rig.joint_count; joint++) {
+        uint32_t bone = springs->joint_bones[joint];
+        if (bone == LMB_NONE) continue;
+        lmb_swing swing;
+        lmb_spring_read(springs, springs->swings, bone, &swing, sizeof swing);
+        carry_swing(&by, &swing, &springs->rig.joints[joint]);
+        lmb_spring_write(springs, springs->swings, bone, &swing, sizeof swing);
+    }
     lmb_spring_stride still = {.origin = lmb_v3_sub(placed.position, springs->pending_shift)};
     for (uint32_t slot = 0; slot < springs->slot_count; slot++)
         springs->frames[slot] = lmb_frame_mul(&by, &springs->frames[slot]);

@@ -6,13 +6,15 @@
 
 #include <float.h>
 
+#define LMB_SPRING_UNIT_TOLERANCE 1e-5f /* Of a squared length. */
+
 typedef struct lmb_spring_frame {
     lmb_vec3 x, y, z, origin;
 } lmb_spring_frame;
 
 /* A caller's rotation at unit length. All zeros is none. */
 static inline lmb_quat lmb_spring_rotation(lmb_quat q) {
-    return fabsf(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w - 1) < 1e-5f ? q : lmb_quat_unit(q);
+    return fabsf(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w - 1) < LMB_SPRING_UNIT_TOLERANCE ? q : lmb_quat_unit(q);
 }
 
 static inline lmb_spring_frame lmb_frame_from(lmb_vec3 position, lmb_quat q, lmb_vec3 scale) {
@@ -61,6 +63,11 @@ static inline lmb_vec3 lmb_frame_undo(const lmb_spring_frame *frame, lmb_vec3 v)
 static inline float lmb_frame_scale(const lmb_spring_frame *frame) {
     return sqrtf((lmb_v3_dot(frame->x, frame->x) + lmb_v3_dot(frame->y, frame->y) + lmb_v3_dot(frame->z, frame->z)) /
                  3);
+}
+
+static inline float lmb_spring_inverse_square(lmb_vec3 v) {
+    float squared = lmb_v3_dot(v, v);
+    return squared >= FLT_MIN ? 1 / squared : 0;
 }
 
 /* The part of `v` at right angles to a unit vector. */

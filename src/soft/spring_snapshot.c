@@ -28,14 +28,17 @@ static void archive_settings(lmb_springs *springs, uint32_t joint, lmb_archive *
     if (lmb_archive_loads(archive)) lmb_springs_set_settings(springs, joint, &s, NULL);
 }
 
-static void archive_swing(lmb_swing *swing, lmb_archive *archive) {
-    lmb_archive_vec3(archive, &swing->direction);
-    lmb_archive_vec3(archive, &swing->velocity);
-    lmb_archive_vec3(archive, &swing->target);
-    lmb_archive_vec3(archive, &swing->anchor);
-    lmb_archive_vec3(archive, &swing->anchor_velocity);
-    lmb_archive_quat(archive, &swing->offsets[0]);
-    lmb_archive_quat(archive, &swing->offsets[1]);
+static void archive_swing(lmb_springs *springs, uint32_t bone, lmb_archive *archive) {
+    lmb_swing swing;
+    lmb_spring_read(springs, springs->swings, bone, &swing, sizeof swing);
+    lmb_archive_vec3(archive, &swing.direction);
+    lmb_archive_vec3(archive, &swing.velocity);
+    lmb_archive_vec3(archive, &swing.target);
+    lmb_archive_vec3(archive, &swing.anchor);
+    lmb_archive_vec3(archive, &swing.anchor_velocity);
+    lmb_archive_quat(archive, &swing.offsets[0]);
+    lmb_archive_quat(archive, &swing.offsets[1]);
+    if (lmb_archive_loads(archive)) lmb_spring_write(springs, springs->swings, bone, &swing, sizeof swing);
 }
 
 static void archive_collider(lmb_springs *springs, uint32_t index, lmb_archive *archive) {
@@ -78,7 +81,7 @@ void lmb_springs_archive(lmb_springs *springs, lmb_archive *archive) {
     for (uint32_t joint = 0; joint < springs->rig.joint_count; joint++) {
         uint32_t bone = springs->joint_bones[joint];
         archive_settings(springs, joint, archive);
-        if (bone != LMB_NONE) archive_swing(&springs->swings[bone], archive);
+        if (bone != LMB_NONE) archive_swing(springs, bone, archive);
     }
     for (uint32_t c = 0; c < springs->rig.collider_count; c++) {
         archive_collider(springs, c, archive);

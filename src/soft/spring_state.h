@@ -7,41 +7,25 @@
 #include <limber/springs.h>
 
 #include "base/check.h"
+#include "base/cpu.h"
 #include "soft/lists.h"
 #include "soft/spring_frame.h"
+#include "soft/spring_records.h"
 
 /* A node that the springs depend on. Slots are sorted by level, the number of joints above them, and parents first. */
 typedef struct lmb_spring_slot {
-    uint32_t node, parent; /* The parent is a slot. */
-    uint32_t bone;
+    uint32_t node, parent; /* The parent is a slot. The root stands at `slot_count`. */
+    uint32_t bone;         /* Counted in lanes. */
 } lmb_spring_slot;
 
-/* What a bone carries from one step to the next. */
-typedef struct lmb_swing {
-    lmb_vec3 direction;               /* Zero while the bone has no length. */
-    lmb_vec3 velocity;                /* Of the direction. Under VRM's rule, the tail's last stride instead. */
-    lmb_vec3 target;                  /* The animated direction. Under VRM's rule, the tail instead. */
-    lmb_vec3 anchor, anchor_velocity; /* Of the joint that its chain hangs from. */
-    lmb_quat offsets[2];              /* From the animated rotation, in the parent's space: before and after a step. */
-} lmb_swing;
-
-typedef struct lmb_spring_bone {
-    uint32_t joint, slot;
-    uint32_t first;  /* The bone that its chain hangs from. */
-    uint32_t center; /* A slot. */
-    lmb_vec3 tail;
-    float reach;      /* The longest way through this bone from the chain's root to a tip, in its own lengths. */
-    float stiffening; /* Its frequency over the tip's. */
-    float least_cosine;
-
-    /* The rest lasts for one step. */
-    lmb_vec3 head, rest;      /* Where it starts and points on its swinging parent, before its own swing. */
-    lmb_vec3 animated_tail;   /* With no swing above it either. */
-    lmb_vec3 unhindered;      /* Its direction before colliders, links and limits. */
-    lmb_vec3 target_velocity; /* Of the animated direction. */
-    lmb_vec3 anchor_shift;    /* In the world. */
-    float length, radius;
-} lmb_spring_bone;
+/* What one lane of a pack refers to. Lanes past the end of a level repeat its last bone, and so come to the same. */
+typedef struct lmb_spring_seat {
+    uint32_t joint, node;
+    uint32_t slot, parent;
+    uint32_t first, center; /* The slots that its chain hangs from, and whose motion causes no swing. */
+    uint8_t next_party;     /* The next lane that starts a `party`, or the pack's width. */
+    bool is_linked;
+} lmb_spring_seat;
 
 /* A collider in place. A sphere is a capsule with no axis, and a plane's axis is its normal. */
 typedef struct lmb_obstacle {
@@ -56,6 +40,12 @@ typedef struct lmb_spring_thread {
     float slack; /* Its greatest length over its animated one. */
 } lmb_spring_thread;
 
+/* A linked bone, copied out of its pack. */
+typedef struct lmb_link_end {
+    lmb_vec3 head, direction, animated_tail, anchor_shift;
+    float length, radius;
+} lmb_link_end;
+
 /* One step, and the pose that it ends at. */
 typedef struct lmb_spring_stride {
     const lmb_transform *pose; /* For each slot. */
@@ -66,20 +56,55 @@ typedef struct lmb_spring_stride {
     float portion; /* Of a whole step. */
 } lmb_spring_stride;
 
+/* A stage of the step, for all the packs of one level. */
+typedef void lmb_spring_phase(lmb_springs *springs, uint32_t level, const lmb_spring_stride *stride);
+
+typedef struct lmb_spring_pose_kernels {
+    uint32_t lanes;
+    /* Whether a pose is finite, with unit rotations. It has `LMB_GROUP` spare transforms after it, which are. */
+    bool (*is_clean)(const lmb_transform *pose, uint32_t count);
+    lmb_spring_phase *place; /* On their parents, with no swing of their own. */
+    lmb_spring_phase *turn;  /* To their directions. */
+    void (*apply)(const lmb_springs *springs, float fraction, lmb_transform *transforms);
+} lmb_spring_pose_kernels;
+
+typedef struct lmb_spring_motion_kernels {
+    lmb_spring_phase *move; /* As if nothing were in the way. A bone with no direction comes to rest. */
+    lmb_spring_phase *land; /* Takes up where they have ended. */
+} lmb_spring_motion_kernels;
+
+typedef struct lmb_spring_contact_kernels {
+    lmb_spring_phase *constrain; /* To their colliders and limits. */
+} lmb_spring_contact_kernels;
+
+LMB_DECLARE_PER_SIMD(lmb_spring_pose_kernels, lmb_spring_pose_kernels);
+LMB_DECLARE_PER_SIMD(lmb_spring_motion_kernels, lmb_spring_motion_kernels);
+LMB_DECLARE_PER_SIMD(lmb_spring_contact_kernels, lmb_spring_contact_kernels);
+
 struct lmb_springs {
     lmb_arena arena;
     lmb_spring_rig rig; /* Its own copy. */
     lmb_vec3 gravity, wind;
     float step_seconds;
+    const lmb_spring_pose_kernels *pose;
+    const lmb_spring_motion_kernels *motion;
+    const lmb_spring_contact_kernels *contact;
+    bool track_animation; /* It has links or physical bones, which go by the pose with no swing in it. */
+    bool centers_swing;   /* Some joint's centre is a joint. */
 
     uint32_t node_count, slot_count, bone_count, level_count;
     lmb_spring_slot *slots;
-    lmb_spring_bone *bones;              /* In the order of their slots. */
-    lmb_spring_thread *threads;          /* One for each link. */
-    uint32_t *joint_bones;               /* `LMB_NONE` for a joint that a later one replaced. */
-    uint32_t *level_slots, *level_bones; /* Where each level starts, and the last one ends. */
-    lmb_buckets level_threads;           /* By the deeper end. */
-    lmb_buckets slot_colliders;          /* Those fixed in the world come under `slot_count`. */
+    lmb_spring_seat *seats;         /* For each bone, in the order of their slots. */
+    lmb_spring_bone *bones;         /* In packs. */
+    lmb_spring_work *work;          /* In packs, for the widest level. */
+    lmb_link_end *ends;             /* For each bone, if there are links. */
+    lmb_spring_thread *threads;     /* One for each link. */
+    uint32_t *joint_bones;          /* `LMB_NONE` for a joint that a later one replaced. */
+    uint32_t *level_bones;          /* Where each level starts, and the last one ends. */
+    lmb_buckets level_plain_slots;  /* Those that are not bones. */
+    lmb_buckets level_threads;      /* By the deeper end. */
+    lmb_buckets level_colliders[2]; /* Those on plain slots or in the world, and those on bones. */
+    uint32_t *collider_slots;       /* `LMB_NONE` in the world. */
 
     /* For each slot. */
     lmb_transform *given, *incoming, *blended; /* The caller's last pose, the next, and one between them. */
@@ -91,22 +116,36 @@ struct lmb_springs {
     /* All that a step changes lies in `state`, which holds no pointers. */
     void *state, *saved_state;
     size_t state_size;
+    lmb_swing *swings;        /* In packs. */
     lmb_spring_frame *frames; /* For each slot, with the swing. */
-    lmb_swing *swings;
     lmb_obstacle *obstacles;
 };
 
-static inline const lmb_spring_joint *lmb_spring_joint_of(const lmb_springs *springs, const lmb_spring_bone *bone) {
-    return &springs->rig.joints[bone->joint];
+static inline const lmb_spring_joint *lmb_spring_joint_of(const lmb_springs *springs, uint32_t bone) {
+    return &springs->rig.joints[springs->seats[bone].joint];
 }
 
 static inline bool lmb_spring_follows_vrm(const lmb_springs *springs, uint32_t bone) {
-    return lmb_spring_joint_of(springs, &springs->bones[bone])->rule == LMB_SPRING_VRM;
+    return lmb_spring_joint_of(springs, bone)->rule == LMB_SPRING_VRM;
 }
 
-static inline lmb_vec3 lmb_spring_tip(const lmb_springs *springs, uint32_t bone) {
-    return lmb_v3_add_scaled(springs->bones[bone].head, springs->swings[bone].direction, springs->bones[bone].length);
+static inline uint32_t lmb_spring_obstacle_count(const lmb_springs *springs, const lmb_spring_joint *joint) {
+    return joint->picks_colliders ? joint->pick_count : springs->rig.collider_count;
 }
+
+static inline const lmb_obstacle *lmb_spring_obstacle(const lmb_springs *springs, const lmb_spring_joint *joint,
+                                                      uint32_t i) {
+    return &springs->obstacles[joint->picks_colliders ? springs->rig.picks[joint->first_pick + i] : i];
+}
+
+/* spring_packs.c: copying a bone's record of `size` bytes out of packs, and into them and every lane that repeats it.
+ */
+void lmb_spring_read(const lmb_springs *springs, const void *packs, uint32_t bone, void *record, size_t size);
+void lmb_spring_write(const lmb_springs *springs, void *packs, uint32_t bone, const void *record, size_t size);
+/* Takes the widest kernels that levels of these numbers of bones would mostly fill. All give the same bits. */
+void lmb_springs_pick_kernels(lmb_springs *springs, const uint32_t *level_sizes);
+/* Sorts the lanes of each pack into parties. */
+void lmb_springs_form_parties(lmb_springs *springs);
 
 /* spring_skeleton.c: checks it, and gives its nodes in an order that has parents first. */
 bool lmb_spring_skeleton_sort(const lmb_spring_skeleton *skeleton, lmb_arena *arena, const uint32_t **order,
@@ -114,24 +153,18 @@ bool lmb_spring_skeleton_sort(const lmb_spring_skeleton *skeleton, lmb_arena *ar
 /* Names the node if a number is not finite. */
 bool lmb_spring_check_transform(const lmb_transform *transform, uint32_t node, lmb_error *error);
 
-/* spring_build.c: lays out everything but the state's values. */
+/* spring_build.c: lays out everything but the state's values and the bones' settings. */
 bool lmb_springs_build(lmb_springs *springs, const lmb_spring_skeleton *skeleton, lmb_error *error);
 
 /* spring_step.c */
 void lmb_springs_advance(lmb_springs *springs, const lmb_spring_stride *stride);
 void lmb_springs_settle(lmb_springs *springs, const lmb_spring_stride *stride);
-
-/* spring_motion.c: each moves a bone's direction as if nothing were in its way, or takes up where it has ended. */
-void lmb_spring_move(lmb_springs *springs, uint32_t index, lmb_vec3 target, const lmb_spring_stride *stride);
-void lmb_spring_land(lmb_springs *springs, uint32_t index);
-void lmb_spring_move_vrm(lmb_springs *springs, uint32_t index, const lmb_spring_stride *stride);
-void lmb_spring_land_vrm(lmb_springs *springs, uint32_t index, bool at_rest);
-
-/* spring_contacts.c */
-void lmb_springs_place_colliders(lmb_springs *springs, uint32_t slot, const lmb_spring_stride *stride);
 /* Places them all, as if they had not moved. */
 void lmb_springs_still_colliders(lmb_springs *springs, const lmb_spring_stride *stride);
-/* Holds a level's bones to their colliders, links and limits. */
-void lmb_springs_constrain(lmb_springs *springs, uint32_t level);
+
+/* spring_links.c */
+void lmb_springs_solve_links(lmb_springs *springs, uint32_t level);
+/* Copies the level's linked bones to `ends`. */
+void lmb_springs_take_ends(lmb_springs *springs, uint32_t level);
 
 #endif

@@ -133,33 +133,25 @@ static void resist_rolling(const lmb_body *body, lmb_vec3 center, lmb_vec3 foot,
 
 /* Damping acts on what is left when the rigid motion is taken away, so it never slows a flight or a spin. For a
  * body that is held or standing, most of a wobble looks like rigid motion, so the fit leans on what holds it. */
-static void find_rigid_motion(lmb_body *body, lmb_damping *damping) {
-    lmb_moments own, touching = {0}, pins;
-    body->motion->sum_moments(body, body->shape->mass_share, &own);
-    if (body->near_count) body->motion->sum_moments(body, body->grip, &touching);
+static void find_rigid_motion(const lmb_body *body, lmb_moments own, lmb_moments touching, const lmb_moments *pins,
+                              lmb_damping *damping) {
     double whole_weight = body->material.mass * LMB_EARTH_GRAVITY * body->step_seconds * body->substep_seconds;
     double standing = touching.weight < whole_weight ? touching.weight / whole_weight : 1;
     if (standing > 0) discount_narrow_stance(&touching, &own);
     lmb_moments sums = own;
     add_moments(&sums, &touching, CONTACT_WEIGHT * standing * lmb_min(body->roughest / FIRM_FRICTION, 1));
-    if (body->pin_count) {
-        for (uint32_t i = 0; i < body->shape->view.particles.particle_count; i++)
-            body->grip[i] = body->positions[i].w > 0 ? 0 : 1;
-        body->motion->sum_moments(body, body->grip, &pins);
-        add_moments(&sums, &pins, PIN_WEIGHT);
-    }
+    if (body->pin_count) add_moments(&sums, pins, PIN_WEIGHT);
     fit_rigid_motion(&sums, &damping->rigid);
     if (standing == 0 || body->pin_count) return;
     forbid_gain(&damping->rigid, &own);
     resist_rolling(body, center_of(&own), center_of(&touching), (float)standing, damping);
 }
 
-void lmb_body_damp(lmb_body *body) {
+lmb_damping lmb_body_plan_damping(const lmb_body *body, const lmb_moments *own, const lmb_moments *touching,
+                                  const lmb_moments *pins) {
     double ratio = body->material.damping_ratio;
-    if (ratio == 0 && body->material.drag == 0) return;
     lmb_damping damping = {.all_kept = (float)lmb_decay(body->material.drag * body->step_seconds)};
-    lmb_scraps_take_flight(body);
-    if (ratio > 0) find_rigid_motion(body, &damping);
+    if (ratio > 0) find_rigid_motion(body, *own, *touching, pins, &damping);
     double unseen = UNSEEN_WOBBLE * body->shape->size * body->wobble_frequency;
     double settling = SETTLING_FACTOR * ratio < MOST_SETTLING_RATIO ? SETTLING_FACTOR * ratio : MOST_SETTLING_RATIO;
     ratio += settling * unseen * unseen / (unseen * unseen + body->wobble_energy);
@@ -169,6 +161,22 @@ void lmb_body_damp(lmb_body *body) {
     damping.wobble_kept = (float)lmb_decay(2 * ratio * body->wobble_frequency * body->step_seconds);
     float noise = lmb_min(ROUNDING_STRAIN * body->wobble_frequency, FASTEST_NOISE) * body->shape->size;
     if (body->material.damping_ratio > 0 && body->top_speed < noise) damping.all_kept = 0;
+    return damping;
+}
+
+void lmb_body_damp(lmb_body *body) {
+    bool fits = body->material.damping_ratio > 0;
+    if (!fits && body->material.drag == 0) return;
+    lmb_scraps_take_flight(body);
+    lmb_moments own = {0}, touching = {0}, pins = {0};
+    if (fits) body->motion->sum_moments(body, body->shape->mass_share, &own);
+    if (fits && body->near_count) body->motion->sum_moments(body, body->grip, &touching);
+    if (fits && body->pin_count) {
+        for (uint32_t i = 0; i < body->shape->view.particles.particle_count; i++)
+            body->grip[i] = body->positions[i].w > 0 ? 0 : 1;
+        body->motion->sum_moments(body, body->grip, &pins);
+    }
+    lmb_damping damping = lmb_body_plan_damping(body, &own, &touching, &pins);
     body->motion->damp(body, &damping);
     lmb_scraps_add_flight(body, damping.all_kept);
 }

@@ -82,6 +82,10 @@ static bool is_finite(const lmb_vertices *vertices) {
 void lmb_part_deform(const lmb_graph *graph, const lmb_actor *actor, lmb_part *part) {
     lmb_vertices *vertices = &part->vertices;
     part->overflowed = false;
+    if (part->binding && part->binding->offloaded) {
+        lmb_part_show_offloaded(graph, part);
+        return;
+    }
     if (part->soft)
         vertices->transform = part->soft->transform;
     else

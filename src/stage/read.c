@@ -25,6 +25,7 @@ bool lmb_reading_start(const lmb_stage *stage, const lmb_vertices *part, lmb_con
                        lmb_error *error) {
     *reading = (lmb_reading){.positions = part->positions, .normals = part->normals, .tangents = part->tangents};
     if (part->positions || part->remeshed) return true;
+    if (part->offloaded) return lmb_reading_from_body(stage, part, reading, error);
     lmb_vertex_arrays owned;
     if (!work_out(stage->context, part, contents | LMB_CONTENT(LMB_POSITION), &owned, error)) return false;
     *reading = (lmb_reading){owned.positions, owned.normals, owned.tangents, owned};

@@ -8,7 +8,7 @@
 static void read_bodies(lmb_stage *stage, const lmb_actor *actor, bool large) {
     for (uint32_t s = 0; actor && s < actor->soft_count; s++) {
         lmb_soft_binding *soft = &actor->soft[s];
-        if (soft->large == large) soft->alive = soft->kind->read(stage, actor, soft);
+        if (soft->large == large && !soft->offloaded) soft->alive = soft->kind->read(stage, actor, soft);
     }
 }
 
@@ -30,6 +30,7 @@ static void finish_reading(lmb_stage *stage, const lmb_actor *actor) {
 
 void lmb_actor_read_bodies(lmb_stage *stage, lmb_actor *actor) {
     lmb_actor_follow_tears(stage, actor);
+    lmb_actor_note_offloads(stage, actor);
     read_bodies(stage, actor, false);
     finish_reading(stage, actor);
 }
@@ -72,6 +73,7 @@ void lmb_stage_simulate(lmb_stage *stage) {
     for (uint32_t index = 0; index < stage->actors.count; index++) {
         const lmb_actor *actor = lmb_slots_at(&stage->actors, index);
         if (actor) lmb_actor_follow_tears(stage, actor);
+        if (actor) lmb_actor_note_offloads(stage, actor);
     }
     lmb_parallel_for(stage->context, stage->actors.count, 1, read_small_bodies, stage);
     for (uint32_t index = 0; index < stage->actors.count; index++) {

@@ -31,6 +31,7 @@ typedef struct lmb_soft_binding {
     bool large;             /* It is read on the calling thread, where it may warn, allocate and use every thread. */
     bool pinned, alive;     /* It dies if the user takes it out of the world. */
     bool asleep, resting;   /* At the last `read`: the body slept, and its vertices were left as they were. */
+    bool offloaded;         /* Its vertices stay with the world's solver. */
     lmb_placement pins_before, pins_after; /* At either end of the last step. */
     struct lmb_scripted_poke *pokes;
     uint32_t poke_count;
@@ -223,6 +224,13 @@ void lmb_part_deform(const lmb_graph *graph, const lmb_actor *actor, lmb_part *p
 void lmb_actor_deform(const lmb_stage *stage, lmb_actor *actor);
 void lmb_stage_deform(const lmb_stage *stage);
 
+/* offload.c */
+
+/* Before the actor's bodies are read, on the calling thread: finds those whose vertices stay with the solver. */
+void lmb_actor_note_offloads(lmb_stage *stage, const lmb_actor *actor);
+/* For a part of such a body, in place of `lmb_part_deform`. */
+void lmb_part_show_offloaded(const lmb_graph *graph, lmb_part *part);
+
 /* read.c */
 
 /* A part's vertices: its own if it has them, and otherwise worked out into memory that lasts until `lmb_reading_end`.
@@ -236,6 +244,8 @@ typedef struct lmb_reading {
 /* `contents` names the arrays that are needed beside the positions. A failure leaves nothing to end. */
 bool lmb_reading_start(const lmb_stage *stage, const lmb_vertices *part, lmb_contents contents, lmb_reading *reading,
                        lmb_error *error);
+/* The same for a part that is `offloaded`; in offload.c. */
+bool lmb_reading_from_body(const lmb_stage *stage, const lmb_vertices *part, lmb_reading *reading, lmb_error *error);
 void lmb_reading_end(const lmb_stage *stage, lmb_reading *reading);
 
 /* soft_bind.c */

@@ -173,6 +173,7 @@ void lmb_binding_land_pokes(lmb_stage *stage, const lmb_actor *actor, lmb_soft_b
         double due = repeats_within(stage, &poke->desc, actor->steps);
         if (!(due > poke->landed)) continue;
         poke->landed = due;
+        lmb_body_read_back(stage->world, binding->body);
         lmb_body_view body = lmb_body_data(stage->world, binding->body);
         if (!body.shape) return;
         lmb_vec3 point = body_has_vertices(poke->part) ? point_in_body(&body, poke->part, &poke->hit)

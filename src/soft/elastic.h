@@ -35,21 +35,29 @@ LMB_INLINE lmb_wide3 lmb_span_now(const float *span, size_t lane, lmb_wide3 from
     return lmb_w3_add(lmb_w3_load_rows(span, lane), lmb_w3_sub(to, from));
 }
 
+typedef struct lmb_wide_gains {
+    lmb_wide shear, volume, shear_load;
+} lmb_wide_gains;
+
+LMB_INLINE lmb_wide_gains lmb_load_gains(const lmb_elastic_gains *gains, size_t lane) {
+    return (lmb_wide_gains){lmb_w_load(gains->shear + lane), lmb_w_load(gains->volume + lane),
+                            lmb_w_load(gains->shear_load + lane)};
+}
+
 /* Stable neo-Hookean elasticity (Smith et al. 2018): μ/2 (|F|² - 3) - μ (J - 1) + (λ + μ)/2 (J - 1)², with J = det F.
  * It is a polynomial in the corners, so it needs no rotation and pushes an inverted cell back out. Its stretch and
  * volume parts cancel at rest, which is why they are applied together and not as two constraints in turn.
  *
  * F is linear in a cell's three `axes`. `of_stretch` and `of_volume` are the gradients of |F|² / 2 and of the axes'
  * determinant, and `mobility` is Σ inverse mass × |the latter|² over the corners. The impulses replace `of_stretch`. */
-LMB_INLINE void lmb_resist(const lmb_wide3 axes[3], lmb_wide3 of_stretch[3], const lmb_wide3 of_volume[3],
-                           lmb_wide per_rest, lmb_wide mobility, const lmb_elastic_gains *gains, size_t lane) {
-    lmb_wide one = lmb_w_set(1), shear = lmb_w_load(gains->shear + lane), bulk = lmb_w_load(gains->volume + lane);
+LMB_INLINE void lmb_resist_by(const lmb_wide3 axes[3], lmb_wide3 of_stretch[3], const lmb_wide3 of_volume[3],
+                              lmb_wide per_rest, lmb_wide mobility, const lmb_wide_gains *gains) {
+    lmb_wide one = lmb_w_set(1), shear = gains->shear, bulk = gains->volume;
     lmb_wide volume = lmb_w_mul(lmb_w3_dot(axes[0], of_volume[0]), per_rest);
 
     /* A stretched cell's volume changes faster, and the correction is scaled back so as never to overshoot. */
     mobility = lmb_w_mul(lmb_w_mul(mobility, per_rest), per_rest);
-    lmb_wide safe =
-        lmb_w_div(one, lmb_w_max(lmb_w_add_product(lmb_w_load(gains->shear_load + lane), bulk, mobility), one));
+    lmb_wide safe = lmb_w_div(one, lmb_w_max(lmb_w_add_product(gains->shear_load, bulk, mobility), one));
     lmb_wide pressure = lmb_w_mul(lmb_w_mul(lmb_w_sub(lmb_w_mul(bulk, lmb_w_sub(volume, one)), shear), per_rest), safe);
     lmb_wide tension = lmb_w_mul(shear, lmb_w_max(safe, lmb_w_set(0.5f)));
 
@@ -64,6 +72,12 @@ LMB_INLINE void lmb_resist(const lmb_wide3 axes[3], lmb_wide3 of_stretch[3], con
     LMB_UNROLL
     for (int i = 0; i < 3; i++)
         of_stretch[i] = lmb_w3_add_scaled(lmb_w3_scale(of_stretch[i], tension), of_volume[i], pressure);
+}
+
+LMB_INLINE void lmb_resist(const lmb_wide3 axes[3], lmb_wide3 of_stretch[3], const lmb_wide3 of_volume[3],
+                           lmb_wide per_rest, lmb_wide mobility, const lmb_elastic_gains *gains, size_t lane) {
+    lmb_wide_gains loaded = lmb_load_gains(gains, lane);
+    lmb_resist_by(axes, of_stretch, of_volume, per_rest, mobility, &loaded);
 }
 
 #endif

@@ -1,14 +1,19 @@
-/* Pressure: one constraint on the volume of the whole body. */
-#include "base/wide.h"
+/* One body's pressure (soft/pressure.h). */
 #include "soft/kernels.h"
-
-/* The gas's bulk modulus ÷ its pressure. A slack skin swells by no more than the inverse of this. */
-#define GAS_STIFFNESS 10.0
+#include "soft/pressure.h"
 
 static void gas_locate(void *data, uint32_t first, uint32_t end) {
     const lmb_body *body = data;
     for (size_t i = (size_t)first * LMB_GROUP; i < (size_t)end * LMB_GROUP; i += LMB_QUADS)
         lmb_w_store(&body->scratch[i].x, lmb_w_add(lmb_w_load(&body->positions[i].x), lmb_w_load(&body->shifts[i].x)));
+}
+
+LMB_INLINE lmb_wide3 walk_round(const lmb_vec4 *places, uint32_t (*step)[LMB_GROUP], uint32_t (*end)[LMB_GROUP],
+                                size_t lane) {
+    lmb_walk walk = lmb_walk_from(lmb_w4_gather(places, step[0] + lane).xyz, lmb_w4_gather(places, step[1] + lane).xyz);
+    while ((step += 2) < end)
+        lmb_walk_on(&walk, lmb_w4_gather(places, step[0] + lane).xyz, lmb_w4_gather(places, step[1] + lane).xyz);
+    return walk.area;
 }
 
 static void gas_measure(void *data, uint32_t first, uint32_t end) {
@@ -17,12 +22,8 @@ static void gas_measure(void *data, uint32_t first, uint32_t end) {
     for (size_t i = (size_t)first * LMB_GROUP; i < (size_t)end * LMB_GROUP; i += LMB_LANES) {
         size_t g = i / LMB_GROUP, lane = i % LMB_GROUP;
         lmb_wide4 center = lmb_w4_load(body->scratch + i);
-        lmb_wide3 gradient = lmb_w3_set(lmb_v3(0, 0, 0)), from = gradient;
-        for (uint32_t step = gas->first_step[g]; step < gas->first_step[g + 1]; step++) {
-            lmb_wide3 to = lmb_w3_sub(lmb_w4_gather(body->scratch, gas->steps[step] + lane).xyz, center.xyz);
-            gradient = lmb_w3_add(gradient, lmb_w3_cross(from, to));
-            from = to;
-        }
+        lmb_wide3 gradient =
+            walk_round(body->scratch, gas->steps + gas->first_step[g], gas->steps + gas->first_step[g + 1], lane);
         lmb_w3_store_rows(body->gas[g].gradient, lane, gradient);
         lmb_w_store(body->gas[g].volume + lane, lmb_w3_dot(center.xyz, gradient));
         lmb_w_store(body->gas[g].mobility + lane, lmb_w_mul(center.w, lmb_w3_dot(gradient, gradient)));
@@ -40,12 +41,8 @@ static void gas_balance(lmb_body *body) {
         lmb_w_store(volumes + lane, volume);
         lmb_w_store(mobilities + lane, mobility);
     }
-    /* Gradients are six times too long and each triangle is in three walks. Locating added the inverse mass twice. */
-    double rest = body->shape->gas.volume, volume = lmb_group_sum(volumes) / 18,
-           mobility = lmb_group_sum(mobilities) / 72;
-    double gain = (double)body->material.pressure * body->substep_seconds * body->substep_seconds;
-    body->gas_push =
-        (float)(gain * (1 + GAS_STIFFNESS * (1 - volume / rest)) / (1 + gain * GAS_STIFFNESS * mobility / rest) / 6);
+    /* Locating added the inverse mass twice. */
+    body->gas_push = lmb_gas_push(body, lmb_group_sum(volumes), lmb_group_sum(mobilities));
 }
 
 static void gas_push(void *data, uint32_t first, uint32_t end) {

@@ -1,5 +1,6 @@
 /* One step of the world, and how it is shared among threads. */
 #include "base/check.h"
+#include "soft/abreast/ranks.h"
 #include "soft/island/islands.h"
 #include "soft/offload/offload.h"
 #include "soft/tear/tear.h"
@@ -30,6 +31,7 @@ static void step_shared_islands(lmb_team *team, void *data) {
 static void step_islands(lmb_world *world, float seconds) {
     lmb_islands_form(world, seconds);
     lmb_offload_islands(world);
+    lmb_ranks_step(world);
     bool any_shared = false;
     for (uint32_t i = 0; i < world->islands->count; i++) any_shared |= is_shared(world, &world->islands->list[i]);
     if (any_shared) lmb_team_run(world->settings.context, step_shared_islands, world);

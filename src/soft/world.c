@@ -3,6 +3,7 @@
 
 #include "base/check.h"
 #include "base/placement.h"
+#include "soft/abreast/ranks.h"
 #include "soft/island/islands.h"
 #include "soft/material.h"
 #include "soft/offload/offload.h"
@@ -54,6 +55,7 @@ void lmb_world_destroy(lmb_world *world) {
     for (uint32_t i = 0; i < world->bodies.count; i++) lmb_body_destroy(lmb_world_body_at(world, i));
     lmb_slots_destroy(&world->bodies);
     lmb_islands_destroy(world);
+    lmb_free(world->settings.context, world->ranks);
     lmb_colliders_destroy(world);
     lmb_free(world->settings.context, world);
 }
@@ -113,7 +115,8 @@ bool lmb_world_add_body(lmb_world *world, const lmb_body_desc *desc, lmb_body_id
     lmb_body *body = lmb_body_create(world->settings.context, desc, error), **slot = NULL;
     lmb_body_id added;
     if (body && lmb_loan_create(body, world->settings.offload, error) &&
-        lmb_islands_reserve(world, world->bodies.count + 1, error) && lmb_colliders_admit(world, body, error))
+        lmb_islands_reserve(world, world->bodies.count + 1, error) && lmb_ranks_reserve(world, body, error) &&
+        lmb_colliders_admit(world, body, error))
         slot = lmb_slots_add(&world->bodies, &added.index, &added.generation, error);
     if (!slot) {
         lmb_body_destroy(body);

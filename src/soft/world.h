@@ -10,6 +10,7 @@ struct lmb_world {
     lmb_slots bodies;        /* Of `lmb_body *`. */
     lmb_slots solids;
     struct lmb_islands *islands; /* NULL until there is a body. */
+    struct lmb_ranks *ranks;     /* NULL until there are enough bodies of one shape. */
     lmb_colliders colliders;
     double time;
     uint32_t particle_count;

@@ -92,15 +92,21 @@ static void find_contacts(lmb_body *body, uint32_t point, float reach) {
 void lmb_points_start(lmb_body *body, float reach, bool arriving) {
     lmb_meeting *meeting = body->meeting;
     uint32_t count = 0;
-    bool draws_back = false;
+    bool draws_back = false, sifts = probes_of(body);
     for (const lmb_near *near = meeting->near; near < meeting->near + body->near_count; near++) {
         if (!near->rows)
             count = probes_of(body) ? body->shape->probe_count : body->shape->view.particles.particle_count;
         draws_back |= probes_of(body) && near->solid->facets && (arriving || near->solid->jumped);
+        sifts &= !near->solid->facets;
     }
     if (draws_back) reach += DEEPEST_ARRIVAL * body->shape->size;
     meeting->point_count = 0;
-    for (uint32_t p = 0; p < count; p++) find_contacts(body, p, reach);
+    const lmb_probe_kernels *kernels = LMB_PICK_SIMD(lmb_probe_kernels, body->simd);
+    for (uint32_t first = 0; first < count; first += LMB_GROUP) {
+        uint32_t left = sifts ? kernels->within_reach(body, first, reach) : (1u << LMB_GROUP) - 1;
+        for (uint32_t p = first; left && p < count; p++, left >>= 1)
+            if (left & 1) find_contacts(body, p, reach);
+    }
     for (uint32_t c = 0; c < meeting->point_count && meeting->room.patches; c++) {
         lmb_point_contact *contact = &meeting->points[c];
         const lmb_near *near = &meeting->near[contact->near];

@@ -31,7 +31,7 @@ static void aim_pins(lmb_body *body) {
     body->pins_moving = false;
 }
 
-static void start_step(const lmb_world *world, lmb_body *body, lmb_team *team) {
+static void start_step(const lmb_world *world, lmb_body *body) {
     const lmb_soft_rules *rules = body->shape->rules;
     lmb_body_recenter(body);
     if (lmb_body_untangle(body)) lmb_lift_out_of_planes(body, &world->solids);
@@ -45,7 +45,6 @@ static void start_step(const lmb_world *world, lmb_body *body, lmb_team *team) {
     lmb_body_feel_drive(body, world->settings.gravity);
     body->top_speed = lmb_max(body->top_speed, body->member->fastest_neighbor / 2);
     lmb_contacts_start(body);
-    lmb_constraints_start(body, team);
 }
 
 /* The last resort, for input so extreme that floats overflow: the body stops where it was. */
@@ -100,17 +99,26 @@ static bool is_free_balloon(const lmb_body *body) {
     return body->material.pressure > 0 && !body->near_count && !body->pin_count && !body->hold;
 }
 
-void lmb_body_step_alone(const lmb_world *world, lmb_body *body, lmb_team *team) {
+lmb_vec3 lmb_body_start_alone(const lmb_world *world, lmb_body *body) {
     lmb_strays_clear(body->member);
+    start_step(world, body);
+    return is_free_balloon(body) ? lmb_turning_after(body, body->step_seconds) : lmb_v3(0, 0, 0);
+}
+
+void lmb_body_finish_alone(const lmb_world *world, lmb_body *body, lmb_vec3 turning, lmb_team *team) {
+    if (finish_step(world, body, team) && is_free_balloon(body)) lmb_body_set_turning(body, turning);
+}
+
+void lmb_body_step_alone(const lmb_world *world, lmb_body *body, lmb_team *team) {
     if (body->shape->rules->step) {
+        lmb_strays_clear(body->member);
         body->shape->rules->step(world, body, team);
         return;
     }
-    start_step(world, body, team);
-    bool floats = is_free_balloon(body);
-    lmb_vec3 turning = floats ? lmb_turning_after(body, body->step_seconds) : lmb_v3(0, 0, 0);
+    lmb_vec3 turning = lmb_body_start_alone(world, body);
+    lmb_constraints_start(body, team);
     take_substeps(world, body, team);
-    if (finish_step(world, body, team) && floats) lmb_body_set_turning(body, turning);
+    lmb_body_finish_alone(world, body, turning, team);
 }
 
 /* To the others, a kind that takes its own step cannot be moved and coasts at the speed that it has. It feels their
@@ -135,7 +143,8 @@ static void feel_blow(lmb_body *body) {
 void lmb_body_start(const lmb_moment *now, lmb_body *body, lmb_team *team) {
     body->member->next_look = 0;
     if (!body->shape->rules->step) {
-        start_step(now->world, body, team);
+        start_step(now->world, body);
+        lmb_constraints_start(body, team);
         return;
     }
     body->substeps = now->island->substeps;

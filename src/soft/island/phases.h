@@ -6,6 +6,10 @@
 
 /* A body that meets no other. */
 void lmb_body_step_alone(const lmb_world *world, lmb_body *body, lmb_team *team);
+/* What comes before its constraints start, and after its substeps. The one returns the `turning` that the other takes.
+ */
+lmb_vec3 lmb_body_start_alone(const lmb_world *world, lmb_body *body);
+void lmb_body_finish_alone(const lmb_world *world, lmb_body *body, lmb_vec3 turning, lmb_team *team);
 
 /* What an island does to each of its bodies in turn. */
 typedef struct lmb_moment {

@@ -1,5 +1,7 @@
-/* The pose: a running weighted mean of the actions, topped up with the rest value, and then the additive ones. */
+/* The pose: a running weighted mean of the actions, topped up with the rest value, and then the additive ones.
+ * Kernels do each step for a clip's blocks, and this file for its loose tracks and for the root. */
 #include "anim/channels.h"
+#include "anim/pose_kernels.h"
 
 static void mix(float *value, const float *other, uint32_t width, double share) {
     if (width == 4)
@@ -8,9 +10,9 @@ static void mix(float *value, const float *other, uint32_t width, double share) 
         for (uint32_t i = 0; i < width; i++) value[i] = (float)(value[i] * (1 - share) + other[i] * share);
 }
 
-static void blend_in(lmb_cell *record, float *value, const float *sample, uint32_t width, float weight) {
-    float before = record[LMB_CELL_BLENDED].value;
-    record[LMB_CELL_BLENDED].value = before + weight;
+static void blend_in(float *blended, float *value, const float *sample, uint32_t width, float weight) {
+    float before = *blended;
+    *blended = before + weight;
     if (before == 0)
         memcpy(value, sample, width * sizeof *value);
     else
@@ -27,13 +29,17 @@ static void add_on(float *value, const float *sample, uint32_t width, float weig
     }
 }
 
-static void blend_action(lmb_mixer *mixer, const lmb_action *action) {
-    const lmb_clip_desc *clip = lmb_clip_data(action->clip);
+static float *blended_into(const lmb_mixer *mixer, uint32_t node, const lmb_track *track, lmb_cell *record) {
+    return track->channel == LMB_CHANNEL_WEIGHTS ? &record[LMB_MORPH_CELL_BLENDED].value
+                                                 : lmb_blended(mixer, node, track->channel);
+}
+
+static void blend_tracks(lmb_mixer *mixer, const lmb_action *action, lmb_track_list list, uint32_t skipped) {
     lmb_key_cursor cursor = {0};
-    for (const lmb_track *track = clip->tracks; track < clip->tracks + clip->track_count; track++) {
+    for (uint32_t t = 0; t < list.count; t++) {
+        const lmb_track *track = lmb_listed_track(list, t);
         uint32_t node = lmb_action_node(mixer, action, track);
-        if (node == LMB_NONE) continue;
-        float weight = (float)action->playback.weight * (action->mask ? action->mask[node] : 1);
+        float weight = node == LMB_NONE || node == skipped ? 0 : lmb_action_weight(action, node);
         if (weight == 0) continue;
         lmb_records records = lmb_track_records(mixer, node, track);
         lmb_key_cursor_seek(&cursor, track, action->playback.pose_time);
@@ -43,30 +49,62 @@ static void blend_action(lmb_mixer *mixer, const lmb_action *action) {
             if (action->additive) {
                 add_on(value, sample, records.width, weight);
             } else {
-                if (mixer->root) lmb_root_pin(mixer->root, node, track, sample);
-                blend_in(lmb_record(&records, r), value, sample, records.width, weight);
+                if (node == lmb_root_node(mixer->root)) lmb_root_pin(mixer->root, track, sample);
+                blend_in(blended_into(mixer, node, track, lmb_record(&records, r)), value, sample, records.width,
+                         weight);
             }
         }
     }
 }
 
+static void blend_action(lmb_mixer *mixer, const lmb_action *action) {
+    const lmb_clip *clip = action->clip;
+    if (action->additive && action->playback.weight > 1) { /* It turns further than the kernels' series reach. */
+        blend_tracks(mixer, action, (lmb_track_list){clip->desc.tracks, clip->by_node, clip->desc.track_count},
+                     LMB_NONE);
+        return;
+    }
+    uint32_t root = action->additive ? LMB_NONE : lmb_root_node(mixer->root);
+    mixer->kernels->blend(mixer, action, root);
+    blend_tracks(mixer, action, lmb_loose_tracks(clip), root);
+    if (root != LMB_NONE) blend_tracks(mixer, action, lmb_action_tracks_of(action, root), LMB_NONE);
+}
+
 static void blend_actions(lmb_mixer *mixer, bool additive) {
     for (uint32_t place = 0; place < mixer->playing_count; place++) {
         const lmb_action *action = lmb_mixer_playing(mixer, place);
-        if (action->additive == additive && action->playback.weight > 0) blend_action(mixer, action);
+        if (action->additive == additive && (float)action->playback.weight > 0) blend_action(mixer, action);
     }
 }
 
-/* Also clears the weights for the next pose. */
-static void top_up(const lmb_records *records) {
-    for (uint32_t r = 0; r < records->writable; r++) {
-        lmb_cell *record = lmb_record(records, r);
-        float blended = record[LMB_CELL_BLENDED].value, rest[4] = {0}, *value = lmb_record_value(records, r);
-        record[LMB_CELL_BLENDED].value = 0;
-        if (!record[LMB_CELL_HOLDERS].count || blended >= 1) continue;
-        memcpy(blended == 0 ? value : rest, record + LMB_CELL_REST, records->width * sizeof *rest);
-        if (blended != 0) mix(value, rest, records->width, 1.0 - blended);
+typedef void record_step(float *blended, float *value, const lmb_cell *record, uint32_t width);
+
+static void for_loose_records(lmb_mixer *mixer, record_step *step) {
+    for (uint32_t place = 0; place < mixer->playing_count; place++) {
+        const lmb_action *action = lmb_mixer_playing(mixer, place);
+        lmb_track_list loose = lmb_loose_tracks(action->clip);
+        for (uint32_t t = 0; t < loose.count; t++) {
+            const lmb_track *track = lmb_listed_track(loose, t);
+            uint32_t node = lmb_action_node(mixer, action, track);
+            lmb_records records = lmb_track_records(mixer, node, track);
+            for (uint32_t r = 0; r < records.writable; r++) {
+                lmb_cell *record = lmb_record(&records, r);
+                step(blended_into(mixer, node, track, record), lmb_record_value(&records, r), record, records.width);
+            }
+        }
     }
+}
+
+static void clear_weight(float *blended, float *value, const lmb_cell *record, uint32_t width) {
+    (void)value, (void)record, (void)width;
+    *blended = 0;
+}
+
+static void top_up(float *blended, float *value, const lmb_cell *record, uint32_t width) {
+    if (*blended >= LMB_FULL_WEIGHT) return;
+    float rest[4] = {0};
+    memcpy(rest, record + LMB_CELL_REST, width * sizeof *rest);
+    blend_in(blended, value, rest, width, 1 - *blended);
 }
 
 static bool needs_blending(const lmb_mixer *mixer) {
@@ -82,16 +120,16 @@ void lmb_mixer_pose(lmb_mixer *mixer) {
     if (!needs_blending(mixer)) {
         for (uint32_t place = 0; place < mixer->playing_count; place++) {
             const lmb_action *action = lmb_mixer_playing(mixer, place);
-            lmb_clip_write(action->clip, action->playback.pose_time, &mixer->target, action->first_node);
+            mixer->kernels->write(action->clip, action->playback.pose_time, &mixer->target, action->first_node);
+            lmb_write_loose_tracks(action->clip, action->playback.pose_time, &mixer->target, action->first_node);
         }
         return;
     }
+    memset(mixer->blended, 0, lmb_blended_size(mixer->target.node_count));
+    for_loose_records(mixer, clear_weight);
     blend_actions(mixer, false);
-    for (uint32_t node = 0; node < mixer->target.node_count; node++)
-        for (int channel = 0; channel <= LMB_CHANNEL_WEIGHTS; channel++) {
-            if (!mixer->first_cells[node][channel]) continue;
-            lmb_records records = lmb_channel_records(mixer, node, (lmb_channel)channel);
-            top_up(&records);
-        }
+    for (uint32_t place = 0; place < mixer->playing_count; place++)
+        mixer->kernels->top_up(mixer, lmb_mixer_playing(mixer, place));
+    for_loose_records(mixer, top_up);
     blend_actions(mixer, true);
 }

@@ -29,7 +29,7 @@ lmb_records lmb_track_records(const lmb_mixer *mixer, uint32_t node, const lmb_t
 /* A channel's records never change in number, or an action could let go of one that it did not hold. */
 static uint64_t cells_for(const lmb_mixer *mixer, uint32_t node, lmb_channel channel) {
     if (channel != LMB_CHANNEL_WEIGHTS) return LMB_CELL_REST + record_width(channel);
-    return 1 + (uint64_t)lmb_target_channel(&mixer->target, node, channel).count * (LMB_CELL_REST + 1);
+    return 1 + (uint64_t)lmb_target_channel(&mixer->target, node, channel).count * LMB_MORPH_CELLS;
 }
 
 static bool reserve(lmb_mixer *mixer, uint64_t count, lmb_error *error) {
@@ -62,7 +62,7 @@ bool lmb_channels_add(lmb_mixer *mixer, const lmb_action *action, lmb_error *err
         uint32_t size = reserved ? (uint32_t)cells_for(mixer, node, track->channel) : 0;
         mixer->first_cells[node][track->channel] = size ? mixer->cell_count : 0;
         if (size && track->channel == LMB_CHANNEL_WEIGHTS)
-            mixer->cells[mixer->cell_count].count = (size - 1) / (LMB_CELL_REST + 1);
+            mixer->cells[mixer->cell_count].count = (size - 1) / LMB_MORPH_CELLS;
         mixer->cell_count += size;
     }
     return reserved;

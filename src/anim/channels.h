@@ -1,16 +1,31 @@
 /* What a mixer keeps for the channels that its actions animate. Blends build up in the nodes themselves, so that is
  * only the value to go back to, and nothing is kept per action.
  *
- * A record is the number of playing tracks that hold the channel, the weight blended so far, and the value at rest. A
- * node's morph weights have a record each, after a cell with their count. */
+ * A record is the number of playing tracks that hold the channel, and the value at rest. A node's morph weights have a
+ * record each, after a cell with their count, and those records end with the weight blended so far. */
 #ifndef LMB_ANIM_CHANNELS_H
 #define LMB_ANIM_CHANNELS_H
 
 #include "anim/mixer.h"
 
-enum { LMB_CELL_HOLDERS, LMB_CELL_BLENDED, LMB_CELL_REST };
+enum { LMB_CELL_HOLDERS, LMB_CELL_REST, LMB_MORPH_CELL_BLENDED, LMB_MORPH_CELLS };
 
-/* Records, end to end, and the floats that they stand for. */
+/* The weight blended so far into a position, rotation or scale, followed by those of the next nodes. A whole group's
+ * may be read and written from any node. */
+static inline float *lmb_blended(const lmb_mixer *mixer, uint32_t node, lmb_channel channel) {
+    return mixer->blended + (size_t)channel * (mixer->target.node_count + LMB_GROUP) + node;
+}
+
+static inline size_t lmb_blended_size(uint32_t node_count) {
+    return (size_t)LMB_TRANSFORM_CHANNELS * (node_count + LMB_GROUP) * sizeof(float);
+}
+
+/* Of a position, rotation or scale that an action holds. */
+static inline const float *lmb_rest_value(const lmb_mixer *mixer, size_t node, lmb_channel channel) {
+    return &mixer->cells[mixer->first_cells[node][channel] + LMB_CELL_REST].value;
+}
+
+/* Records, end to end, and the floats that they stand for. Only morph weights have more than one. */
 typedef struct lmb_records {
     lmb_cell *cells;
     float *values;
@@ -19,7 +34,7 @@ typedef struct lmb_records {
 } lmb_records;
 
 static inline lmb_cell *lmb_record(const lmb_records *records, uint32_t index) {
-    return records->cells + (size_t)index * (LMB_CELL_REST + records->width);
+    return records->cells + (size_t)index * LMB_MORPH_CELLS;
 }
 
 static inline float *lmb_record_value(const lmb_records *records, uint32_t index) {

@@ -1,16 +1,9 @@
 /* Checking and storing clips. */
-#include "anim/track.h"
-#include "base/atomic.h"
+#include "anim/pose_kernels.h"
 #include "base/check.h"
 
 #include <float.h>
 #include <string.h>
-
-/* One block holds this, the tracks, the keys and the name. An arena each would outweigh small clips. */
-struct lmb_clip {
-    lmb_clip_desc desc;
-    lmb_atomic references;
-};
 
 typedef struct key_array {
     const float *source;
@@ -100,12 +93,14 @@ static double last_key_time(const lmb_clip_desc *desc) {
 static lmb_clip *copy_clip(const key_layout *layout, const lmb_clip_desc *desc, lmb_error *error) {
     const char *name = desc->name ? desc->name : "";
     size_t name_size = strlen(name) + 1;
-    uint64_t size = sizeof(lmb_clip) + (uint64_t)desc->track_count * sizeof(lmb_track) +
+    uint64_t size = sizeof(lmb_clip) + (uint64_t)desc->track_count * (sizeof(lmb_track) + 2 * sizeof(uint32_t)) +
                     layout->float_count * sizeof(float) + name_size;
     lmb_clip *clip = lmb_allocate(desc->context, size < SIZE_MAX ? (size_t)size : SIZE_MAX, 1, error);
     if (!clip) return NULL;
     lmb_track *tracks = (lmb_track *)(clip + 1);
-    float *floats = (float *)(tracks + desc->track_count);
+    clip->by_node = (uint32_t *)(tracks + desc->track_count);
+    clip->loose = clip->by_node + desc->track_count;
+    float *floats = (float *)(clip->loose + desc->track_count);
     for (const key_array *keys = layout->table; keys < layout->table + layout->capacity; keys++)
         if (keys->source) memcpy(floats + keys->place, keys->source, keys->count * sizeof *floats);
     for (uint32_t t = 0; t < desc->track_count; t++) {
@@ -118,7 +113,11 @@ static lmb_clip *copy_clip(const key_layout *layout, const lmb_clip_desc *desc, 
     clip->desc.tracks = tracks;
     clip->desc.name = memcpy(floats + layout->float_count, name, name_size);
     if (desc->duration == 0) clip->desc.duration = last_key_time(desc);
-    return clip;
+    clip->kernels = LMB_PICK_SIMD(lmb_pose_kernels, lmb_context_simd(desc->context));
+    clip->arena.context = desc->context;
+    if (lmb_clip_pack(clip, layout->float_count, error)) return clip;
+    lmb_clip_unref(clip);
+    return NULL;
 }
 
 lmb_clip *lmb_clip_create(const lmb_clip_desc *desc, lmb_error *error) {
@@ -139,7 +138,9 @@ lmb_clip *lmb_clip_ref(const lmb_clip *clip) {
 }
 
 void lmb_clip_unref(const lmb_clip *clip) {
-    if (clip && lmb_drop_reference(&clip->references)) lmb_free(clip->desc.context, (lmb_clip *)clip);
+    if (!clip || !lmb_drop_reference(&clip->references)) return;
+    lmb_arena_clear(&((lmb_clip *)clip)->arena);
+    lmb_free(clip->desc.context, (lmb_clip *)clip);
 }
 
 const lmb_clip_desc *lmb_clip_data(const lmb_clip *clip) { return &clip->desc; }

@@ -46,21 +46,26 @@ static lmb_node_label label_of(const lmb_model_desc *model, uint32_t index) {
     return (lmb_node_label){kinds[node->kind], index < model->pod_node_count ? index + 1 : 0, node->section_count};
 }
 
+static bool add_named(instance *to, const lmb_node_desc *desc, const char *name, lmb_node_id *id) {
+    if (!lmb_graph_add(to->graph, desc, id, to->error)) return false;
+    lmb_node_share_name(to->graph, *id, name);
+    return true;
+}
+
 static bool add_node(instance *to, uint32_t index) {
     const lmb_model_node *node = &to->model->nodes[index];
     const lmb_model_mesh *mesh = lmb_model_node_mesh(to->model, index);
     uint32_t primitive_count = mesh ? mesh->primitive_count : 0;
-    lmb_node_desc desc = {.name = node->name, .parent = node->parent == LMB_NONE ? to->root : to->nodes[node->parent]};
+    lmb_node_desc desc = {.parent = node->parent == LMB_NONE ? to->root : to->nodes[node->parent]};
     if (primitive_count == 1) desc = drawing(to->model, mesh->primitives, desc);
     lmb_node_id *id = &to->nodes[index];
-    if (!lmb_graph_add(to->graph, &desc, id, to->error) ||
-        !lmb_node_set_transform(to->graph, *id, &node->transform, to->error) ||
+    if (!add_named(to, &desc, node->name, id) || !lmb_node_set_transform(to->graph, *id, &node->transform, to->error) ||
         !lmb_node_set_hidden(to->graph, *id, node->hidden, to->error))
         return false;
     lmb_node_set_label(to->graph, *id, label_of(to->model, index));
     for (uint32_t p = 0; primitive_count > 1 && p < primitive_count; p++) {
-        desc = drawing(to->model, &mesh->primitives[p], (lmb_node_desc){.name = node->name, .parent = *id});
-        if (!lmb_graph_add(to->graph, &desc, NULL, to->error)) return false;
+        desc = drawing(to->model, &mesh->primitives[p], (lmb_node_desc){.parent = *id});
+        if (!add_named(to, &desc, node->name, &(lmb_node_id){0})) return false;
     }
     return give_weights(to, node, mesh, *id);
 }
@@ -78,7 +83,7 @@ static bool give_skin(instance *to, uint32_t index) {
     lmb_node_id *joints = lmb_arena_allocate(&to->scratch, skin->joint_count, sizeof *joints, to->error);
     if (!joints) return false;
     for (uint32_t j = 0; j < skin->joint_count; j++) joints[j] = to->nodes[skin->joints[j]];
-    return lmb_node_set_skin(to->graph, id, &(lmb_skin){joints, skin->inverse_binds, skin->joint_count}, to->error);
+    return lmb_node_share_binds(to->graph, id, &(lmb_skin){joints, skin->inverse_binds, skin->joint_count}, to->error);
 }
 
 static bool build(instance *to, const uint32_t *parents_first) {

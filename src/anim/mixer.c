@@ -1,5 +1,6 @@
 /* A mixer's life, its list of actions, and the order of an update. */
 #include "anim/channels.h"
+#include "anim/pose_kernels.h"
 #include "base/check.h"
 
 static bool check_desc(const lmb_mixer_desc *desc, lmb_error *error) {
@@ -15,10 +16,12 @@ static bool check_desc(const lmb_mixer_desc *desc, lmb_error *error) {
 
 lmb_mixer *lmb_mixer_create(const lmb_mixer_desc *desc, lmb_error *error) {
     if (!check_desc(desc, error)) return NULL;
-    lmb_mixer *mixer =
-        lmb_allocate(desc->context, 1, sizeof *mixer + desc->node_count * sizeof *mixer->first_cells, error);
+    size_t size = sizeof(lmb_mixer) + desc->node_count * sizeof(uint32_t[4]);
+    lmb_mixer *mixer = lmb_allocate(desc->context, 1, size + lmb_blended_size(desc->node_count), error);
     if (!mixer) return NULL;
     mixer->target = *desc;
+    mixer->kernels = LMB_PICK_SIMD(lmb_pose_kernels, lmb_context_simd(desc->context));
+    mixer->blended = (float *)((char *)mixer + size);
     mixer->time_scale = 1;
     mixer->cell_count = 1; /* So that no record starts at 0. */
     return mixer;
@@ -150,8 +153,7 @@ static void advance(lmb_mixer *mixer, double seconds) {
     if (mixer->root) lmb_root_begin(mixer->root);
     for (uint32_t place = 0; place < mixer->playing_count; place++) {
         lmb_action *action = lmb_mixer_playing(mixer, place);
-        lmb_stride stride =
-            lmb_playback_advance(&action->playback, lmb_clip_data(action->clip)->duration, mixer->time, seconds);
+        lmb_stride stride = lmb_playback_advance(&action->playback, action->clip->desc.duration, mixer->time, seconds);
         if (stride.event_count)
             mixer->events[mixer->event_count++] =
                 (lmb_event){stride.event, {mixer->playing[place], action->generation}, stride.event_count};
@@ -178,7 +180,7 @@ void lmb_mixer_preview(lmb_mixer *mixer, double seconds) {
     for (uint32_t place = 0; place < mixer->playing_count; place++) {
         lmb_action *action = lmb_mixer_playing(mixer, place);
         lmb_playback ahead = action->playback;
-        lmb_stride stride = lmb_playback_advance(&ahead, lmb_clip_data(action->clip)->duration, now, seconds);
+        lmb_stride stride = lmb_playback_advance(&ahead, action->clip->desc.duration, now, seconds);
         /* Every advance works these two out afresh. */
         action->playback.pose_time = ahead.pose_time;
         action->playback.weight = ahead.weight;

@@ -4,6 +4,7 @@
 
 #include <limber/support.h>
 
+#include "anim/clip.h"
 #include "anim/playback.h"
 #include "anim/target.h"
 #include "base/archive.h"
@@ -28,11 +29,13 @@ typedef struct lmb_root_tracker lmb_root_tracker;
 
 struct lmb_mixer {
     lmb_mixer_desc target;
+    const struct lmb_pose_kernels *kernels;
     double time, time_scale;
     lmb_action *actions; /* One block with the next two, each with room for `capacity`. */
     lmb_event *events;
     uint32_t *playing; /* In the order that they blend. */
     lmb_cell *cells;
+    float *blended;         /* See `lmb_blended`. */
     lmb_root_tracker *root; /* NULL without root motion. */
     uint32_t capacity, first_free, event_count, playing_count;
     uint32_t cell_count, cell_capacity;
@@ -47,6 +50,16 @@ static inline lmb_action *lmb_mixer_playing(const lmb_mixer *mixer, uint32_t pla
 /* The mixer's node that the track drives, or `LMB_NONE`. */
 static inline uint32_t lmb_action_node(const lmb_mixer *mixer, const lmb_action *action, const lmb_track *track) {
     return track->node < mixer->target.node_count - action->first_node ? action->first_node + track->node : LMB_NONE;
+}
+
+/* Those that drive that node of the mixer's. */
+static inline lmb_track_list lmb_action_tracks_of(const lmb_action *action, uint32_t node) {
+    return node >= action->first_node ? lmb_tracks_of_node(action->clip, node - action->first_node)
+                                      : (lmb_track_list){0};
+}
+
+static inline float lmb_action_weight(const lmb_action *action, uint32_t node) {
+    return (float)action->playback.weight * (action->mask ? action->mask[node] : 1);
 }
 
 static inline bool lmb_action_is_layer(const lmb_action *action) { return action->additive || action->mask; }
@@ -70,10 +83,12 @@ void lmb_mixer_pose(lmb_mixer *mixer);
 
 /* root_motion.c */
 
+/* `LMB_NONE` for NULL. */
+uint32_t lmb_root_node(const lmb_root_tracker *root);
 void lmb_root_begin(lmb_root_tracker *root);
 void lmb_root_follow(lmb_mixer *mixer, const lmb_action *action, const lmb_stride *stride);
-/* Takes the motion out of a value that was sampled from the track, if `node` is the root. */
-void lmb_root_pin(const lmb_root_tracker *root, uint32_t node, const lmb_track *track, float *value);
+/* Takes the motion out of a value that was sampled from one of the root's tracks. */
+void lmb_root_pin(const lmb_root_tracker *root, const lmb_track *track, float *value);
 void lmb_root_archive(lmb_mixer *mixer, lmb_archive *archive);
 
 /* snapshot.c */

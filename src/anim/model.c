@@ -2,6 +2,7 @@
 #include "anim/model.h"
 
 #include "base/spring_rig.h"
+#include "scene/binds.h"
 #include "scene/material.h"
 
 #include <stdio.h>
@@ -32,11 +33,14 @@ static const char *copy_name(copier *to, const char *name) {
     return copy;
 }
 
-static void copy_meshes(copier *to, lmb_model_desc *desc) {
+static void copy_meshes(copier *to, lmb_model *model) {
+    lmb_model_desc *desc = &model->desc;
     lmb_model_mesh *meshes = copy_list(to, desc->meshes, desc->mesh_count, sizeof *meshes);
-    for (uint32_t i = 0; meshes && i < desc->mesh_count; i++) {
+    for (uint32_t i = 0; meshes && !to->failed && i < desc->mesh_count; i++) {
         lmb_model_mesh *mesh = &meshes[i];
-        mesh->name = copy_name(to, mesh->name);
+        mesh->name = lmb_names_add(&model->names, mesh->name, to->error);
+        to->failed = !mesh->name;
+        model->named_meshes += !to->failed;
         mesh->primitives = copy_list(to, mesh->primitives, mesh->primitive_count, sizeof *mesh->primitives);
     }
     desc->meshes = meshes;
@@ -49,23 +53,30 @@ static void copy_materials(copier *to, lmb_model_desc *desc) {
     desc->materials = materials;
 }
 
-static void copy_skins(copier *to, lmb_model_desc *desc) {
+static void copy_skins(copier *to, lmb_model *model) {
+    lmb_model_desc *desc = &model->desc;
     lmb_model_skin *skins = copy_list(to, desc->skins, desc->skin_count, sizeof *skins);
-    for (uint32_t i = 0; skins && i < desc->skin_count; i++) {
+    for (uint32_t i = 0; skins && !to->failed && i < desc->skin_count; i++) {
         lmb_model_skin *skin = &skins[i];
         skin->name = copy_name(to, skin->name);
         skin->joints = copy_list(to, skin->joints, skin->joint_count, sizeof *skin->joints);
-        skin->inverse_binds = copy_list(to, skin->inverse_binds, skin->joint_count, sizeof *skin->inverse_binds);
+        if (to->failed || !skin->joint_count) skin->inverse_binds = NULL;
+        if (skin->inverse_binds) {
+            skin->inverse_binds = lmb_binds_create(desc->context, skin->inverse_binds, skin->joint_count, to->error);
+            to->failed = !skin->inverse_binds;
+        }
+        model->bound_skins++;
     }
     desc->skins = skins;
 }
 
-static const char *name_node(copier *to, const lmb_model_desc *desc, const lmb_model_node *node, uint32_t index) {
-    if (node->name && *node->name) return copy_name(to, node->name);
-    if (node->mesh != LMB_NONE && *desc->meshes[node->mesh].name) return desc->meshes[node->mesh].name;
+static const char *name_node(lmb_model *model, const lmb_model_node *node, uint32_t index, lmb_error *error) {
+    if (node->name && *node->name) return lmb_names_add(&model->names, node->name, error);
+    if (node->mesh != LMB_NONE && *model->desc.meshes[node->mesh].name)
+        return lmb_name_share(model->desc.meshes[node->mesh].name);
     char name[32];
     snprintf(name, sizeof name, "node_%u", index);
-    return copy_name(to, name);
+    return lmb_names_add(&model->names, name, error);
 }
 
 static void raise_kind(lmb_model_node *node, lmb_model_kind kind) {
@@ -83,10 +94,13 @@ static void work_out_kinds(const lmb_model_desc *desc, lmb_model_node *nodes) {
 }
 
 /* After the meshes, whose names they may share. */
-static void copy_nodes(copier *to, lmb_model_desc *desc) {
+static void copy_nodes(copier *to, lmb_model *model) {
+    lmb_model_desc *desc = &model->desc;
     lmb_model_node *nodes = copy_list(to, desc->nodes, desc->node_count, sizeof *nodes);
     for (uint32_t i = 0; nodes && !to->failed && i < desc->node_count; i++) {
-        nodes[i].name = name_node(to, desc, &nodes[i], i);
+        nodes[i].name = name_node(model, &nodes[i], i, to->error);
+        to->failed = !nodes[i].name;
+        model->named_nodes += !to->failed;
         nodes[i].weights = copy_list(to, nodes[i].weights, nodes[i].weight_count, sizeof *nodes[i].weights);
     }
     if (nodes) work_out_kinds(desc, nodes);
@@ -134,9 +148,9 @@ static bool fill_model(lmb_model *model, lmb_error *error) {
     desc->cameras = copy_list(&to, desc->cameras, desc->camera_count, sizeof *desc->cameras);
     desc->lights = copy_list(&to, desc->lights, desc->light_count, sizeof *desc->lights);
     copy_materials(&to, desc);
-    copy_skins(&to, desc);
-    copy_meshes(&to, desc);
-    copy_nodes(&to, desc);
+    copy_skins(&to, model);
+    copy_meshes(&to, model);
+    copy_nodes(&to, model);
     /* These two are walked by pointer, and C does not allow adding even 0 to NULL. */
     if (!desc->node_count) desc->nodes = (const void *)model;
     if (!desc->skin_count) desc->skins = (const void *)model;
@@ -145,6 +159,9 @@ static bool fill_model(lmb_model *model, lmb_error *error) {
 }
 
 static void free_model(lmb_model *model) {
+    for (uint32_t i = 0; i < model->named_nodes; i++) lmb_names_remove(&model->names, model->desc.nodes[i].name);
+    for (uint32_t i = 0; i < model->named_meshes; i++) lmb_names_remove(&model->names, model->desc.meshes[i].name);
+    for (uint32_t i = 0; i < model->bound_skins; i++) lmb_binds_unref(model->desc.skins[i].inverse_binds);
     lmb_arena_clear(&model->arena);
     lmb_free(model->desc.context, model);
 }
@@ -153,7 +170,7 @@ lmb_model *lmb_model_create(const lmb_model_desc *desc, lmb_error *error) {
     if (!lmb_model_check(desc, error)) return NULL;
     lmb_model *model = lmb_allocate(desc->context, 1, sizeof *model, error);
     if (!model) return NULL;
-    *model = (lmb_model){.desc = *desc, .arena.context = desc->context};
+    *model = (lmb_model){.desc = *desc, .names.context = desc->context, .arena.context = desc->context};
     if (!fill_model(model, error)) {
         free_model(model);
         return NULL;

@@ -6,10 +6,14 @@
 #include <limber/support.h>
 
 #include "base/atomic.h"
+#include "scene/names.h"
 
 struct lmb_model {
     lmb_model_desc desc;
     const uint32_t *parents_first; /* Every node's index. Siblings keep their order. */
+    /* How many have names or inverse binds to give back. Instances share those, and may outlive the model. */
+    uint32_t named_nodes, named_meshes, bound_skins;
+    lmb_names names;
     lmb_arena arena;
     lmb_atomic references;
 };

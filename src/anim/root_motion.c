@@ -68,8 +68,7 @@ static lmb_quat taken_turn(const lmb_root_tracker *root, const lmb_track *track,
     return lmb_quat_unit((lmb_quat){root->up.x * along, root->up.y * along, root->up.z * along, way.w});
 }
 
-void lmb_root_pin(const lmb_root_tracker *root, uint32_t node, const lmb_track *track, float *value) {
-    if (node != root->node) return;
+void lmb_root_pin(const lmb_root_tracker *root, const lmb_track *track, float *value) {
     if (track->channel == LMB_CHANNEL_POSITION) {
         lmb_vec3 move = lmb_mat4_direction(&root->to_parent, taken_move(root, track, value));
         value[0] -= move.x;
@@ -102,10 +101,10 @@ static carry carry_at(const lmb_root_tracker *root, const root_tracks *tracks, d
 }
 
 static root_tracks find_tracks(const lmb_mixer *mixer, const lmb_action *action) {
-    const lmb_clip_desc *clip = lmb_clip_data(action->clip);
+    lmb_track_list own = lmb_action_tracks_of(action, mixer->root->node);
     root_tracks found = {0};
-    for (const lmb_track *track = clip->tracks; track < clip->tracks + clip->track_count; track++) {
-        if (lmb_action_node(mixer, action, track) != mixer->root->node) continue;
+    for (uint32_t t = 0; t < own.count; t++) {
+        const lmb_track *track = lmb_listed_track(own, t);
         if (track->channel == LMB_CHANNEL_POSITION) found.position = track;
         if (track->channel == LMB_CHANNEL_ROTATION) found.rotation = track;
     }
@@ -114,6 +113,8 @@ static root_tracks find_tracks(const lmb_mixer *mixer, const lmb_action *action)
     found.still_at = lmb_v3(now[0], now[1], now[2]);
     return found;
 }
+
+uint32_t lmb_root_node(const lmb_root_tracker *root) { return root ? root->node : LMB_NONE; }
 
 void lmb_root_begin(lmb_root_tracker *root) {
     root->move[0] = root->move[1] = root->move[2] = root->turn = root->weight = 0;

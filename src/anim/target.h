@@ -40,7 +40,7 @@ static inline lmb_weights lmb_track_part(const lmb_track *track, lmb_weights cha
     return (lmb_weights){count ? channel.values + track->first_weight : NULL, count};
 }
 
-/* Overwrites the channels that the clip animates, with `first_node` added to each track's node. */
-void lmb_clip_write(const lmb_clip *clip, double time, const lmb_mixer_desc *target, uint32_t first_node);
+/* Overwrites the channels that the clip animates outside its blocks, with `first_node` added to each track's node. */
+void lmb_write_loose_tracks(const lmb_clip *clip, double time, const lmb_mixer_desc *target, uint32_t first_node);
 
 #endif

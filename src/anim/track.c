@@ -7,13 +7,22 @@ uint32_t lmb_track_width(const lmb_track *track) {
     return track->channel == LMB_CHANNEL_WEIGHTS ? track->weight_count : track->channel == LMB_CHANNEL_ROTATION ? 4 : 3;
 }
 
+/* Of keys that share a time this finds the last, so a jump is complete at that time and no span is empty. */
+static uint32_t find_key(const float *times, uint32_t count, double time) {
+    if (time >= times[count - 1]) return count - 1;
+    if (!(time >= times[0])) return 0;
+    /* Most keys are evenly spaced. */
+    uint32_t key = (uint32_t)((time - times[0]) / ((double)times[count - 1] - times[0]) * (count - 1));
+    if (key + 1 < count && times[key] <= time && time < times[key + 1]) return key;
+    key = 0;
+    for (uint32_t left = count; left > 1; left -= left / 2) key += times[key + left / 2] <= time ? left / 2 : 0;
+    return key;
+}
+
 void lmb_key_cursor_seek(lmb_key_cursor *cursor, const lmb_track *track, double time) {
     const float *times = track->times;
     if (cursor->key_count == track->key_count && cursor->times == times) return;
-    /* Of keys that share a time this finds the last, so a jump is complete at that time and no span is empty. */
-    uint32_t key = 0;
-    for (uint32_t left = track->key_count; left > 1; left -= left / 2)
-        if (times[key + left / 2] <= time) key += left / 2;
+    uint32_t key = find_key(times, track->key_count, time);
     bool between = key + 1 < track->key_count && time > times[key];
     double fraction = between ? (time - times[key]) / ((double)times[key + 1] - times[key]) : 0;
     *cursor = (lmb_key_cursor){times, track->key_count, key, fraction};

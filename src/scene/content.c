@@ -1,5 +1,6 @@
 /* What a node may carry: a mesh with its material, morph weights and a skin. */
 #include "base/check.h"
+#include "scene/binds.h"
 #include "scene/material.h"
 #include "scene/node.h"
 
@@ -19,7 +20,7 @@ static lmb_node_content *make_content(lmb_graph *graph, lmb_node *node, lmb_erro
 
 static void replace_skin(lmb_graph *graph, lmb_node_content *content, lmb_shared_skin *skin) {
     if (skin) skin->holders++;
-    if (content->skin && !--content->skin->holders) lmb_free(graph->context, content->skin);
+    if (content->skin && !--content->skin->holders) lmb_shared_skin_discard(graph->context, content->skin);
     content->skin = skin;
 }
 
@@ -128,30 +129,43 @@ static bool check_skin(const lmb_graph *graph, const lmb_skin *skin, lmb_error *
     return true;
 }
 
-/* One block: the header, the matrices, then the joints. */
 lmb_shared_skin *lmb_shared_skin_create(const lmb_context *context, const lmb_skin *skin, lmb_error *error) {
-    size_t count = skin->joint_count, bind_count = skin->inverse_binds ? count : 0;
-    size_t size = sizeof(lmb_shared_skin) + bind_count * sizeof(lmb_mat4) + count * sizeof(lmb_node_id);
-    lmb_shared_skin *copy = lmb_allocate(context, 1, size, error);
-    if (!copy) return NULL;
-    lmb_mat4 *binds = (lmb_mat4 *)(copy + 1);
-    copy->skin.joint_count = skin->joint_count;
-    if (bind_count) copy->skin.inverse_binds = memcpy(binds, skin->inverse_binds, count * sizeof *binds);
-    if (count) copy->skin.joints = memcpy(binds + bind_count, skin->joints, count * sizeof *skin->joints);
+    size_t size = skin->joint_count * sizeof *skin->joints;
+    lmb_shared_skin *copy = lmb_allocate(context, 1, sizeof *copy + size, error);
+    if (copy && size)
+        copy->skin =
+            (lmb_skin){memcpy(copy + 1, skin->joints, size), lmb_binds_ref(skin->inverse_binds), skin->joint_count};
     return copy;
+}
+
+void lmb_shared_skin_discard(const lmb_context *context, lmb_shared_skin *skin) {
+    if (skin->holders) return;
+    lmb_binds_unref(skin->skin.inverse_binds);
+    lmb_free(context, skin);
+}
+
+bool lmb_node_share_binds(lmb_graph *graph, lmb_node_id node, const lmb_skin *skin, lmb_error *error) {
+    lmb_node_content *content = make_content(graph, lmb_node_at(graph, node.index), error);
+    lmb_shared_skin *copy = content ? lmb_shared_skin_create(graph->context, skin, error) : NULL;
+    if (copy) replace_skin(graph, content, copy);
+    return copy != NULL;
 }
 
 bool lmb_node_set_skin(lmb_graph *graph, lmb_node_id node, const lmb_skin *skin, lmb_error *error) {
     lmb_node *found = lmb_node_require(graph, node, error);
-    if (!found) return false;
-    lmb_shared_skin *copy = NULL;
-    if (skin) {
-        if (!check_skin(graph, skin, error) || !make_content(graph, found, error)) return false;
-        copy = lmb_shared_skin_create(graph->context, skin, error);
-        if (!copy) return false;
+    if (!found || (skin && !check_skin(graph, skin, error))) return false;
+    if (!skin) {
+        if (found->content) replace_skin(graph, found->content, NULL);
+        return true;
     }
-    if (found->content) replace_skin(graph, found->content, copy);
-    return true;
+    lmb_skin own = *skin;
+    if (skin->inverse_binds) {
+        own.inverse_binds = lmb_binds_create(graph->context, skin->inverse_binds, skin->joint_count, error);
+        if (!own.inverse_binds) return false;
+    }
+    bool set = lmb_node_share_binds(graph, node, &own, error);
+    lmb_binds_unref(own.inverse_binds);
+    return set;
 }
 
 bool lmb_node_hold_skin(lmb_graph *graph, lmb_node_id node, lmb_shared_skin *skin, lmb_error *error) {

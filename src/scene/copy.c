@@ -52,13 +52,13 @@ static bool leaves_parent(const copier *job, lmb_node_id source) {
 static bool copy_node(const copier *job, lmb_node_id source, lmb_node_id parent, lmb_node_id *copy) {
     lmb_graph *graph = job->graph;
     const lmb_node from = *lmb_node_at(graph, source.index); /* Adding a node may move the others. */
-    lmb_node_desc desc = {.name = from.name,
-                          .parent = parent,
+    lmb_node_desc desc = {.parent = parent,
                           .mesh = lmb_node_mesh(graph, source),
                           .material = lmb_node_material(graph, source),
                           .gyroscope = from.gyroscope};
     if (!lmb_graph_add(graph, &desc, copy, job->error)) return false;
-    lmb_node_at(graph, copy->index)->transform = from.transform;
+    lmb_node_share_name(graph, *copy, from.name);
+    *lmb_transform_at(graph, copy->index) = *lmb_transform_at(graph, source.index);
     lmb_node_at(graph, copy->index)->fixed_scale = from.fixed_scale;
     lmb_node_set_label(graph, *copy, lmb_node_label_of(&from));
     uint32_t count;
@@ -93,7 +93,7 @@ static bool copy_skin(const copier *job, node_pair pair) {
     if (!skin->twin) skin->twin = make_twin(job, skin);
     if (!skin->twin) return false;
     if (lmb_node_hold_skin(job->graph, pair.copy, skin->twin, job->error)) return true;
-    if (!skin->twin->holders) lmb_free(job->graph->context, skin->twin);
+    lmb_shared_skin_discard(job->graph->context, skin->twin);
     return false;
 }
 

@@ -108,8 +108,7 @@ static bool put_tree(describer *out, uint32_t root) {
     for (uint32_t index = root == LMB_NONE ? graph->first_root : root; index != LMB_NONE;) {
         if (!put_line(out, index, depth++)) return false;
         uint32_t next = lmb_walk_on(graph, root, index);
-        for (; next != LMB_NONE && index != lmb_node_at(graph, next)->parent; depth--)
-            index = lmb_node_at(graph, index)->parent;
+        for (; next != LMB_NONE && index != lmb_parent_at(graph, next); depth--) index = lmb_parent_at(graph, index);
         index = next;
     }
     return true;
@@ -117,10 +116,10 @@ static bool put_tree(describer *out, uint32_t root) {
 
 /* A bone is a joint of any skin in the graph, since a skeleton's skins are seldom beneath it. */
 static bool *find_bones(const lmb_graph *graph, lmb_error *error) {
-    bool *is_bone = lmb_allocate(graph->context, graph->nodes.count, sizeof *is_bone, error);
-    for (uint32_t index = 0; is_bone && index < graph->nodes.count; index++) {
-        const lmb_node *node = lmb_slots_at(&graph->nodes, index);
-        if (!node || !node->content || !node->content->skin) continue;
+    bool *is_bone = lmb_allocate(graph->context, graph->count, sizeof *is_bone, error);
+    for (uint32_t index = 0; is_bone && index < graph->count; index++) {
+        const lmb_node *node = lmb_node_at(graph, index);
+        if (!lmb_slot_is_used(graph, index) || !node->content || !node->content->skin) continue;
         const lmb_skin *skin = &node->content->skin->skin;
         for (uint32_t j = 0; j < skin->joint_count; j++)
             if (lmb_node_get(graph, skin->joints[j])) is_bone[skin->joints[j].index] = true;

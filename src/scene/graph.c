@@ -20,10 +20,16 @@ static uint32_t *first_child_link(lmb_graph *graph, uint32_t parent) {
     return parent == LMB_NONE ? &graph->first_root : &lmb_node_at(graph, parent)->first_child;
 }
 
+static void forget_spans(lmb_graph *graph, uint32_t index) {
+    for (; index != LMB_NONE && lmb_node_at(graph, index)->span; index = lmb_parent_at(graph, index))
+        lmb_node_at(graph, index)->span = 0;
+}
+
 static void attach(lmb_graph *graph, uint32_t index, uint32_t parent) {
     lmb_node *node = lmb_node_at(graph, index);
     uint32_t *first = first_child_link(graph, parent);
-    node->parent = parent;
+    forget_spans(graph, parent);
+    graph->locals[index].parent = parent;
     node->next = LMB_NONE;
     if (*first == LMB_NONE) {
         *first = node->previous = index;
@@ -36,7 +42,8 @@ static void attach(lmb_graph *graph, uint32_t index, uint32_t parent) {
 
 static void detach(lmb_graph *graph, uint32_t index) {
     const lmb_node *node = lmb_node_at(graph, index);
-    uint32_t *first = first_child_link(graph, node->parent);
+    uint32_t *first = first_child_link(graph, lmb_parent_at(graph, index));
+    forget_spans(graph, lmb_parent_at(graph, index));
     lmb_node_at(graph, node->next == LMB_NONE ? *first : node->next)->previous = node->previous;
     *(*first == index ? first : &lmb_node_at(graph, node->previous)->next) = node->next;
 }
@@ -50,7 +57,7 @@ void lmb_node_relink(lmb_graph *graph, uint32_t index, uint32_t parent) {
 static void spread_visibility(lmb_graph *graph, uint32_t root) {
     for (uint32_t index = root; index != LMB_NONE;) {
         lmb_node *node = lmb_node_at(graph, index);
-        bool visible = !node->hidden && (node->parent == LMB_NONE || lmb_node_at(graph, node->parent)->visible);
+        bool visible = lmb_node_shows(graph, index);
         index = visible == node->visible ? lmb_walk_past(graph, root, index) : lmb_walk_on(graph, root, index);
         node->visible = visible;
     }
@@ -60,21 +67,25 @@ static void free_node(lmb_graph *graph, uint32_t index) {
     const lmb_node *node = lmb_node_at(graph, index);
     if (node->name) lmb_names_remove(&graph->names, node->name);
     lmb_node_content_release(graph, node->content);
-    lmb_slots_remove(&graph->nodes, index);
+    lmb_graph_free_slot(graph, index);
 }
 
 lmb_graph *lmb_graph_create(const lmb_context *context, lmb_error *error) {
     lmb_graph *graph = lmb_allocate(context, 1, sizeof *graph, error);
     if (graph)
-        *graph = (lmb_graph){context, {.context = context, .item_size = sizeof(lmb_node)}, {context, 0}, LMB_NONE};
+        *graph = (lmb_graph){.context = context,
+                             .kernels = LMB_PICK_SIMD(lmb_place_kernels, lmb_context_simd(context)),
+                             .first_free = LMB_NONE,
+                             .first_root = LMB_NONE,
+                             .names.context = context};
     return graph;
 }
 
 void lmb_graph_destroy(lmb_graph *graph) {
     if (!graph) return;
-    for (uint32_t index = 0; index < graph->nodes.count; index++)
-        if (lmb_slots_at(&graph->nodes, index)) free_node(graph, index);
-    lmb_slots_destroy(&graph->nodes);
+    for (uint32_t index = 0; index < graph->count; index++)
+        if (lmb_slot_is_used(graph, index)) free_node(graph, index);
+    lmb_free(graph->context, graph->worlds);
     lmb_free(graph->context, graph);
 }
 
@@ -90,11 +101,10 @@ bool lmb_graph_add(lmb_graph *graph, const lmb_node_desc *desc, lmb_node_id *id,
     transform.rotation = lmb_quat_keep_unit(transform.rotation);
 
     lmb_node_id added;
-    lmb_node *node = lmb_slots_add(&graph->nodes, &added.index, &added.generation, error);
-    if (!node) return false;
-    node->transform = transform;
+    if (!lmb_graph_take_slot(graph, &added, error)) return false;
+    lmb_node *node = lmb_node_at(graph, added.index);
+    *lmb_transform_at(graph, added.index) = transform;
     node->gyroscope = desc->gyroscope;
-    node->first_child = LMB_NONE;
     node->name = lmb_names_add(&graph->names, desc->name, error);
     if (!node->name || (desc->mesh && !lmb_node_give_mesh(graph, node, desc, error))) {
         free_node(graph, added.index);
@@ -107,11 +117,17 @@ bool lmb_graph_add(lmb_graph *graph, const lmb_node_desc *desc, lmb_node_id *id,
     return true;
 }
 
+void lmb_node_share_name(lmb_graph *graph, lmb_node_id node, const char *name) {
+    lmb_node_at(graph, node.index)->name = lmb_name_share(name);
+}
+
+/* Slots are freed against the order of a walk, so that the next subtree takes them in that order. */
 void lmb_graph_remove(lmb_graph *graph, lmb_node_id node) {
     if (!lmb_node_get(graph, node)) return;
     for (uint32_t index = node.index;;) {
-        while (lmb_node_at(graph, index)->first_child != LMB_NONE) index = lmb_node_at(graph, index)->first_child;
-        uint32_t parent = lmb_node_at(graph, index)->parent;
+        while (lmb_node_at(graph, index)->first_child != LMB_NONE)
+            index = lmb_node_at(graph, lmb_node_at(graph, index)->first_child)->previous;
+        uint32_t parent = lmb_parent_at(graph, index);
         detach(graph, index);
         free_node(graph, index);
         if (index == node.index) return;
@@ -127,8 +143,7 @@ const char *lmb_node_name(const lmb_graph *graph, lmb_node_id node) {
 }
 
 lmb_node_id lmb_node_parent(const lmb_graph *graph, lmb_node_id node) {
-    const lmb_node *found = lmb_node_get(graph, node);
-    return lmb_node_id_at(graph, found ? found->parent : LMB_NONE);
+    return lmb_node_id_at(graph, lmb_node_get(graph, node) ? lmb_parent_at(graph, node.index) : LMB_NONE);
 }
 
 lmb_node_id lmb_node_first_child(const lmb_graph *graph, lmb_node_id node) {
@@ -172,7 +187,7 @@ lmb_node_id lmb_node_find(const lmb_graph *graph, lmb_node_id root, const char *
 
 static bool is_within(const lmb_graph *graph, uint32_t index, uint32_t root) {
     if (lmb_node_at(graph, root)->first_child == LMB_NONE) return index == root;
-    while (index != LMB_NONE && index != root) index = lmb_node_at(graph, index)->parent;
+    while (index != LMB_NONE && index != root) index = lmb_parent_at(graph, index);
     return index == root;
 }
 

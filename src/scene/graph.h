@@ -15,6 +15,26 @@ static inline lmb_quat lmb_quat_keep_unit(lmb_quat q) {
     return fabsf(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w - 1) < 5e-7f ? q : lmb_quat_unit(q);
 }
 
+/* The part of a node that posing reads and writes. */
+typedef struct lmb_local {
+    uint32_t generation; /* Odd while the slot is in use, so the all-zero id is never live. */
+    lmb_transform transform;
+    uint32_t parent; /* A slot index or `LMB_NONE`. */
+} lmb_local;
+
+static inline bool lmb_is_live(const lmb_local *locals, uint32_t count, lmb_node_id id) {
+    return id.index < count && locals[id.index].generation == id.generation && id.generation & 1;
+}
+
+/* Every slot, for loops that write many transforms. It is good until a node is added. */
+typedef struct lmb_locals {
+    lmb_local *slots;
+    uint32_t count;
+    bool has_fixed_scales; /* If false, `lmb_node_has_fixed_scale` is false of them all. */
+} lmb_locals;
+
+lmb_locals lmb_graph_locals(const lmb_graph *graph);
+
 /* For writing in place, unchecked; NULL if the node is stale or has no weights of its own. Threads may write different
  * nodes at once. */
 lmb_transform *lmb_node_edit_transform(lmb_graph *graph, lmb_node_id node);
@@ -52,6 +72,10 @@ void lmb_graph_update_subtree(lmb_graph *graph, lmb_node_id root);
 /* `lmb_node_joint_matrices`, relative to `origin`. */
 void lmb_skin_matrices(const lmb_graph *graph, const lmb_skin *skin, lmb_vec3 origin, lmb_mat4 *matrices);
 
+/* Gives a node without a name one from scene/names.h, without a copy. */
+void lmb_node_share_name(lmb_graph *graph, lmb_node_id node, const char *name);
+/* As `lmb_node_set_skin`, unchecked, for inverse binds from scene/binds.h, which are not copied. */
+bool lmb_node_share_binds(lmb_graph *graph, lmb_node_id node, const lmb_skin *skin, lmb_error *error);
 /* Gives `node` the skin that was set on `owner`, without a copy. */
 bool lmb_node_share_skin(lmb_graph *graph, lmb_node_id node, lmb_node_id owner, lmb_error *error);
 

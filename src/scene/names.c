@@ -2,6 +2,8 @@
 
 #include <limber/support.h>
 
+#include "base/atomic.h"
+
 #include <string.h>
 
 enum { PAGE_TEXT_SIZE = 1000 };
@@ -10,9 +12,17 @@ enum { PAGE_TEXT_SIZE = 1000 };
 typedef uint16_t name_offset;
 
 struct lmb_name_page {
-    size_t name_count, used;
+    const lmb_context *context;
+    lmb_atomic references;
+    size_t used;
     char text[];
 };
+
+static struct lmb_name_page *page_of(const char *name) {
+    name_offset offset;
+    memcpy(&offset, name - sizeof offset, sizeof offset);
+    return (struct lmb_name_page *)(name - offset);
+}
 
 const char *lmb_names_add(lmb_names *names, const char *text, lmb_error *error) {
     if (!text || !*text) return "";
@@ -21,22 +31,27 @@ const char *lmb_names_add(lmb_names *names, const char *text, lmb_error *error) 
     if (!page || page->used + size > PAGE_TEXT_SIZE) {
         page = lmb_allocate(names->context, 1, sizeof *page + (size > PAGE_TEXT_SIZE ? size : PAGE_TEXT_SIZE), error);
         if (!page) return NULL;
+        page->context = names->context;
         names->filling = page;
+    } else {
+        lmb_count_reference(&page->references);
     }
     char *name = page->text + page->used + sizeof(name_offset);
     name_offset offset = (name_offset)(name - (char *)page);
     memcpy(name - sizeof offset, &offset, sizeof offset);
     page->used += size;
-    page->name_count++;
     return memcpy(name, text, length + 1);
+}
+
+const char *lmb_name_share(const char *name) {
+    if (*name) lmb_count_reference(&page_of(name)->references);
+    return name;
 }
 
 void lmb_names_remove(lmb_names *names, const char *name) {
     if (!*name) return;
-    name_offset offset;
-    memcpy(&offset, name - sizeof offset, sizeof offset);
-    struct lmb_name_page *page = (struct lmb_name_page *)(name - offset);
-    if (--page->name_count) return;
+    struct lmb_name_page *page = page_of(name);
+    if (!lmb_drop_reference(&page->references)) return;
     if (names->filling == page) names->filling = NULL;
-    lmb_free(names->context, page);
+    lmb_free(page->context, page);
 }

@@ -13,7 +13,10 @@ typedef struct lmb_names {
 
 /* NULL copies as "". */
 const char *lmb_names_add(lmb_names *names, const char *text, lmb_error *error);
-/* Takes what `lmb_names_add` returned. */
+/* Holds a name that `lmb_names_add` returned once more, for the same table or, if that adds no more names, for any
+ * other. Threads may share one name at once. */
+const char *lmb_name_share(const char *name);
+/* Takes what either of those returned. */
 void lmb_names_remove(lmb_names *names, const char *name);
 
 #endif

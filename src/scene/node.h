@@ -2,11 +2,10 @@
 #ifndef LMB_SCENE_NODE_H
 #define LMB_SCENE_NODE_H
 
-#include "base/slots.h"
-#include "scene/graph.h"
 #include "scene/names.h"
+#include "scene/place_kernels.h"
 
-/* Several nodes may hold one. */
+/* Several nodes may hold one. Its inverse binds are those of scene/binds.h. */
 typedef struct lmb_shared_skin {
     lmb_skin skin;
     size_t holders;
@@ -23,18 +22,20 @@ struct lmb_node_content {
     uint32_t section_count; /* As in `lmb_node_label`. */
 };
 
+enum { LMB_SPAN_BITS = 20 };
+
+/* What a frame has no need of. */
 typedef struct lmb_node {
-    /* The world matrix. With its translation in doubles, a skeleton kilometres out still has its shape. */
-    double world_position[3];
-    lmb_vec3 world_axes[3];
-    bool hidden : 1, visible : 1; /* `visible` takes in the nodes above. */
-    bool fixed_scale : 1;         /* Clips leave its scale alone. */
-    bool gyroscope : 1, in_pod : 1;
-    uint8_t kind; /* An `lmb_node_kind`. */
-    uint8_t mark; /* Scratch for one call, which leaves it 0. */
-    lmb_transform transform;
-    /* Slot indices or `LMB_NONE`. The first child's `previous` is the last child. */
-    uint32_t parent, first_child, next, previous;
+    /* The size of its subtree, if that is known to fill the slots from its own on, in the order of a walk and with no
+     * gyroscope. Otherwise 0, and then so is its parent's. */
+    unsigned span : LMB_SPAN_BITS;
+    unsigned hidden : 1, visible : 1; /* `visible` takes in the nodes above. */
+    unsigned fixed_scale : 1;         /* Clips leave its scale alone. */
+    unsigned gyroscope : 1, in_pod : 1;
+    unsigned kind : 4; /* An `lmb_node_kind`. */
+    unsigned mark : 2; /* Scratch for one call, which leaves it 0. */
+    /* Slot indices or `LMB_NONE`. The first child's `previous` is the last child. A free slot's `next` is free too. */
+    uint32_t first_child, next, previous;
     uint32_t owner, number; /* A POD's nodes are numbered alike by their file and by their owner. */
     const char *name;
     lmb_node_content *content;
@@ -42,23 +43,48 @@ typedef struct lmb_node {
 
 struct lmb_graph {
     const lmb_context *context;
-    lmb_slots nodes;
+    const lmb_place_kernels *kernels;
+    /* A node is split among these three, so that a frame reads and writes as few bytes as it can. They are one block.
+     */
+    lmb_world_matrix *worlds;
+    lmb_local *locals;
+    lmb_node *nodes;
+    uint32_t count; /* Slots ever used. */
+    uint32_t capacity, first_free, first_root;
+    bool has_fixed_scales; /* Or ever had. */
     lmb_names names;
-    uint32_t first_root;
 };
 
-static inline lmb_node *lmb_node_at(const lmb_graph *graph, uint32_t index) {
-    return (lmb_node *)graph->nodes.items + index;
+/* The slot's node is blank, and its transform and parent are yet to be set. Nodes may move. */
+bool lmb_graph_take_slot(lmb_graph *graph, lmb_node_id *id, lmb_error *error);
+void lmb_graph_free_slot(lmb_graph *graph, uint32_t index);
+
+static inline bool lmb_slot_is_used(const lmb_graph *graph, uint32_t index) {
+    return graph->locals[index].generation & 1;
+}
+
+static inline lmb_node *lmb_node_at(const lmb_graph *graph, uint32_t index) { return graph->nodes + index; }
+
+static inline uint32_t lmb_parent_at(const lmb_graph *graph, uint32_t index) { return graph->locals[index].parent; }
+
+static inline lmb_transform *lmb_transform_at(const lmb_graph *graph, uint32_t index) {
+    return &graph->locals[index].transform;
 }
 
 static inline lmb_node *lmb_node_get(const lmb_graph *graph, lmb_node_id id) {
-    return lmb_slots_find(&graph->nodes, id.index, id.generation);
+    return lmb_is_live(graph->locals, graph->count, id) ? lmb_node_at(graph, id.index) : NULL;
 }
 
 static inline bool lmb_is_no_node(lmb_node_id id) { return !id.index && !id.generation; }
 
 static inline lmb_node_id lmb_node_id_at(const lmb_graph *graph, uint32_t index) {
-    return index == LMB_NONE ? (lmb_node_id){0} : (lmb_node_id){index, graph->nodes.slots[index].generation};
+    return index == LMB_NONE ? (lmb_node_id){0} : (lmb_node_id){index, graph->locals[index].generation};
+}
+
+/* What its `visible` should be. */
+static inline bool lmb_node_shows(const lmb_graph *graph, uint32_t index) {
+    uint32_t parent = lmb_parent_at(graph, index);
+    return !lmb_node_at(graph, index)->hidden && (parent == LMB_NONE || lmb_node_at(graph, parent)->visible);
 }
 
 /* As `lmb_node_get`, where a stale id is an error. */
@@ -67,7 +93,7 @@ lmb_node *lmb_node_require(const lmb_graph *graph, lmb_node_id id, lmb_error *er
 /* The node after `index` and all beneath it, in a parents-first walk of `root`'s subtree, or of the whole graph if
  * `root` is `LMB_NONE`. */
 static inline uint32_t lmb_walk_past(const lmb_graph *graph, uint32_t root, uint32_t index) {
-    for (; index != root && index != LMB_NONE; index = lmb_node_at(graph, index)->parent)
+    for (; index != root && index != LMB_NONE; index = lmb_parent_at(graph, index))
         if (lmb_node_at(graph, index)->next != LMB_NONE) return lmb_node_at(graph, index)->next;
     return LMB_NONE;
 }
@@ -80,7 +106,7 @@ static inline uint32_t lmb_walk_on(const lmb_graph *graph, uint32_t root, uint32
 /* Makes it the last child of `parent`, which may be `LMB_NONE` and is not beneath it, and changes nothing else. */
 void lmb_node_relink(lmb_graph *graph, uint32_t index, uint32_t parent);
 /* Sets a gyroscope's world axes. */
-void lmb_gyroscope_steady(lmb_node *node, const lmb_node *parent);
+void lmb_gyroscope_steady(const lmb_graph *graph, uint32_t index);
 /* Gives the node the local transform that would leave it where it is beneath `parent`, which may be `LMB_NONE`. */
 bool lmb_node_rebase(lmb_graph *graph, uint32_t index, uint32_t parent, lmb_error *error);
 
@@ -91,8 +117,10 @@ bool lmb_node_give_mesh(lmb_graph *graph, lmb_node *node, const lmb_node_desc *d
 
 /* The skin behind `lmb_node_skin`, or NULL. */
 lmb_shared_skin *lmb_node_shared_skin(const lmb_graph *graph, lmb_node_id node);
-/* An unchecked copy that nothing holds yet. */
+/* An unchecked copy that nothing holds yet. It takes a reference to the inverse binds. */
 lmb_shared_skin *lmb_shared_skin_create(const lmb_context *context, const lmb_skin *skin, lmb_error *error);
+/* Unless something holds it. */
+void lmb_shared_skin_discard(const lmb_context *context, lmb_shared_skin *skin);
 bool lmb_node_hold_skin(lmb_graph *graph, lmb_node_id node, lmb_shared_skin *skin, lmb_error *error);
 
 #endif

@@ -10,16 +10,15 @@ static const float tolerance = 1e-4f;
 enum { UNMARKED, BONE, ABOVE_BONES };
 
 static uint32_t parent_of_joint(const lmb_graph *graph, lmb_node_id joint) {
-    const lmb_node *node = lmb_node_get(graph, joint);
-    return node ? node->parent : LMB_NONE;
+    return lmb_node_get(graph, joint) ? lmb_parent_at(graph, joint.index) : LMB_NONE;
 }
 
 /* Gives the nodes from `start` up to the next marked one that one's mark, so no node is climbed past twice. */
 static void mark_upwards(lmb_graph *graph, uint32_t start) {
     uint32_t end = start;
-    while (end != LMB_NONE && !lmb_node_at(graph, end)->mark) end = lmb_node_at(graph, end)->parent;
+    while (end != LMB_NONE && !lmb_node_at(graph, end)->mark) end = lmb_parent_at(graph, end);
     uint8_t mark = end == LMB_NONE ? ABOVE_BONES : lmb_node_at(graph, end)->mark;
-    for (uint32_t index = start; index != end; index = lmb_node_at(graph, index)->parent)
+    for (uint32_t index = start; index != end; index = lmb_parent_at(graph, index))
         lmb_node_at(graph, index)->mark = mark;
 }
 
@@ -28,11 +27,11 @@ static void fix_marked_bones(lmb_graph *graph, uint32_t index, uint32_t root) {
     while (index != LMB_NONE && lmb_node_at(graph, index)->mark) {
         lmb_node *node = lmb_node_at(graph, index);
         if (node->mark == BONE && index != root) {
-            node->transform.scale = lmb_v3(1, 1, 1);
-            node->fixed_scale = true;
+            lmb_transform_at(graph, index)->scale = lmb_v3(1, 1, 1);
+            node->fixed_scale = graph->has_fixed_scales = true;
         }
         node->mark = UNMARKED;
-        index = node->parent;
+        index = lmb_parent_at(graph, index);
     }
 }
 

@@ -59,8 +59,7 @@ LMB_INLINE void add_to_sum(dual_term *sum, const dual_term *term, lmb_wide weigh
     for (size_t c = 0; c < 4; c++) sum->columns[c] = add_scaled(sum->columns[c], term->columns[c], weight);
 }
 
-static void move_vertices(const lmb_skin_pass *pass, const dual_term *sum, const uint32_t *vertices,
-                          const float *rest) {
+static void move_vertices(const lmb_skin_pass *pass, const dual_term *sum, const lmb_skin_word *record) {
     lmb_wide4 q = scaled(sum->rotation, lmb_w_div(lmb_w_set(1), dot(sum->rotation, sum->rotation)));
     wide_matrix blend;
     LMB_UNROLL
@@ -70,51 +69,51 @@ static void move_vertices(const lmb_skin_pass *pass, const dual_term *sum, const
         blend.columns[c] = lmb_w3_sub_scaled(turned, q.xyz, column.w);
     }
     LMB_UNROLL
-    for (int c = 0; c < LMB_CHANNELS; c++) skin_channel(pass, c, &blend, vertices, rest);
+    for (int c = 0; c < LMB_CHANNELS; c++) skin_channel(pass, c, &blend, record);
 }
 
-static void skin_shared(const lmb_dual_pass *pass, const lmb_skin_batch *batch) {
+static void skin_shared_dual(const lmb_dual_pass *pass, const lmb_skin_batch *batch) {
     dual_term terms[LMB_MOST_SHARED_JOINTS], sum;
-    size_t count = batch->influence_count, record_rows = count + pass->skin->layout.rest_row_count;
+    size_t count = batch->influence_count, rows = lmb_skin_record_rows(&pass->skin->layout, batch);
     load_term(pass, batch->joints, 0, terms);
     for (size_t j = 1; j < count; j++) load_term(pass, batch->joints + j, 0, terms + j);
-    for (size_t done = 0; done < batch->vertex_count; done += LMB_LANES) {
-        const lmb_skin_row *record = batch->rows + done / LMB_GROUP * record_rows;
-        size_t lane = done % LMB_GROUP;
+    const lmb_skin_word *record = batch->records;
+    for (size_t done = 0; done < batch->vertex_count; done += LMB_LANES, record = row_at(record, rows)) {
+        const lmb_skin_word *weights = row_at(record, pass->skin->layout.influence_row);
         lmb_wide first_weight = lmb_w_set(1);
-        for (size_t j = 1; j < count; j++) first_weight = lmb_w_sub(first_weight, lmb_w_load(record[j].numbers + lane));
+        for (size_t j = 1; j < count; j++) first_weight = lmb_w_sub(first_weight, load_row(weights, j - 1));
         start_sum(&sum, terms, lmb_w_max(first_weight, lmb_w_zero()));
-        for (size_t j = 1; j < count; j++) add_to_sum(&sum, terms + j, lmb_w_load(record[j].numbers + lane));
-        move_vertices(pass->skin, &sum, record->vertices + lane, (const float *)(record + count) + lane);
+        for (size_t j = 1; j < count; j++) add_to_sum(&sum, terms + j, load_row(weights, j - 1));
+        move_vertices(pass->skin, &sum, record);
     }
 }
 
-static void skin_mixed(const lmb_dual_pass *pass, const lmb_skin_batch *batch) {
-    const lmb_skin_row *weights = batch->rows + 1;
-    size_t count = batch->influence_count;
-    for (size_t lane = 0; lane < batch->vertex_count; lane += LMB_LANES) {
+static void skin_mixed_dual(const lmb_dual_pass *pass, const lmb_skin_batch *batch) {
+    size_t first = pass->skin->layout.influence_row, rows = lmb_skin_record_rows(&pass->skin->layout, batch);
+    const lmb_skin_word *record = batch->records;
+    for (size_t done = 0; done < batch->vertex_count; done += LMB_LANES, record = row_at(record, rows)) {
         dual_term term, sum;
-        load_term(pass, batch->joints + lane, 1, &term);
-        start_sum(&sum, &term, lmb_w_load(weights->numbers + lane));
-        for (size_t j = 1; j < count; j++) {
-            load_term(pass, batch->joints + j * LMB_GROUP + lane, 1, &term);
-            add_to_sum(&sum, &term, lmb_w_load(weights[j].numbers + lane));
+        load_term(pass, (const uint32_t *)row_at(record, first + 1), 1, &term);
+        start_sum(&sum, &term, load_row(record, first));
+        for (size_t row = first + 2; row < rows; row += 2) {
+            load_term(pass, (const uint32_t *)row_at(record, row + 1), 1, &term);
+            add_to_sum(&sum, &term, load_row(record, row));
         }
-        move_vertices(pass->skin, &sum, batch->rows->vertices + lane, (const float *)(weights + count) + lane);
+        move_vertices(pass->skin, &sum, record);
     }
 }
 
-static void skin(void *data, uint32_t first, uint32_t end) {
+static void skin_dual(void *data, uint32_t first, uint32_t end) {
     const lmb_dual_pass *pass = data;
     for (uint32_t b = first; b < end; b++) {
         const lmb_skin_batch *batch = &pass->skin->layout.batches[b];
         if (batch->influence_count == 1)
             pass->linear((void *)pass->skin, b, b + 1);
         else if (batch->shared)
-            skin_shared(pass, batch);
+            skin_shared_dual(pass, batch);
         else
-            skin_mixed(pass, batch);
+            skin_mixed_dual(pass, batch);
     }
 }
 
-const lmb_dual_kernels LMB_PER_SIMD(lmb_dual_kernels) = {skin};
+const lmb_dual_kernels LMB_PER_SIMD(lmb_dual_kernels) = {skin_dual};

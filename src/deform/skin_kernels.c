@@ -1,18 +1,21 @@
 /* Linear blend skinning: blends each lane's matrix, then moves its position, normal and tangent by that. */
+#include "deform/look_ahead.h"
 #include "deform/wide_skin.h"
 
 enum { MATRIX_FLOATS = 16, MATRIX_WIDES = MATRIX_FLOATS / LMB_LANES };
 
-typedef union workspace {
-    /* A shared batch's first matrix, then each other's difference from it. They are spread across the lanes once, so
-     * that the blend can take them straight from memory. */
-    wide_matrix terms[LMB_MOST_SHARED_JOINTS];
-    /* A mixed batch's matrix for each vertex. */
-    _Alignas(64) lmb_mat4 blends[LMB_GROUP];
-} workspace;
+/* A rigid batch is a shared one with a single joint. A mixed one is read by rows if the joints are transposed. */
+typedef enum batch_kind { RIGID, BLENDED, MIXED_BY_ROWS, MIXED_BY_COLUMNS } batch_kind;
 
-/* A rigid batch is a shared one with a single joint. */
-typedef enum batch_kind { MIXED, RIGID, BLENDED } batch_kind;
+/* The usual jobs have loops of their own. All but the last are positions and normals alone, from the bind pose; the
+ * first leaves the normals at the length they come to. */
+typedef enum job_kind { SIDE_BY_SIDE, APART, ANY_JOB } job_kind;
+
+/* Records of one batch. */
+typedef struct record_run {
+    const lmb_skin_word *first, *end;
+    size_t rows;
+} record_run;
 
 static bool are_finite(const lmb_mat4 *joints, uint32_t count) {
     /* A finite number times zero is zero; anything else gives NaN, which no sum or comparison gets past. */
@@ -23,6 +26,46 @@ static bool are_finite(const lmb_mat4 *joints, uint32_t count) {
     uint32_t upper_rows = 0x7777u >> (MATRIX_FLOATS - LMB_LANES);
     return (lmb_mask_bits(lmb_w_less(sum, lmb_w_set(1))) & upper_rows) == upper_rows;
 }
+
+static void transpose(const lmb_mat4 *joints, uint32_t count, lmb_mat4 *transposed) {
+    for (uint32_t first = 0; first < count; first += LMB_QUADS) {
+        const float *from[4 * LMB_QUADS];
+        float *to[4 * LMB_QUADS];
+        LMB_UNROLL
+        for (size_t i = 0; i < LMB_LANES; i++) {
+            size_t joint = first + i / 4 < count ? first + i / 4 : first;
+            from[i] = joints[joint].m + i % 4 * 4;
+            to[i] = transposed[joint].m + i % 4 * 4;
+        }
+        lmb_wide3 rows = lmb_w4_load_each(from).xyz;
+        lmb_w_store_quads(to, 4, rows.x);
+        lmb_w_store_quads(to + 1, 4, rows.y);
+        lmb_w_store_quads(to + 2, 4, rows.z);
+        lmb_w_store_quads(to + 3, 4, lmb_w_zero());
+    }
+}
+
+/* A shared batch's terms are its first matrix, then each other's difference from it. */
+#if LMB_LANES == 16 || defined(LMB_WIDE_SCALAR)
+/* Here a product can spread its operand across the lanes at no cost. */
+typedef lmb_mat4 skin_term;
+
+LMB_INLINE void find_terms(const lmb_mat4 *joints, const uint32_t *offsets, size_t count, skin_term *terms) {
+    LMB_UNROLL
+    for (size_t i = 0; i < MATRIX_FLOATS; i += LMB_LANES) {
+        lmb_wide first = lmb_w_load(joint_at(joints, offsets[0]) + i);
+        lmb_w_store(terms->m + i, first);
+        for (size_t j = 1; j < count; j++)
+            lmb_w_store(terms[j].m + i, lmb_w_sub(lmb_w_load(joint_at(joints, offsets[j]) + i), first));
+    }
+}
+
+LMB_INLINE lmb_wide3 column_of(const skin_term *term, size_t c) {
+    return lmb_w3_set(lmb_v3(term->m[4 * c], term->m[4 * c + 1], term->m[4 * c + 2]));
+}
+#else
+/* They are spread across the lanes once, so that the blend can take them straight from memory. */
+typedef wide_matrix skin_term;
 
 LMB_INLINE lmb_wide column_in_each_quad(const lmb_mat4 *joints, uint32_t offset, size_t column) {
     const float *entries = joint_at(joints, offset) + 4 * column;
@@ -35,7 +78,7 @@ LMB_INLINE lmb_wide3 spread(lmb_wide column) {
     return (lmb_wide3){rows[0], rows[1], rows[2]};
 }
 
-static void spread_terms(const lmb_mat4 *joints, const uint32_t *offsets, size_t count, wide_matrix *terms) {
+LMB_INLINE void find_terms(const lmb_mat4 *joints, const uint32_t *offsets, size_t count, skin_term *terms) {
     lmb_wide first[4];
     uint32_t offset = offsets[0];
     LMB_UNROLL
@@ -48,50 +91,66 @@ static void spread_terms(const lmb_mat4 *joints, const uint32_t *offsets, size_t
     }
 }
 
-LMB_INLINE void add_term(const wide_matrix *sum, const wide_matrix *term, const float *weights, wide_matrix *result) {
-    lmb_wide weight = lmb_w_load(weights);
+LMB_INLINE lmb_wide3 column_of(const skin_term *term, size_t c) { return term->columns[c]; }
+#endif
+
+LMB_INLINE void start_blend(wide_matrix *blend, const skin_term *term) {
     LMB_UNROLL
-    for (size_t c = 0; c < 4; c++) result->columns[c] = lmb_w3_add_scaled(sum->columns[c], term->columns[c], weight);
+    for (size_t c = 0; c < 4; c++) blend->columns[c] = column_of(term, c);
 }
 
-LMB_INLINE void blend_terms(const wide_matrix *terms, const float *weights, size_t weight_rows, wide_matrix *blend) {
-    add_term(terms, terms + 1, weights, blend);
-    for (size_t j = 1; j < weight_rows; j++) add_term(blend, terms + j + 1, weights + j * LMB_GROUP, blend);
+LMB_INLINE void add_term(wide_matrix *blend, const skin_term *term, lmb_wide weight) {
+    LMB_UNROLL
+    for (size_t c = 0; c < 4; c++) blend->columns[c] = lmb_w3_add_scaled(blend->columns[c], column_of(term, c), weight);
 }
 
-/* For one vertex of a mixed batch. Here the lanes run along the matrix. */
-LMB_INLINE void add_joint(lmb_wide sums[MATRIX_WIDES], const float *joint, float weight, bool first) {
+/* The first is taken out of the loop so that its sums read the first term from memory, with no loads of their own. */
+LMB_INLINE void add_terms(wide_matrix *blend, const skin_term *terms, const lmb_skin_word *weights,
+                          const lmb_skin_word *end) {
+    add_term(blend, terms++, load_row(weights, 0));
+    while ((weights += LMB_LANES) < end) add_term(blend, terms++, load_row(weights, 0));
+}
+
+/* For four vertices of a mixed batch. Here the lanes run along each one's matrix, as far as it has entries. */
+LMB_INLINE void add_joints(lmb_wide sums[4][MATRIX_WIDES], const lmb_mat4 *joints, size_t floats,
+                           const lmb_skin_word *influence, bool first) {
     LMB_UNROLL
-    for (size_t i = 0; i < MATRIX_WIDES; i++) {
-        lmb_wide part = lmb_w_mul(lmb_w_load(joint + i * LMB_LANES), lmb_w_set(weight));
-        sums[i] = first ? part : lmb_w_add(sums[i], part);
+    for (size_t v = 0; v < 4; v++) {
+        const float *joint = joint_at(joints, influence[LMB_LANES + v].joint);
+        lmb_wide weight = lmb_w_set(influence[v].number);
+        LMB_UNROLL
+        for (size_t i = 0; i * LMB_LANES < floats; i++) {
+            lmb_wide part = lmb_w_mul(lmb_w_load(joint + i * LMB_LANES), weight);
+            sums[v][i] = first ? part : lmb_w_add(sums[v][i], part);
+        }
     }
 }
 
-LMB_INLINE void blend_vertices(const lmb_mat4 *joints, const lmb_skin_batch *batch, size_t unrolled_rows, size_t rows,
-                               lmb_mat4 *blends) {
-    const uint32_t *offsets = batch->joints;
-    const float *weights = (const float *)(batch->rows + 1);
-    for (size_t v = 0; v < LMB_GROUP; v++) {
-        lmb_wide sums[MATRIX_WIDES];
-        LMB_UNROLL
-        for (size_t j = 0; j < unrolled_rows; j++)
-            add_joint(sums, joint_at(joints, offsets[j * LMB_GROUP + v]), weights[j * LMB_GROUP + v], j == 0);
-        for (size_t at = unrolled_rows * LMB_GROUP + v; at < rows * LMB_GROUP; at += LMB_GROUP)
-            add_joint(sums, joint_at(joints, offsets[at]), weights[at], false);
-        LMB_UNROLL
-        for (size_t i = 0; i < MATRIX_WIDES; i++) lmb_w_store(blends[v].m + i * LMB_LANES, sums[i]);
-    }
-}
-
-LMB_INLINE void transpose_blends(const lmb_mat4 blends[LMB_LANES], wide_matrix *blend) {
+LMB_INLINE void blend_vertices(const lmb_mat4 *joints, bool by_rows, const lmb_skin_word *influences,
+                               const lmb_skin_word *end, wide_matrix *blend) {
+    size_t quads = by_rows ? 3 : 4;
+    lmb_wide sums[LMB_LANES][MATRIX_WIDES];
     LMB_UNROLL
-    for (size_t c = 0; c < 4; c++) {
+    for (size_t v = 0; v < LMB_LANES; v += 4) {
+        add_joints(sums + v, joints, 4 * quads, influences + v, true);
+        for (const lmb_skin_word *row = row_at(influences, 2); row < end; row = row_at(row, 2))
+            add_joints(sums + v, joints, 4 * quads, row + v, false);
+    }
+    lmb_wide4 parts[4];
+    LMB_UNROLL
+    for (size_t q = 0; q < quads; q++) {
         const float *records[LMB_LANES];
         LMB_UNROLL
-        for (int i = 0; i < LMB_LANES; i++) records[i] = blends[i].m + 4 * c;
-        blend->columns[c] = lmb_w4_load_each(records).xyz;
+        for (size_t v = 0; v < LMB_LANES; v++) records[v] = (const float *)sums[v] + 4 * q;
+        parts[q] = lmb_w4_load_each(records);
     }
+    if (by_rows)
+        *blend = (wide_matrix){{{parts[0].xyz.x, parts[1].xyz.x, parts[2].xyz.x},
+                                {parts[0].xyz.y, parts[1].xyz.y, parts[2].xyz.y},
+                                {parts[0].xyz.z, parts[1].xyz.z, parts[2].xyz.z},
+                                {parts[0].w, parts[1].w, parts[2].w}}};
+    else
+        *blend = (wide_matrix){{parts[0].xyz, parts[1].xyz, parts[2].xyz, parts[3].xyz}};
 }
 
 LMB_INLINE void store_side_by_side(lmb_stream out, const uint32_t *vertices, lmb_wide3 position, lmb_wide3 normal) {
@@ -103,62 +162,102 @@ LMB_INLINE void store_side_by_side(lmb_stream out, const uint32_t *vertices, lmb
     lmb_w_store_pairs(records, normal.y, normal.z);
 }
 
-/* Stopping at the count also keeps a padding lane from skinning a vertex twice when the source is the output. */
-LMB_INLINE void skin_batch(const lmb_skin_pass *pass, const lmb_skin_batch *batch, const workspace *work,
-                           batch_kind kind, bool simple) {
-    lmb_stream out = pass->out[LMB_POSITION];
-    const uint32_t *vertices = (const uint32_t *)batch->rows;
-    size_t weight_rows = batch->influence_count - (kind != MIXED);
-    size_t other_rows = (weight_rows + pass->layout.rest_row_count) * LMB_GROUP;
-    for (size_t done = 0, count = batch->vertex_count; done < count;) {
-        const float *weights = (const float *)vertices + LMB_GROUP, *rest = weights + weight_rows * LMB_GROUP;
+LMB_INLINE void move_record(const lmb_skin_pass *pass, job_kind job, const wide_matrix *matrix,
+                            const lmb_skin_word *record) {
+    if (job == ANY_JOB) {
+        LMB_UNROLL
+        for (int c = 0; c < LMB_CHANNELS; c++) skin_channel(pass, c, matrix, record);
+        return;
+    }
+    const uint32_t *vertices = (const uint32_t *)record;
+    lmb_wide3 position = lmb_w3_add(turn(matrix, load_rows(record, 1)), matrix->columns[3]);
+    lmb_wide3 normal = turn(matrix, load_rows(record, 4));
+    if (job == SIDE_BY_SIDE) {
+        store_side_by_side(pass->out[LMB_POSITION], vertices, position, normal);
+        return;
+    }
+    /* The root and the division are slow, so the position is stored meanwhile. */
+    lmb_wide scale = lmb_w_set(1);
+    if (pass->unit_normals) scale = lmb_w_div_or_zero(scale, lmb_w3_length(normal));
+    lmb_stream_store(pass->out[LMB_POSITION], LMB_POSITION, vertices, (lmb_wide4){position, scale});
+    lmb_stream_store(pass->out[LMB_NORMAL], LMB_NORMAL, vertices, (lmb_wide4){lmb_w3_scale(normal, scale), scale});
+}
+
+LMB_INLINE void skin_run(const lmb_skin_pass *given, record_run run, const skin_term *terms, batch_kind kind,
+                         job_kind job) {
+    /* As far as the compiler knows, any store might change the pass. A copy's fields stay in registers. */
+    const lmb_skin_pass copy = *given, *pass = job == ANY_JOB ? given : &copy;
+    for (const lmb_skin_word *record = run.first, *next; record < run.end; record = next) {
+        const lmb_skin_word *influences = row_at(record, pass->layout.influence_row);
+        next = row_at(record, run.rows);
         wide_matrix blend;
-        if (kind == MIXED) transpose_blends(work->blends + done, &blend);
-        if (kind == BLENDED) blend_terms(work->terms, weights, weight_rows, &blend);
-        const wide_matrix *matrix = kind == RIGID ? work->terms : &blend;
-        if (simple) {
-            lmb_wide3 position = lmb_w3_add(turn(matrix, lmb_w3_load_rows(rest, 0)), matrix->columns[3]);
-            store_side_by_side(out, vertices, position, turn(matrix, lmb_w3_load_rows(rest + 3 * LMB_GROUP, 0)));
-        } else {
-            LMB_UNROLL
-            for (int c = 0; c < LMB_CHANNELS; c++) skin_channel(pass, c, matrix, vertices, rest);
-        }
-        done += LMB_LANES;
-        vertices += LMB_LANES + (done % LMB_GROUP ? 0 : other_rows);
+        if (kind == RIGID || kind == BLENDED) start_blend(&blend, terms);
+        if (kind == BLENDED) add_terms(&blend, terms + 1, influences, next);
+        if (kind == MIXED_BY_ROWS) blend_vertices(pass->transposed, true, influences, next, &blend);
+        if (kind == MIXED_BY_COLUMNS) blend_vertices(pass->joints, false, influences, next, &blend);
+        move_record(pass, job, &blend, record);
     }
 }
 
-#define DEFINE_BATCH_KERNEL(name, kind)                                                                                \
-    static void name(const lmb_skin_pass *pass, const lmb_skin_batch *batch, const workspace *work) {                  \
-        if (pass->simple)                                                                                              \
-            skin_batch(pass, batch, work, kind, true);                                                                 \
-        else                                                                                                           \
-            skin_batch(pass, batch, work, kind, false);                                                                \
-    }
+typedef void batch_kernel(const lmb_skin_pass *pass, const record_run *run, const skin_term *terms);
 
-DEFINE_BATCH_KERNEL(skin_mixed, MIXED)
-DEFINE_BATCH_KERNEL(skin_rigid, RIGID)
-DEFINE_BATCH_KERNEL(skin_blended, BLENDED)
+#define DEFINE_KERNEL(name, kind, job)                                                                                 \
+    static void name(const lmb_skin_pass *pass, const record_run *run, const skin_term *terms) {                       \
+        skin_run(pass, *run, terms, kind, job);                                                                        \
+    }
+#define DEFINE_KERNELS(name, kind)                                                                                     \
+    DEFINE_KERNEL(name##_side_by_side, kind, SIDE_BY_SIDE)                                                             \
+    DEFINE_KERNEL(name##_apart, kind, APART)                                                                           \
+    DEFINE_KERNEL(name, kind, ANY_JOB)
+
+DEFINE_KERNELS(skin_rigid, RIGID)
+DEFINE_KERNELS(skin_blended, BLENDED)
+DEFINE_KERNELS(skin_by_rows, MIXED_BY_ROWS)
+DEFINE_KERNEL(skin_by_columns, MIXED_BY_COLUMNS, ANY_JOB)
+
+static job_kind kind_of(const lmb_skin_pass *pass) {
+    lmb_stream positions = pass->out[LMB_POSITION], normals = pass->out[LMB_NORMAL];
+    if (!positions.data || !normals.data || pass->out[LMB_TANGENT].data || pass->source[LMB_POSITION].data)
+        return ANY_JOB;
+    bool adjoin = normals.data == positions.data + sizeof(lmb_vec3) && normals.stride == positions.stride;
+    return adjoin && !pass->unit_normals ? SIDE_BY_SIDE : APART;
+}
+
+LMB_INLINE void skin_looking_ahead(const lmb_skin_pass *pass, batch_kernel *kernel, record_run run,
+                                   const skin_term *terms, const stream_list *streams, size_t first) {
+    size_t group_words = run.rows * LMB_GROUP;
+    for (const lmb_skin_word *end = run.end; run.first < end; run.first = run.end, first += LMB_GROUP) {
+        run.end = (size_t)(end - run.first) > group_words ? run.first + group_words : end;
+        look_ahead(streams, run.first, run.rows, first);
+        kernel(pass, &run, terms);
+    }
+}
 
 static void skin(void *data, uint32_t first, uint32_t end) {
-    /* Through pointers: inlined here, a kernel would copy the terms out of the workspace for every batch. */
-    static void (*const kernels[])(const lmb_skin_pass *, const lmb_skin_batch *, const workspace *) = {
-        [MIXED] = skin_mixed, [RIGID] = skin_rigid, [BLENDED] = skin_blended};
+    /* Through pointers: inlined here, a kernel would copy the terms for every batch. */
+    static batch_kernel *const kernels[][4] = {
+        [SIDE_BY_SIDE] = {skin_rigid_side_by_side, skin_blended_side_by_side, skin_by_rows_side_by_side,
+                          skin_by_columns},
+        [APART] = {skin_rigid_apart, skin_blended_apart, skin_by_rows_apart, skin_by_columns},
+        [ANY_JOB] = {skin_rigid, skin_blended, skin_by_rows, skin_by_columns}};
     const lmb_skin_pass *pass = data;
-    workspace work;
-    for (const lmb_skin_batch *batch = pass->layout.batches + first; batch < pass->layout.batches + end; batch++) {
-        size_t count = batch->influence_count;
-        if (batch->shared)
-            spread_terms(pass->joints, batch->joints, count, work.terms);
-        else if (count == 4) /* The usual number, spelt out so that its loop unrolls. */
-            blend_vertices(pass->joints, batch, 4, 4, work.blends);
+    job_kind job = kind_of(pass);
+    batch_kind mixed = pass->transposed ? MIXED_BY_ROWS : MIXED_BY_COLUMNS;
+    const lmb_skin_batch *last = pass->layout.batches + end - 1;
+    _Alignas(64) skin_term terms[LMB_MOST_SHARED_JOINTS];
+    stream_list streams;
+    list_streams(&streams, pass);
+    for (const lmb_skin_batch *batch = pass->layout.batches + first; batch <= last; batch++) {
+        size_t count = batch->influence_count, rows = lmb_skin_record_rows(&pass->layout, batch);
+        if (batch->shared) find_terms(pass->joints, batch->joints, count, terms);
+        batch_kernel *kernel = kernels[job][!batch->shared ? mixed : count == 1 ? RIGID : BLENDED];
+        record_run run = {batch->records, batch->records + lmb_skin_batch_words(batch, rows, LMB_LANES), rows};
+        if (has_span_ahead(batch, last))
+            skin_looking_ahead(pass, kernel, run, terms, &streams, batch->first);
         else
-            blend_vertices(pass->joints, batch, 1, count, work.blends);
-        kernels[!batch->shared ? MIXED : count == 1 ? RIGID : BLENDED](pass, batch, &work);
+            kernel(pass, &run, terms);
     }
 }
 
-#ifndef LMB_SKIN_KERNELS
-#define LMB_SKIN_KERNELS LMB_PER_SIMD(lmb_skin_kernels)
-#endif
-const lmb_skin_kernels LMB_SKIN_KERNELS = {are_finite, skin};
+const lmb_skin_kernels LMB_PER_SIMD(lmb_skin_kernels) = {LMB_LANES, are_finite, transpose, skin,
+                                                         &LMB_PER_SIMD(lmb_dual_kernels)};

@@ -3,9 +3,8 @@
 #include "deform/skinner.h"
 #include "mesh/array.h"
 
-/* Vertices are reordered only within a span, so that the output being written stays in the cache. Batches are the
- * unit that threads take, so they are kept short. */
-enum { SPAN = 16384, LARGEST_BATCH = 512, SMALLEST_SHARED = 4 };
+/* Batches are the unit that threads take, so they are kept short. */
+enum { LARGEST_BATCH = 512, SMALLEST_SHARED = 4 };
 
 typedef struct joint_list {
     uint32_t joints[LMB_MOST_SHARED_JOINTS];
@@ -33,9 +32,9 @@ static bool has_earlier_joints(const void *table, uint32_t a, uint32_t b) {
     return first_count < second_count;
 }
 
-static bool has_lower_number(const void *unused, uint32_t a, uint32_t b) {
-    (void)unused;
-    return a < b;
+static bool has_fewer_joints_or_lower_number(const void *table, uint32_t a, uint32_t b) {
+    uint32_t first_count = lmb_influence_count(table, a), second_count = lmb_influence_count(table, b);
+    return first_count != second_count ? first_count < second_count : a < b;
 }
 
 /* False if the vertex's joints do not all fit. */
@@ -79,21 +78,26 @@ static lmb_skin_batch gather_sets(const lmb_influence_table *table, const uint32
     return batch;
 }
 
+static uint32_t smaller(uint32_t a, uint32_t b) { return a < b ? a : b; }
+
+/* The vertices' counts of influences ascend. It takes whole groups, for as long as their most stays the same. */
 static lmb_skin_batch mixed_batch(const lmb_influence_table *table, const uint32_t *vertices, uint32_t most) {
-    lmb_skin_batch batch = {.vertex_count = most};
-    for (uint32_t i = 0; i < most; i++)
-        if (lmb_influence_count(table, vertices[i]) > batch.influence_count)
-            batch.influence_count = lmb_influence_count(table, vertices[i]);
+    lmb_skin_batch batch = {0};
+    while (batch.vertex_count < most) {
+        uint32_t end = smaller(batch.vertex_count + LMB_GROUP, most);
+        uint32_t influences = lmb_influence_count(table, vertices[end - 1]);
+        if (batch.vertex_count && influences > batch.influence_count) break;
+        batch = (lmb_skin_batch){.vertex_count = end, .influence_count = influences};
+    }
     return batch;
 }
 
 static void place(planner *plan, lmb_skin_batch batch, const uint32_t *vertices) {
     memcpy(plan->order + plan->placed, vertices, batch.vertex_count * sizeof *vertices);
+    batch.first = plan->placed;
     plan->placed += batch.vertex_count;
     plan->batches[plan->batch_count++] = batch;
 }
-
-static uint32_t smaller(uint32_t a, uint32_t b) { return a < b ? a : b; }
 
 static void plan_span(planner *plan, uint32_t first, uint32_t count) {
     uint32_t *sorted = plan->sorted, left_over = 0;
@@ -109,10 +113,13 @@ static void plan_span(planner *plan, uint32_t first, uint32_t count) {
         }
         i += batch.vertex_count;
     }
-    /* Mixed batches gain nothing from being out of order, and write faster in it. Each is one group. */
-    lmb_sort_stable(sorted, plan->spare, left_over, has_lower_number, NULL);
-    for (uint32_t i = 0; i < left_over; i += LMB_GROUP)
-        place(plan, mixed_batch(plan->table, sorted + i, smaller(left_over - i, LMB_GROUP)), sorted + i);
+    /* Mixed batches write faster in order. */
+    lmb_sort_stable(sorted, plan->spare, left_over, has_fewer_joints_or_lower_number, plan->table);
+    for (uint32_t i = 0; i < left_over;) {
+        lmb_skin_batch batch = mixed_batch(plan->table, sorted + i, smaller(left_over - i, LARGEST_BATCH));
+        place(plan, batch, sorted + i);
+        i += batch.vertex_count;
+    }
 }
 
 static uint32_t joint_offset(uint32_t joint) { return joint * (uint32_t)sizeof(lmb_mat4); }
@@ -123,109 +130,99 @@ static joint_list list_joints(const lmb_skin_batch *batch, const uint32_t *verti
     return list;
 }
 
-static void fill_shared(lmb_skin_row *record, const joint_list *list, const lmb_influence_table *table) {
-    for (uint32_t lane = 0; lane < LMB_GROUP; lane++) {
-        const lmb_influence *own = lmb_influences_of(table, record->vertices[lane]);
-        uint32_t next = 1, count = lmb_influence_count(table, record->vertices[lane]);
-        for (uint32_t j = 1; j < list->count && next < count; j++)
-            if (list->joints[j] == own[next].joint) record[j].numbers[lane] = own[next++].weight;
+/* These fill one lane, from its word in the first row of influences. Rows that are not the vertex's own stay 0. */
+static void fill_shared(lmb_skin_word *word, size_t lanes, const joint_list *list, const lmb_influence *own,
+                        uint32_t count) {
+    for (uint32_t j = 1, next = 1; j < list->count && next < count; j++, word += lanes)
+        if (list->joints[j] == own[next].joint) word->number = own[next++].weight;
+}
+
+static void fill_mixed(lmb_skin_word *word, size_t lanes, const lmb_influence *own, uint32_t count) {
+    for (uint32_t j = 0; j < count; j++, word += 2 * lanes) {
+        word->number = own[j].weight;
+        word[lanes].joint = joint_offset(own[j].joint);
     }
 }
 
-/* Rows past a vertex's own influences keep joint 0 and weight 0. */
-static void fill_mixed(lmb_skin_row *record, uint32_t *joints, const lmb_influence_table *table) {
-    for (uint32_t lane = 0; lane < LMB_GROUP; lane++) {
-        const lmb_influence *own = lmb_influences_of(table, record->vertices[lane]);
-        for (uint32_t j = 0; j < lmb_influence_count(table, record->vertices[lane]); j++) {
-            joints[j * LMB_GROUP + lane] = joint_offset(own[j].joint);
-            record[1 + j].numbers[lane] = own[j].weight;
-        }
-    }
-}
-
-/* Returns the row after the last that it filled. */
-static lmb_skin_row *fill_rest(lmb_skin_row *row, const uint32_t *vertices, const lmb_rest_arrays *shape) {
+static void fill_rest(lmb_skin_word *word, const uint32_t *vertices, uint32_t lanes, const lmb_rest_arrays *shape) {
     for (int c = 0; c < LMB_CHANNELS; c++) {
         if (!shape->channels[c].data) continue;
         float values[4 * LMB_GROUP];
         uint32_t width = lmb_channel_width(c);
-        lmb_array_gather(&shape->channels[c], vertices, LMB_GROUP, width, values);
-        for (uint32_t component = 0; component < width; component++, row++)
-            for (uint32_t lane = 0; lane < LMB_GROUP; lane++) row->numbers[lane] = values[lane * width + component];
+        lmb_array_gather(&shape->channels[c], vertices, lanes, width, values);
+        for (uint32_t component = 0; component < width; component++)
+            for (uint32_t lane = 0; lane < lanes; lane++) word++->number = values[lane * width + component];
     }
-    return row;
 }
 
-static uint32_t weight_rows(const lmb_skin_batch *batch) { return batch->influence_count - batch->shared; }
-
-static void fill_batch(const lmb_skin_batch *batch, const uint32_t *vertices, const lmb_rest_arrays *shape,
-                       const lmb_influence_table *table) {
-    joint_list list = list_joints(batch, vertices, table);
+static void fill_batch(const lmb_skin_layout *layout, const lmb_skin_batch *batch, const uint32_t *order,
+                       const lmb_rest_arrays *shape, const lmb_influence_table *table) {
+    joint_list list = list_joints(batch, order, table);
     for (uint32_t j = 0; j < list.count; j++) batch->joints[j] = joint_offset(list.joints[j]);
-    lmb_skin_row *record = batch->rows;
-    for (uint32_t first = 0; first < batch->vertex_count; first += LMB_GROUP) {
-        for (uint32_t lane = 0; lane < LMB_GROUP; lane++)
-            record->vertices[lane] = vertices[smaller(first + lane, batch->vertex_count - 1)];
-        if (batch->shared)
-            fill_shared(record, &list, table);
-        else
-            fill_mixed(record, batch->joints, table);
-        record = fill_rest(record + 1 + weight_rows(batch), record->vertices, shape);
+    lmb_skin_word *record = batch->records;
+    uint32_t lanes = layout->lanes, vertices[LMB_GROUP];
+    for (uint32_t done = 0; done < batch->vertex_count; done += lanes) {
+        for (uint32_t lane = 0; lane < lanes; lane++) {
+            uint32_t v = vertices[lane] = record[lane].vertex = order[smaller(done + lane, batch->vertex_count - 1)];
+            lmb_skin_word *word = record + (size_t)layout->influence_row * lanes + lane;
+            if (batch->shared)
+                fill_shared(word, lanes, &list, lmb_influences_of(table, v), lmb_influence_count(table, v));
+            else
+                fill_mixed(word, lanes, lmb_influences_of(table, v), lmb_influence_count(table, v));
+        }
+        fill_rest(record + lanes, vertices, lanes, shape);
+        record += lmb_skin_record_rows(layout, batch) * lanes;
     }
 }
 
-static size_t joint_slots(const lmb_skin_batch *batch) {
-    return (size_t)batch->influence_count * (batch->shared ? 1 : LMB_GROUP);
-}
+static size_t joint_slots(const lmb_skin_batch *batch) { return batch->shared ? batch->influence_count : 0; }
 
-static size_t row_count(const lmb_skin_batch *batch, const lmb_skin_layout *layout) {
-    return (size_t)(batch->vertex_count + LMB_GROUP - 1) / LMB_GROUP *
-           (1 + weight_rows(batch) + layout->rest_row_count);
+static size_t word_count(const lmb_skin_batch *batch, const lmb_skin_layout *layout) {
+    return lmb_skin_batch_words(batch, lmb_skin_record_rows(layout, batch), layout->lanes);
 }
 
 static bool allocate_batches(lmb_arena *arena, const planner *plan, lmb_skin_layout *layout, lmb_error *error) {
-    size_t row_total = 0, joint_total = 0;
+    size_t word_total = 0, joint_total = 0;
     for (uint32_t b = 0; b < plan->batch_count; b++) {
-        row_total += row_count(&plan->batches[b], layout);
+        word_total += word_count(&plan->batches[b], layout);
         joint_total += joint_slots(&plan->batches[b]);
     }
     layout->batch_count = plan->batch_count;
     layout->batches = lmb_arena_copy(arena, plan->batches, plan->batch_count, sizeof *layout->batches, error);
-    lmb_skin_row *rows = lmb_arena_allocate(arena, row_total, sizeof *rows, error);
+    lmb_skin_word *words = lmb_arena_allocate(arena, word_total, sizeof *words, error);
     uint32_t *joints = lmb_arena_allocate(arena, joint_total, sizeof *joints, error);
-    if (!layout->batches || !rows || !joints) return false;
+    if (!layout->batches || !words || !joints) return false;
     for (lmb_skin_batch *batch = layout->batches; batch < layout->batches + layout->batch_count; batch++) {
-        batch->rows = rows;
+        batch->records = words;
+        layout->has_mixed |= !batch->shared;
         batch->joints = joints;
-        rows += row_count(batch, layout);
+        words += word_count(batch, layout);
         joints += joint_slots(batch);
     }
     return true;
 }
 
 bool lmb_skin_layout_build(lmb_arena *arena, lmb_arena *scratch, const lmb_rest_arrays *shape,
-                           const lmb_influence_table *table, lmb_skin_layout *layout, lmb_error *error) {
-    uint32_t count = shape->vertex_count, span = smaller(count, SPAN);
+                           const lmb_influence_table *table, uint32_t lanes, lmb_skin_layout *layout,
+                           lmb_error *error) {
+    uint32_t count = shape->vertex_count, span = smaller(count, LMB_SKIN_SPAN);
     planner plan = {
         .table = table,
         .order = lmb_arena_allocate(scratch, count, sizeof(uint32_t), error),
         .sorted = lmb_arena_allocate(scratch, span, sizeof(uint32_t), error),
         .spare = lmb_arena_allocate(scratch, span, sizeof(uint32_t), error),
-        .batches =
-            lmb_arena_allocate(scratch, count / SMALLEST_SHARED + 1 + count / SPAN, sizeof(lmb_skin_batch), error),
+        .batches = lmb_arena_allocate(scratch, count / SMALLEST_SHARED + 1 + count / LMB_SKIN_SPAN,
+                                      sizeof(lmb_skin_batch), error),
     };
     if (!plan.order || !plan.sorted || !plan.spare || !plan.batches) return false;
     while (plan.placed < count) plan_span(&plan, plan.placed, smaller(count - plan.placed, span));
-    *layout = (lmb_skin_layout){.vertex_count = count};
+    *layout = (lmb_skin_layout){.vertex_count = count, .lanes = lanes, .influence_row = 1};
     for (int c = 0; c < LMB_CHANNELS; c++) {
-        layout->rest_row[c] = shape->channels[c].data ? layout->rest_row_count : LMB_NONE;
-        if (shape->channels[c].data) layout->rest_row_count += lmb_channel_width(c);
+        layout->rest_row[c] = shape->channels[c].data ? layout->influence_row : LMB_NONE;
+        if (shape->channels[c].data) layout->influence_row += lmb_channel_width(c);
     }
     if (!allocate_batches(arena, &plan, layout, error)) return false;
-    const uint32_t *vertices = plan.order;
-    for (uint32_t b = 0; b < layout->batch_count; b++) {
-        fill_batch(&layout->batches[b], vertices, shape, table);
-        vertices += layout->batches[b].vertex_count;
-    }
+    for (const lmb_skin_batch *batch = layout->batches; batch < layout->batches + layout->batch_count; batch++)
+        fill_batch(layout, batch, plan.order + batch->first, shape, table);
     return true;
 }

@@ -4,7 +4,7 @@
 #include "base/parallel.h"
 #include "mesh/mesh.h"
 
-enum { VERTICES_PER_TASK = 4096, MOST_KEPT_ROTATIONS = 512 };
+enum { VERTICES_PER_TASK = 4096, MOST_KEPT_ROTATIONS = 512, MOST_TRANSPOSED = 256 };
 
 struct lmb_skinner {
     lmb_arena arena;
@@ -30,7 +30,8 @@ static bool prepare(lmb_skinner *skinner, const lmb_skinner_desc *desc, lmb_aren
         !lmb_influence_table_build(scratch, indices, weights, shape.vertex_count, &table, error))
         return false;
     skinner->joint_count = table.joint_count;
-    return lmb_skin_layout_build(&skinner->arena, scratch, &shape, &table, &skinner->layout, error);
+    return lmb_skin_layout_build(&skinner->arena, scratch, &shape, &table, skinner->kernels->lanes, &skinner->layout,
+                                 error);
 }
 
 lmb_skinner *lmb_skinner_create(const lmb_skinner_desc *desc, lmb_error *error) {
@@ -68,20 +69,21 @@ static bool check_joints(const lmb_skinner *skinner, const lmb_skin_job *job, lm
     return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "lmb_skin_job.joints[%u] holds a number that is not finite", joint);
 }
 
-static bool is_simple(const lmb_skin_pass *pass) {
-    lmb_stream positions = pass->out[LMB_POSITION], normals = pass->out[LMB_NORMAL];
-    return positions.data && normals.data == positions.data + sizeof(lmb_vec3) && normals.stride == positions.stride &&
-           !pass->out[LMB_TANGENT].data && !pass->source[LMB_POSITION].data && !pass->unit_normals;
+/* A skinner is shared and applying allocates nothing, so what is worked out for each joint lives on the stack. */
+static void skin_linear(const lmb_skinner *skinner, lmb_skin_pass pass, uint32_t grain) {
+    _Alignas(64) lmb_mat4 transposed[MOST_TRANSPOSED];
+    if (pass.layout.has_mixed && skinner->joint_count <= MOST_TRANSPOSED) {
+        skinner->kernels->transpose(pass.joints, skinner->joint_count, transposed);
+        pass.transposed = transposed;
+    }
+    lmb_parallel_for(skinner->arena.context, pass.layout.batch_count, grain, skinner->kernels->skin, &pass);
 }
 
-/* A skinner is shared and applying allocates nothing, so the joints' rotations live on the stack. */
 static void skin_dual(const lmb_skinner *skinner, const lmb_skin_pass *pass, uint32_t grain) {
     lmb_quat rotations[MOST_KEPT_ROTATIONS];
     uint32_t count = skinner->joint_count < MOST_KEPT_ROTATIONS ? skinner->joint_count : MOST_KEPT_ROTATIONS;
     for (uint32_t j = 0; j < count; j++) rotations[j] = lmb_joint_rotation(&pass->joints[j]);
-    const lmb_context *context = skinner->arena.context;
-    lmb_simd simd = lmb_context_simd(context);
-    lmb_parallel_for(context, pass->layout.batch_count, grain, LMB_PICK_SIMD(lmb_dual_kernels, simd)->skin,
+    lmb_parallel_for(skinner->arena.context, pass->layout.batch_count, grain, skinner->kernels->dual->skin,
                      &(lmb_dual_pass){pass, skinner->kernels->skin, rotations, count});
 }
 
@@ -94,11 +96,10 @@ bool lmb_skinner_apply(const lmb_skinner *skinner, const lmb_skin_job *job, lmb_
     for (int c = 0; c < LMB_CHANNELS; c++)
         if (pass.out[c].data && !pass.source[c].data && pass.layout.rest_row[c] == LMB_NONE)
             return lmb_refuse_missing_channel(c, error);
-    pass.simple = is_simple(&pass);
     uint32_t grain = 1 + (uint32_t)((uint64_t)VERTICES_PER_TASK * pass.layout.batch_count / pass.layout.vertex_count);
     if (job->dual_quaternions)
         skin_dual(skinner, &pass, grain);
     else
-        lmb_parallel_for(skinner->arena.context, pass.layout.batch_count, grain, skinner->kernels->skin, &pass);
+        skin_linear(skinner, pass, grain);
     return true;
 }

@@ -1,4 +1,4 @@
-/* A skinner's prepared form: the vertices in batches, each stored as whole groups of `LMB_GROUP`.
+/* A skinner's prepared form: the vertices in batches, each stored as records of as many as the kernels have lanes.
  *
  * Vertices that use the same few joints are brought together in shared batches, whose lanes all blend one list of
  * matrices. The others go in mixed batches, where each lane has a list of its own. The batches do not depend on the
@@ -16,38 +16,52 @@
 
 enum { LMB_MOST_SHARED_JOINTS = 16 };
 
-/* A group is one record of rows, so that a single pointer walks it: the vertices' numbers, the weights, then the bind
- * pose a component at a time. Lanes past a batch's end repeat its last vertex. */
-typedef union lmb_skin_row {
-    uint32_t vertices[LMB_GROUP];
-    float numbers[LMB_GROUP];
-} lmb_skin_row;
+/* Vertices are reordered only within a span, so that the output being written stays in the cache. */
+enum { LMB_SKIN_SPAN = 16384 };
+
+/* A record is rows of these, one for each lane, so that a single pointer walks it: the vertices' numbers, the bind pose
+ * a component at a time, then the influences. A shared batch has a row of weights for each but the first. A mixed one
+ * has a row of weights and a row of joints for each. Lanes past a batch's end repeat its last vertex. */
+typedef union lmb_skin_word {
+    uint32_t vertex;
+    uint32_t joint; /* A byte offset among the matrices. */
+    float number;
+} lmb_skin_word;
 
 typedef struct lmb_skin_batch {
-    lmb_skin_row *rows;
-    /* Byte offsets among the matrices: one per influence if shared, and otherwise a row per influence. */
-    uint32_t *joints;
+    lmb_skin_word *records;
+    uint32_t *joints; /* If it is shared: as in a record, one for each influence. */
     uint32_t vertex_count, influence_count;
-    bool shared; /* If so, its first influence has no row of weights. If not, it is a single group. */
+    uint32_t first; /* How many vertices the batches before it have. */
+    bool shared;
 } lmb_skin_batch;
 
 typedef struct lmb_skin_layout {
     lmb_skin_batch *batches;
-    uint32_t batch_count, vertex_count;
-    /* Where each channel starts among the bind pose's rows, or `LMB_NONE`; and how many of those a group has. */
-    uint32_t rest_row[LMB_CHANNELS], rest_row_count;
+    uint32_t batch_count, vertex_count, lanes;
+    bool has_mixed;
+    /* The rows at which each channel starts, or `LMB_NONE`, and at which the influences do. */
+    uint32_t rest_row[LMB_CHANNELS], influence_row;
 } lmb_skin_layout;
+
+static inline size_t lmb_skin_record_rows(const lmb_skin_layout *layout, const lmb_skin_batch *batch) {
+    return layout->influence_row + (batch->shared ? batch->influence_count - 1 : 2 * (size_t)batch->influence_count);
+}
+
+static inline size_t lmb_skin_batch_words(const lmb_skin_batch *batch, size_t rows, size_t lanes) {
+    return (batch->vertex_count + lanes - 1) / lanes * lanes * rows;
+}
 
 /* The layout goes in `arena`, and what was needed only to make it in `scratch`. */
 bool lmb_skin_layout_build(lmb_arena *arena, lmb_arena *scratch, const lmb_rest_arrays *shape,
-                           const lmb_influence_table *table, lmb_skin_layout *layout, lmb_error *error);
+                           const lmb_influence_table *table, uint32_t lanes, lmb_skin_layout *layout, lmb_error *error);
 
 typedef struct lmb_skin_pass {
     lmb_skin_layout layout;
     const lmb_mat4 *joints;
+    const lmb_mat4 *transposed; /* The same, whose entries are three quads and not four. May be NULL. */
     lmb_stream source[LMB_CHANNELS], out[LMB_CHANNELS];
     bool unit_normals;
-    bool simple; /* Positions and normals alone, from the bind pose, written side by side as they come. */
 } lmb_skin_pass;
 
 typedef struct lmb_dual_pass {
@@ -63,16 +77,20 @@ typedef struct lmb_dual_kernels {
     lmb_range_task *skin;
 } lmb_dual_kernels;
 
-LMB_DECLARE_PER_SIMD(lmb_dual_kernels, lmb_dual_kernels);
-
 typedef struct lmb_skin_kernels {
+    uint32_t lanes;
     /* Whether all but the last row of each matrix is finite. */
     bool (*are_finite)(const lmb_mat4 *joints, uint32_t count);
+    /* The last row comes out as zeros. */
+    void (*transpose)(const lmb_mat4 *joints, uint32_t count, lmb_mat4 *transposed);
     /* Over the batches of an `lmb_skin_pass`. */
     lmb_range_task *skin;
+    const lmb_dual_kernels *dual;
 } lmb_skin_kernels;
 
+LMB_DECLARE_PER_SIMD(lmb_dual_kernels, lmb_dual_kernels);
 LMB_DECLARE_PER_SIMD(lmb_skin_kernels, lmb_skin_kernels);
+extern const lmb_dual_kernels lmb_dual_kernels_narrow_avx2;
 extern const lmb_skin_kernels lmb_skin_kernels_narrow_avx2;
 
 #endif

@@ -13,21 +13,29 @@ LMB_INLINE const float *joint_at(const lmb_mat4 *joints, uint32_t offset) {
     return (const float *)((const char *)joints + offset);
 }
 
+LMB_INLINE const lmb_skin_word *row_at(const lmb_skin_word *record, size_t row) { return record + row * LMB_LANES; }
+LMB_INLINE lmb_wide load_row(const lmb_skin_word *record, size_t row) {
+    return lmb_w_load((const float *)row_at(record, row));
+}
+LMB_INLINE lmb_wide3 load_rows(const lmb_skin_word *record, size_t row) {
+    return (lmb_wide3){load_row(record, row), load_row(record, row + 1), load_row(record, row + 2)};
+}
+
 LMB_INLINE lmb_wide3 turn(const wide_matrix *blend, lmb_wide3 v) {
     lmb_wide3 sum = lmb_w3_add_scaled(lmb_w3_scale(blend->columns[0], v.x), blend->columns[1], v.y);
     return lmb_w3_add_scaled(sum, blend->columns[2], v.z);
 }
 
-LMB_INLINE void skin_channel(const lmb_skin_pass *pass, int channel, const wide_matrix *blend, const uint32_t *vertices,
-                             const float *rest) {
+LMB_INLINE void skin_channel(const lmb_skin_pass *pass, int channel, const wide_matrix *blend,
+                             const lmb_skin_word *record) {
     if (!pass->out[channel].data) return;
+    const uint32_t *vertices = (const uint32_t *)record;
     lmb_wide4 value;
     if (pass->source[channel].data) {
         value = lmb_stream_load(pass->source[channel], channel, vertices);
     } else {
-        rest += (size_t)pass->layout.rest_row[channel] * LMB_GROUP;
-        value.xyz = lmb_w3_load_rows(rest, 0);
-        value.w = channel == LMB_TANGENT ? lmb_w_load(rest + 3 * LMB_GROUP) : lmb_w_zero();
+        size_t row = pass->layout.rest_row[channel];
+        value = (lmb_wide4){load_rows(record, row), channel == LMB_TANGENT ? load_row(record, row + 3) : lmb_w_zero()};
     }
     value.xyz = turn(blend, value.xyz);
     if (channel == LMB_POSITION)

@@ -73,6 +73,27 @@ TEST(every_layout_gets_the_same_bits_and_nothing_between_them) {
     }
 }
 
+/* The kernels read a small skin's joints from a copy, and a large one's where they are. */
+TEST(a_thousand_joints_give_the_same_bits_as_a_few) {
+    enum { COUNT = 777, APART = 25, MANY = SAMPLE_JOINTS * APART };
+    static lmb_mat4 joints[MANY];
+    static vertex out[COUNT];
+    for (uint32_t influences = 1; influences <= 6; influences++) {
+        rig sample;
+        rig_start(&sample, 10, COUNT, influences, 3);
+        rig_skin(&sample, (lmb_skin_job){.out = streams_of(sample.out, 2)});
+        for (uint32_t i = 0; i < COUNT * influences; i++) sample.indices[i] *= APART;
+        for (size_t j = 0; j < SAMPLE_JOINTS; j++) joints[j * APART] = sample.joints[j];
+        lmb_skinner *skinner = lmb_skinner_create(&sample.desc, NULL);
+        expect(skinner && lmb_skinner_joint_count(skinner) > 900);
+        lmb_skin_job job = {.joints = joints, .joint_count = MANY, .out = streams_of(out, 2)};
+        expect(lmb_skinner_apply(skinner, &job, NULL));
+        assert_memory_equal(out, sample.out, sizeof out);
+        lmb_skinner_destroy(skinner);
+        lmb_arena_clear(&sample.arena);
+    }
+}
+
 static bool skin_a_mesh(const lmb_context *context, void *data, lmb_error *error) {
     rig *sample = data;
     const lmb_skinner_desc *arrays = &sample->desc;
@@ -200,6 +221,7 @@ int main(void) {
         cmocka_unit_test(skinning_gives_the_direct_sum_for_any_number_of_influences),
         cmocka_unit_test(a_source_replaces_the_bind_pose_and_may_be_the_output),
         cmocka_unit_test(every_layout_gets_the_same_bits_and_nothing_between_them),
+        cmocka_unit_test(a_thousand_joints_give_the_same_bits_as_a_few),
         cmocka_unit_test(a_skinner_outlives_its_mesh_and_survives_each_refused_allocation),
         cmocka_unit_test(a_vertex_is_untouched_by_joints_that_are_not_its_own),
         cmocka_unit_test(all_sixteen_influences_of_a_vertex_count),

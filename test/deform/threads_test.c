@@ -30,6 +30,20 @@ static uint64_t hash_skinning(const lmb_context *context) {
     return hash;
 }
 
+/* One thread fetches ahead through such a mesh, a group at a time. More threads each take too little of it to. */
+static uint64_t hash_large_skin(const lmb_context *context) {
+    enum { COUNT = 40009 };
+    rig sample;
+    rig_start(&sample, 3, COUNT, 3, 24);
+    sample.desc.context = context;
+    rig_skin(&sample, (lmb_skin_job){.out = streams_of(sample.out, 2), .unit_normals = true});
+    for (uint32_t v = 0; v < COUNT; v += 13)
+        expect_near_vec3(sample.out[v].position, rig_skin_directly(&sample, v, sample.rest[v], true).position, 3e-6);
+    uint64_t hash = hash_bytes(0, sample.out, COUNT * sizeof(vertex));
+    lmb_arena_clear(&sample.arena);
+    return hash;
+}
+
 static uint64_t hash_morphing(const lmb_context *context) {
     uint64_t hash = 0;
     for (int mapped = 0; mapped < 2; mapped++) {
@@ -64,12 +78,14 @@ static uint64_t hash_waves(const lmb_context *context) {
 
 TEST(waves_give_the_same_bits_everywhere) { expect_same_bits_everywhere(hash_waves); }
 TEST(skinning_gives_the_same_bits_everywhere) { expect_same_bits_everywhere(hash_skinning); }
+TEST(a_large_skin_gives_the_same_bits_everywhere) { expect_same_bits_everywhere(hash_large_skin); }
 TEST(morphing_gives_the_same_bits_everywhere) { expect_same_bits_everywhere(hash_morphing); }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(waves_give_the_same_bits_everywhere),
         cmocka_unit_test(skinning_gives_the_same_bits_everywhere),
+        cmocka_unit_test(a_large_skin_gives_the_same_bits_everywhere),
         cmocka_unit_test(morphing_gives_the_same_bits_everywhere),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

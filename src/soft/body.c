@@ -38,7 +38,7 @@ bool lmb_body_allocate_state(lmb_body *body, lmb_error *error) {
     body->edges = take(body, shape->edge_colors.group_count, sizeof *body->edges, &ok, error);
     body->runs = take(body, shape->run_colors.group_count, sizeof *body->runs, &ok, error);
     body->blocks = take(body, shape->block_colors.group_count, sizeof *body->blocks, &ok, error);
-    body->bends = take(body, shape->bend_colors.group_count, sizeof *body->bends, &ok, error);
+    body->loads = take(body, shape->bend_colors.count ? padded : 0, sizeof *body->loads, &ok, error);
     body->cells = take(body, shape->cell_colors.group_count, sizeof *body->cells, &ok, error);
     body->gas = take(body, shape->gas.first_step ? shape->group_count : 0, sizeof *body->gas, &ok, error);
     body->strays = take(body, shape->probe_count, sizeof *body->strays, &ok, error);

@@ -17,10 +17,6 @@ typedef struct lmb_edge_state {
     float gain[LMB_GROUP]; /* Impulse × substep per unit of stretch. */
 } lmb_edge_state;
 
-typedef struct lmb_bend_state {
-    float spans[3][3 * LMB_GROUP];
-} lmb_bend_state;
-
 typedef struct lmb_run_state {
     float span[3 * LMB_GROUP];
     float length[LMB_GROUP];
@@ -101,6 +97,7 @@ typedef struct lmb_body {
     lmb_vec4 *last_positions; /* Before the last step. */
     lmb_vec4 *shifts;
     lmb_vec4 *predicted; /* The shifts before this substep's constraints. */
+    lmb_vec4 *loads;     /* Of a shape with bends: the accelerations without theirs. */
     lmb_vec4 *scratch;
     float *grip; /* Mass × distance that colliders pushed each particle in the last step. */
     lmb_bounds bounds;
@@ -116,7 +113,6 @@ typedef struct lmb_body {
 
     lmb_edge_state *edges;
     lmb_run_state *runs;
-    lmb_bend_state *bends;
     lmb_block_state *blocks;
     lmb_cell_state *cells;
     lmb_gas_state *gas;

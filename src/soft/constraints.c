@@ -1,5 +1,6 @@
 #include "soft/constraints.h"
 
+#include "soft/bends.h"
 #include "soft/coloring.h"
 #include "soft/runs.h"
 
@@ -126,7 +127,7 @@ static bool group_bends(lmb_rest_shape *shape, lmb_arena *scratch, lmb_error *er
         group->sine[slot % LMB_GROUP] = lmb_v3_dot(lmb_v3_cross(far, near), lmb_v3_unit(hinge));
         group->weight[slot % LMB_GROUP] = lmb_min(weight, STIFFEST_HINGE);
     }
-    return true;
+    return lmb_bends_rate(shape, scratch, error);
 }
 
 /* From the sum of the three eigenvalues and of their squares. None is further above the mean than √2 deviations. */

@@ -69,7 +69,6 @@ typedef struct lmb_motion_kernels {
 } lmb_motion_kernels;
 
 LMB_DECLARE_PER_SIMD(lmb_edge_kernels, lmb_edge_kernels);
-LMB_DECLARE_PER_SIMD(lmb_constraint_kernels, lmb_bend_kernels);
 LMB_DECLARE_PER_SIMD(lmb_constraint_kernels, lmb_cell_kernels);
 LMB_DECLARE_PER_SIMD(lmb_constraint_kernels, lmb_block_kernels);
 LMB_DECLARE_PER_SIMD(lmb_gas_kernels, lmb_gas_kernels);

@@ -21,6 +21,7 @@ typedef struct lmb_bend_group {
     uint32_t corners[4][LMB_GROUP];
     float cosine[LMB_GROUP], sine[LMB_GROUP]; /* Of the rest angle; 0 is flat. */
     float weight[LMB_GROUP];
+    float crowd[LMB_GROUP]; /* The most hinges that any of its corners is in. */
 } lmb_bend_group;
 
 typedef struct lmb_cell_group {
@@ -102,7 +103,7 @@ struct lmb_rest_shape {
     lmb_cell_group *cells;
     uint32_t *cell_slots; /* Per block, or else per tetrahedron: its group × 16 + its lane. */
     /* The squared frequency of the stiffer constraints, at unit stiffness and a body of unit mass. */
-    float edge_rate, cell_rate;
+    float edge_rate, cell_rate, bend_rate;
     lmb_gas_shape gas;
 
     /* A cage meets colliders at these points of the surface; other shapes do with their particles. */

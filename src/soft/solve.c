@@ -1,5 +1,6 @@
 #include "soft/solve.h"
 
+#include "soft/bends.h"
 #include "soft/kernels.h"
 
 enum { RUN_GRAIN = 128, EDGE_GRAIN = 64, QUARTET_GRAIN = 16, BLOCK_GRAIN = 8 };
@@ -15,8 +16,6 @@ void lmb_constraints_start(lmb_body *body, lmb_team *team) {
     if (shape->run_colors.count) move_rows(body, edges->deal, body->positions, body->scratch, team);
     lmb_team_for(team, shape->run_colors.group_count, RUN_GRAIN, edges->runs.span, body);
     lmb_team_for(team, shape->edge_colors.group_count, EDGE_GRAIN, edges->indexed.span, body);
-    lmb_team_for(team, shape->bend_colors.group_count, EDGE_GRAIN, LMB_PICK_SIMD(lmb_bend_kernels, body->simd)->span,
-                 body);
     lmb_team_for(team, shape->cell_colors.group_count, EDGE_GRAIN, LMB_PICK_SIMD(lmb_cell_kernels, body->simd)->span,
                  body);
     lmb_team_for(team, shape->block_colors.group_count, EDGE_GRAIN, LMB_PICK_SIMD(lmb_block_kernels, body->simd)->span,
@@ -43,8 +42,7 @@ void lmb_constraints_solve(lmb_body *body, lmb_team *team) {
     const lmb_rest_shape *shape = body->shape;
     const lmb_edge_kernels *edges = LMB_PICK_SIMD(lmb_edge_kernels, body->simd);
     if (body->material.pressure > 0) solve_gas(body, team);
-    if (body->material.bend_stiffness > 0)
-        solve_colors(body, &shape->bend_colors, QUARTET_GRAIN, LMB_PICK_SIMD(lmb_bend_kernels, body->simd), team);
+    lmb_bends_solve(body, team);
     if (shape->run_colors.count) {
         move_rows(body, edges->deal, body->shifts, body->scratch, team);
         solve_colors(body, &shape->run_colors, RUN_GRAIN, &edges->runs, team);

@@ -1,6 +1,7 @@
 #include "soft/island/phases.h"
 
 #include "soft/air.h"
+#include "soft/bends.h"
 #include "soft/contacts.h"
 #include "soft/damping.h"
 #include "soft/kernels.h"
@@ -61,6 +62,7 @@ static void abandon_step(lmb_body *body) {
 
 static void advance(const lmb_world *world, lmb_body *body, uint32_t substep, lmb_team *team) {
     const lmb_soft_rules *rules = body->shape->rules;
+    lmb_bends_hold(body, substep, team);
     lmb_team_for(team, body->shape->group_count, LMB_PARTICLE_GRAIN, body->motion->advance, body);
     if (body->hold) lmb_hold_solve(body, substep);
     lmb_constraints_solve(body, team);

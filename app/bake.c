@@ -75,8 +75,46 @@ static void print_open_clips(const lmb_bake_result *baked) {
         if (!baked->clips[c].simulated || baked->clips[c].closed) continue;
         lmb_error line; /* For the way it cleans a name of control characters. */
         lmb_error_set(&line, LMB_OK, "%s", lmb_clip_data(model->clips[c])->name);
-        printf("not looped, as its own ends differ: %s\n", line.message);
+        const char *cause = !baked->clips[c].ends_match ? "its own ends differ"
+                            : baked->flipbook_frames    ? "a flip-book cannot be closed"
+                                                        : "--seconds does not fit its cycle";
+        printf("not looped, as %s: %s\n", cause, line.message);
     }
+}
+
+/* The bake aims for the tolerance and does not promise it, so say what stood in its way. */
+static void print_advice(const options *given, const lmb_bake_result *baked) {
+    float tolerance = given->tolerance > 0 ? given->tolerance : LMB_BAKE_TOLERANCE;
+    if (baked->worst_error <= 1.05f * tolerance * baked->size) return;
+    bool closed = false;
+    for (uint32_t c = 0; c < lmb_model_data(baked->model)->clip_count; c++) closed |= baked->clips[c].closed;
+    printf("over the tolerance of %g%%", 100.0 * tolerance);
+    if (baked->added_bones >= (given->bone_count ? given->bone_count : LMB_BAKE_BONE_COUNT))
+        printf("; the bones ran out, so try more --bones, or --as morphs");
+    if (given->fps > 0 && given->fps < 60) printf("; at --fps %g, motion falls between keys", given->fps);
+    if (closed) printf("; closing a loop moves it off the live run");
+    printf("\n");
+}
+
+static void warn_of_idle_options(const options *given) {
+    bool is_lone = !has_extension(given->input, ".json"); /* A scene's own clip takes these two. */
+    const struct {
+        const char *name;
+        bool is_given;
+    } list[] = {{"--clip", given->baked_clips.count > 0 && is_lone},
+                {"--seconds", given->seconds > 0 && is_lone},
+                {"--fps", given->fps > 0},
+                {"--pre-roll", given->pre_roll > 0},
+                {"--loop", given->loop},
+                {"--as", given->has_form},
+                {"--bones", given->bone_count > 0},
+                {"--tolerance", given->tolerance > 0}};
+    char names[128] = "", message[256];
+    for (size_t i = 0, length = 0; i < sizeof list / sizeof *list; i++)
+        if (list[i].is_given) length += (size_t)snprintf(names + length, sizeof names - length, " %s", list[i].name);
+    snprintf(message, sizeof message,
+             "nothing is simulated without --soft or --spring, so it is converted as it is, ignoring%s", names);
+    if (*names) print_warning(given->input, message);
 }
 
 static void print_report(const options *given, const lmb_bake_result *baked, uint64_t bytes) {
@@ -91,7 +129,9 @@ static void print_report(const options *given, const lmb_bake_result *baked, uin
     printf("\n");
     print_error("mean", baked->mean_error, baked->size);
     print_error("worst", baked->worst_error, baked->size);
+    print_advice(given, baked);
     if (given->loop) print_open_clips(baked);
+    if (!baked->simulated_count) warn_of_idle_options(given);
 }
 
 /* Until the file is opened there is nothing to clean up, so an interrupt simply ends the program. */
@@ -107,7 +147,8 @@ static exit_status bake(input *in, lmb_error *error) {
     uint64_t bytes;
     defer_interrupts();
     in->warning_file = NULL;
-    bool saved = lmb_model_save(baked->model, in->given->output, NULL, &bytes, error);
+    bool saved =
+        lmb_model_save(baked->model, in->given->output, &(lmb_save_desc){.join_vertices = true}, &bytes, error);
     if (saved) print_report(in->given, baked, bytes);
     lmb_bake_result_destroy(baked);
     return saved ? SUCCEEDED : FAILED;

@@ -15,21 +15,14 @@ static bool load(input *in, bool for_drawing, lmb_error *error) {
     lmb_load_desc desc = {.context = in->context,
                           .asset_root = in->given->asset_root,
                           .skip_pixels = !for_drawing,
-                          .md2 = in->given->md2};
+                          .md2 = in->given->md2,
+                          .clip_files = {in->given->clip_files.names, in->given->clip_files.count}};
     if (has_extension(path, ".json")) {
-        if (in->given->clip_files.count)
-            return LMB_FAIL(error, LMB_ERROR_ARGUMENT,
-                            "%s: --clips-from is for a model; in a scene, give its object the key clips_from", path);
         in->file = lmb_scene_file_load(path, &desc, error);
         if (in->file) in->scene = *in->file;
         return in->file != NULL;
     }
     in->model = lmb_model_load(path, &desc, error);
-    for (uint32_t i = 0; in->model && i < in->given->clip_files.count; i++) {
-        lmb_model *fewer = in->model;
-        in->model = lmb_model_with_clips_from(fewer, in->given->clip_files.names[i], &desc, error);
-        lmb_model_unref(fewer);
-    }
     lmb_actor_desc object = {.model = in->model};
     in->scene = (lmb_scene_file){.stage.context = in->context, .object_count = 1};
     if (in->model) in->scene.objects = lmb_arena_copy(&in->arena, &object, 1, sizeof object, error);

@@ -223,6 +223,7 @@ static bool set_form(options *to, const char *text, lmb_error *error) {
     int form;
     if (!parse_choice(text, form_name, 0, &form, error)) return false;
     to->form = (lmb_bake_form)form;
+    to->has_form = true;
     return true;
 }
 

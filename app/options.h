@@ -67,7 +67,7 @@ typedef struct options {
     uint32_t bone_count;
     float tolerance;
     double pre_roll;
-    bool loop;
+    bool loop, has_form;
     tool_limits limits;
 } options;
 

@@ -8,6 +8,10 @@
 extern "C" {
 #endif
 
+/** The defaults of `lmb_bake_desc`. */
+#define LMB_BAKE_BONE_COUNT 32
+#define LMB_BAKE_TOLERANCE 0.002f
+
 /** What moving vertices become. Spring bones and rigs are keys on their own joints in either form, and a part whose
  *  faces change is a flip-book. */
 typedef enum lmb_bake_form {
@@ -53,6 +57,7 @@ typedef struct lmb_baked_clip {
     bool simulated;
     bool closed;                   /**< `loop` made it seamless. */
     float mean_error, worst_error; /**< As the whole bake's. */
+    bool ends_match;               /**< If so and `loop` left it open, that was for `seconds` or a flip-book. */
 } lmb_baked_clip;
 
 typedef struct lmb_bake_result {

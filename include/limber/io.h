@@ -24,12 +24,19 @@ typedef struct lmb_md2_desc {
     uint32_t range_count;
 } lmb_md2_desc;
 
+typedef struct lmb_path_list {
+    const char **paths;
+    uint32_t count;
+} lmb_path_list;
+
 typedef struct lmb_load_desc {
     const lmb_context *context;
     /** Files named inside a model are looked for in its folder and below, and also in this one and below. */
     const char *asset_root;
     bool skip_pixels; /**< Keep images encoded, for a caller that will not draw them. */
     lmb_md2_desc md2; /**< For a scene file, a skin or a split here replaces that of each MD2 in it. */
+    /** Files whose clips are added in turn, as by `lmb_model_with_clips_from`. A scene file names its own. */
+    lmb_path_list clip_files;
 } lmb_load_desc;
 
 /** Loads glTF, GLB, VRM, FBX, Collada, MD2, OBJ or POD, chosen by the extension in any letter case. `desc` may be NULL.
@@ -55,11 +62,6 @@ typedef struct lmb_shape_model_desc {
 
 /** A model that needs no file. It and its one node are named after the kind, as "sphere". `desc` may be NULL. */
 LMB_API lmb_model *lmb_model_create_shape(const lmb_shape_model_desc *desc, lmb_error *error);
-
-typedef struct lmb_path_list {
-    const char **paths;
-    uint32_t count;
-} lmb_path_list;
 
 /** A scene file as descs, which own their models. Edit them freely before making a stage. */
 typedef struct lmb_scene_file {
@@ -93,6 +95,9 @@ typedef struct lmb_save_desc {
     const lmb_context *context; /**< For memory and warnings. NULL means the model's. */
     /** Stores linear and step rotation keys in 16 bits: half the size, and up to 0.004 degrees off. */
     bool short_rotations;
+    /** Joins the equal corners of a mesh that has a vertex map and no indices, as an MD2 has. That renumbers its
+     *  vertices, and makes the file about a quarter of the size. */
+    bool join_vertices;
 } lmb_save_desc;
 
 /** Writes glTF 2.0, as docs/gltf-output.md describes: binary for `.glb` or `.vrm`, and text with its data embedded for

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { DEFAULT_BONES = 32, DEFAULT_MOST_FRAMES = 200000, DEFAULT_MOST_BONES = 256 };
+enum { DEFAULT_MOST_FRAMES = 200000, DEFAULT_MOST_BONES = 256 };
 
 typedef struct owned_result {
     lmb_bake_result result;
@@ -18,10 +18,11 @@ static void fill_defaults(lmb_job *job) {
     if (!desc->limits.frames) desc->limits.frames = DEFAULT_MOST_FRAMES;
     if (!desc->limits.bones) desc->limits.bones = DEFAULT_MOST_BONES;
     if (!desc->limits.bytes) desc->limits.bytes = UINT64_C(2) << 30;
-    if (!desc->bone_count) desc->bone_count = DEFAULT_BONES < desc->limits.bones ? DEFAULT_BONES : desc->limits.bones;
+    if (!desc->bone_count)
+        desc->bone_count = LMB_BAKE_BONE_COUNT < desc->limits.bones ? LMB_BAKE_BONE_COUNT : desc->limits.bones;
     if (desc->fps == 0) desc->fps = 1 / job->step_seconds;
     if (desc->scale == 0) desc->scale = 1;
-    desc->tolerance = lmb_or_default(desc->tolerance, 0.002f);
+    desc->tolerance = lmb_or_default(desc->tolerance, LMB_BAKE_TOLERANCE);
 }
 
 static bool check_desc(const lmb_bake_desc *desc, lmb_error *error) {

@@ -91,7 +91,9 @@ bool lmb_job_measure(lmb_job *job, lmb_bake_result *result, lmb_baked_clip *clip
         tally errors = {.worst = job->draft.flipbook_error};
         done = only_films_move(job) || (play(&playing, lmb_model_data(result->model)->clips[take->clip], error) &&
                                         measure_take(job, t, &playing, &errors, error));
-        clips[take->clip] = (lmb_baked_clip){true, take->closed && !job->filmed, mean_of(errors), errors.worst};
+        clips[take->clip] = (lmb_baked_clip){true, take->closed && !job->filmed, mean_of(errors), errors.worst, true};
+        for (uint32_t m = 0; m < job->member_count; m++)
+            clips[take->clip].ends_match &= job->plans[t].roles[m].ends_match;
         all = (tally){all.sum + errors.sum, all.count + errors.count, lmb_max(all.worst, errors.worst)};
     }
     result->mean_error = mean_of(all);

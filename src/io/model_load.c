@@ -53,6 +53,17 @@ static lmb_model *load(lmb_loader *loader, const char *asset_root) {
     return lmb_model_create(&loader->model, &loader->error);
 }
 
+/* Takes over the reference. */
+static lmb_model *add_clips(lmb_model *model, const lmb_load_desc *desc, lmb_error *error) {
+    for (uint32_t i = 0; model && i < desc->clip_files.count; i++) {
+        lmb_model *fewer = model;
+        model =
+            lmb_model_with_clips_from(fewer, desc->clip_files.paths ? desc->clip_files.paths[i] : NULL, desc, error);
+        lmb_model_unref(fewer);
+    }
+    return model;
+}
+
 lmb_model *lmb_model_load(const char *path, const lmb_load_desc *desc, lmb_error *error) {
     if (!path || !*path) {
         lmb_error_set(error, LMB_ERROR_ARGUMENT, "the model's path is empty");
@@ -70,7 +81,7 @@ lmb_model *lmb_model_load(const char *path, const lmb_load_desc *desc, lmb_error
         lmb_c_locale_leave(&locale);
     }
     lmb_loader_finish(&loader);
-    if (model) return model;
+    if (model) return desc ? add_clips(model, desc, error) : model;
     /* The core refused what was made from the file, so the fault is the file's and not the caller's. */
     if (loader.error.code == LMB_ERROR_ARGUMENT) loader.error.code = LMB_ERROR_FORMAT;
     lmb_error_set(error, loader.error.code, "%s: %s", path, loader.error.message);

@@ -95,11 +95,21 @@ TEST(clip_picks_what_is_simulated_and_loop_lists_those_that_stay_open) {
     expect(strstr(bake("grower.gltf --soft poke --loop").out, "not looped, as its own ends differ: Grow"));
     expect(!strstr(bake("slider.gltf --soft poke --loop").out, "not looped")); /* Its clips only travel. */
     expect(!strstr(bake(PUP " --spring tail_1 --loop").out, "not looped"));
+    expect(strstr(bake(PUP " --spring tail_1 --loop --seconds 0.17").out, "as --seconds does not fit its cycle"));
+    expect(strstr(bake("lump.obj --soft fluid --loop --seconds 0.05").out, "as a flip-book cannot be closed"));
+}
+
+TEST(a_missed_tolerance_is_said_with_what_to_try) {
+    expect(strstr(bake("lump.obj --soft cloth --seconds 0.75 --bones 2").out, "0.2%; the bones ran out"));
+    expect(strstr(bake(CUBE " --seconds 0.6 --as morphs --fps 5 --tolerance 1%").out, "1%; at --fps 5,"));
+    expect(!strstr(bake(CUBE " --seconds 0.6 --as morphs").out, "tolerance"));
 }
 
 TEST(with_nothing_to_simulate_it_converts) {
     expect(strstr(bake("lump.obj").out, "0 simulated"));
     expect_near(pose_distance(take_pose("baked.glb"), 1, take_pose("lump.obj")), 0, 0);
+    expect(!strstr(bake("lump.obj").err, "ignoring"));
+    expect(strstr(bake("lump.obj --as bones --loop").err, "converted as it is, ignoring --loop --as\n"));
 }
 
 TEST(clips_from_another_file_play_and_are_baked) {
@@ -151,6 +161,7 @@ int main(void) {
         cmocka_unit_test(a_bake_plays_as_the_live_run_does_within_the_error_that_it_prints),
         cmocka_unit_test(the_report_gives_the_files_size_and_the_options_reach_the_bake),
         cmocka_unit_test(clip_picks_what_is_simulated_and_loop_lists_those_that_stay_open),
+        cmocka_unit_test(a_missed_tolerance_is_said_with_what_to_try),
         cmocka_unit_test(with_nothing_to_simulate_it_converts),
         cmocka_unit_test(clips_from_another_file_play_and_are_baked),
         cmocka_unit_test(a_request_that_is_wrong_or_past_a_limit_is_refused),

@@ -100,6 +100,29 @@ TEST(textures_keep_their_pixels_and_pngs_and_jpegs_their_bytes) {
     }
 }
 
+TEST(an_md2_with_its_vertices_joined_has_the_same_corners_in_under_half_as_many) {
+    lmb_model *model = load_model(shared_model("md2/ogro/weapon.md2"), NULL);
+    const char *path = save_model(model, "joined.glb", &(lmb_save_desc){.join_vertices = true});
+    expect_valid_gltf(path);
+    lmb_model *joined = load_model(path, NULL);
+    const lmb_mesh *before = lmb_model_data(model)->meshes[0].primitives[0].mesh;
+    const lmb_mesh *after = lmb_model_data(joined)->meshes[0].primitives[0].mesh;
+    played_pose when = {.clip = 1, .time = 0.25}, own = pose_in_limber(model, when),
+                actual = pose_in_limber(joined, when);
+    assert_int_equal(lmb_mesh_face_count(after), lmb_mesh_face_count(before));
+    expect(2 * actual.vertex_count < own.vertex_count);
+    for (uint32_t c = 0, corners[3]; c < own.vertex_count; c++) {
+        float uvs[2][2];
+        lmb_mesh_face_vertices(after, c / 3, corners);
+        expect(lmb_mesh_read(before, LMB_UV0, c, 1, uvs[0], NULL) &&
+               lmb_mesh_read(after, LMB_UV0, corners[c % 3], 1, uvs[1], NULL));
+        expect(uvs[0][0] == uvs[1][0] && uvs[0][1] == uvs[1][1]);
+        expect_near_vec3(actual.vertices[corners[c % 3]], own.vertices[c], 1e-4);
+    }
+    free(own.vertices), free(actual.vertices);
+    lmb_model_unref(joined), lmb_model_unref(model);
+}
+
 static const char *const avatars[][2] = {{"vrm/Godette_vrm_v4.vrm", "extensions.VRM.secondaryAnimation.boneGroups"},
                                          {"vrm/springbone-1.0/smoke_spring.vrm", "extensions.VRMC_springBone.springs"}};
 
@@ -132,6 +155,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_sample_converts_to_a_valid_gltf_that_poses_as_it_does),
         cmocka_unit_test(textures_keep_their_pixels_and_pngs_and_jpegs_their_bytes),
+        cmocka_unit_test(an_md2_with_its_vertices_joined_has_the_same_corners_in_under_half_as_many),
         cmocka_unit_test(an_avatar_keeps_all_its_data_but_springs_that_became_keys),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

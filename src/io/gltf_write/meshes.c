@@ -57,7 +57,8 @@ static void name_what_is_lost(lmb_glb *glb, json_t *source, const json_t *primit
 
 static void write_primitive(lmb_glb *glb, const lmb_model_primitive *primitive, uint32_t target_count, bool with_bones,
                             json_t *json) {
-    const lmb_mesh *mesh = primitive->mesh;
+    lmb_mesh *joined = glb->join_vertices ? lmb_glb_join_vertices(glb, primitive->mesh) : NULL;
+    const lmb_mesh *mesh = joined ? joined : primitive->mesh;
     lmb_topology topology = lmb_mesh_topology(mesh);
     uint32_t uv_sets = primitive->material == LMB_NONE ? 0 : glb->uv_sets[primitive->material];
     lmb_glb_write_vertices(glb, mesh, uv_sets, with_bones, lmb_glb_object(glb, json, "attributes"));
@@ -68,6 +69,7 @@ static void write_primitive(lmb_glb *glb, const lmb_model_primitive *primitive, 
     if (topology != LMB_TRIANGLES) lmb_glb_set_index(glb, json, "mode", modes[topology]);
     if (primitive->material != LMB_NONE) lmb_glb_set_index(glb, json, "material", primitive->material);
     if (target_count) lmb_glb_write_targets(glb, mesh, target_count, json);
+    lmb_mesh_unref(joined);
 }
 
 static const char *target_name(const lmb_model_mesh *mesh, uint32_t target) {

@@ -136,7 +136,10 @@ bool lmb_model_save(const lmb_model *model, const char *path, const lmb_save_des
     if (!lmb_path_has_extension(path, ".glb") && !lmb_path_has_extension(path, ".gltf") &&
         !lmb_path_has_extension(path, ".vrm"))
         return LMB_FAIL(error, LMB_ERROR_UNSUPPORTED, "%s: a model is written as .glb, .gltf or .vrm", path);
-    lmb_glb glb = {.model = lmb_model_data(model), .path = path, .short_rotations = desc && desc->short_rotations};
+    lmb_glb glb = {.model = lmb_model_data(model),
+                   .path = path,
+                   .short_rotations = desc && desc->short_rotations,
+                   .join_vertices = desc && desc->join_vertices};
     glb.context = glb.arena.context = glb.scratch.context = desc && desc->context ? desc->context : glb.model->context;
     lmb_c_locale locale;
     if (!lmb_c_locale_enter(&locale, error)) return false;

@@ -52,7 +52,7 @@ typedef struct lmb_glb {
     const lmb_context *context;
     const lmb_model_desc *model;
     const char *path;
-    bool short_rotations;
+    bool short_rotations, join_vertices;
     json_t *root;
     json_t *source;  /* The model's `source_json`, less what cannot be carried over. May be NULL. */
     json_t *known;   /* A map from a description to what has been written for it. */
@@ -91,6 +91,9 @@ json_t *lmb_glb_source(const lmb_glb *glb, const char *list, size_t index);
 /* A new object with the members of `source`, which may be NULL, but for those in `rewritten`: "a b c". */
 json_t *lmb_glb_carry(lmb_glb *glb, json_t *source, const char *rewritten);
 void lmb_glb_warn(lmb_glb *glb, const char *format, ...) LMB_PRINTF(2);
+
+/* join.c: a new mesh to unref, or NULL if it is not of the kind that is joined. */
+lmb_mesh *lmb_glb_join_vertices(lmb_glb *glb, const lmb_mesh *mesh);
 
 /* accessors.c */
 typedef struct lmb_glb_array {

@@ -53,17 +53,6 @@ static char *key_of_model(const json_t *object) {
     return key;
 }
 
-static lmb_model *load_with_clips(const char *path, lmb_path_list clip_files, const lmb_load_desc *desc,
-                                  lmb_error *error) {
-    lmb_model *model = lmb_model_load(path, desc, error);
-    for (uint32_t i = 0; model && i < clip_files.count; i++) {
-        lmb_model *fewer = model;
-        model = lmb_model_with_clips_from(fewer, clip_files.paths[i], desc, error);
-        lmb_model_unref(fewer);
-    }
-    return model;
-}
-
 /* `loaded` maps each key so far to its place in the scene's models. */
 static lmb_model *shared_model(owned_scene *scene, uint32_t object_index, const json_t *object, json_t *loaded,
                                const lmb_load_desc *desc, lmb_error *error) {
@@ -74,9 +63,8 @@ static lmb_model *shared_model(owned_scene *scene, uint32_t object_index, const 
     const lmb_scene_file *file = &scene->file;
     const char *path = file->model_paths[object_index];
     if (is_new)
-        return scene->models[scene->model_count++] =
-                   path ? load_with_clips(path, file->clip_files[object_index], desc, error)
-                        : lmb_model_create_shape(&file->shapes[object_index], error);
+        return scene->models[scene->model_count++] = path ? lmb_model_load(path, desc, error)
+                                                          : lmb_model_create_shape(&file->shapes[object_index], error);
     if (index) return scene->models[json_integer_value(index)];
     lmb_error_set(error, LMB_ERROR_MEMORY, "out of memory");
     return NULL;
@@ -94,7 +82,7 @@ static bool load_model(owned_scene *scene, uint32_t index, const json_t *object,
     if (!path || !settle_md2(scene, path, &desc.md2, &file->md2[index], error)) return false;
     desc.md2 = file->md2[index];
     file->model_paths[index] = path;
-    lmb_path_list clip_files = file->clip_files[index];
+    lmb_path_list clip_files = desc.clip_files = file->clip_files[index];
     for (uint32_t i = 0; i < clip_files.count; i++)
         if (!(clip_files.paths[i] = path_in_scene(scene, clip_files.paths[i], error))) return false;
     file->objects[index].model = shared_model(scene, index, object, loaded, &desc, error);
@@ -191,6 +179,12 @@ lmb_scene_file *lmb_scene_file_load(const char *path, const lmb_load_desc *desc,
         return NULL;
     }
     lmb_load_desc settings = desc ? *desc : (lmb_load_desc){0};
+    if (settings.clip_files.count) {
+        lmb_error_set(error, LMB_ERROR_ARGUMENT,
+                      "%s: clips from other files are for a model; in a scene, give its object the key clips_from",
+                      path);
+        return NULL;
+    }
     owned_scene *scene = lmb_allocate(settings.context, 1, sizeof *scene, error);
     if (scene && read_scene(scene, path, &settings, error)) return &scene->file;
     lmb_error_prefix(error, "%s", path);

@@ -41,9 +41,14 @@ struct lmb_soft_rules {
     void (*start)(const lmb_world *world, lmb_body *body);
     /* In each substep, after the constraints and before the contacts. It moves particles by their `shifts`. */
     void (*substep)(const lmb_world *world, lmb_body *body, uint32_t substep, lmb_team *team);
+    /* In place of all the substeps, for a body that nothing holds or is near. False leaves them to the common solver.
+     */
+    bool (*substeps_alone)(lmb_body *body, lmb_team *team);
     /* Once `positions` and `velocities` are up to date. */
     void (*finish)(const lmb_world *world, lmb_body *body);
 
+    /* For a kind that knows where it is going: holds its particles through the next step, about its origin. */
+    lmb_bounds (*swept_bounds)(const lmb_body *body);
     /* For a kind with no cells: how many triangles are folded in. Under a load, only those that are inside out. */
     uint32_t (*count_folded)(const lmb_body *body, bool under_load);
 

@@ -1,5 +1,6 @@
 /* Real models, baked, saved, validated, and played by three.js beside the live run. */
 #include "baking.h"
+#include "support/child.h"
 #include "support/files.h"
 #include "support/gltf_judges.h"
 
@@ -173,6 +174,14 @@ TEST(the_knights_cape_is_baked_for_one_clip_and_fades_into_the_other_75) {
     lmb_model_unref(knight);
 }
 
+TEST(the_cape_fades_into_idle_without_a_pop_in_three_js_too) {
+    const char *judge = LIMBER_SOURCE_DIR "/test/judges/fade.js";
+    assert_int_equal(
+        run_to_end((const char *[]){"node", judge, "Running_A", "Idle", shared_model("gltf/Knight.glb"),
+                                    scratch_path("knight-bones.glb"), scratch_path("knight-morphs.glb"), NULL}),
+        0);
+}
+
 TEST(each_of_those_is_valid_and_plays_in_three_js_within_the_error_reported) {
     size_t count = queue.count;
     assert_int_equal(count, 17);
@@ -222,6 +231,7 @@ int main(void) {
         cmocka_unit_test(the_fox_bakes_closely_with_flesh_a_spring_tail_or_a_rig),
         cmocka_unit_test(an_md2_and_a_pod_bake_closely),
         cmocka_unit_test(the_knights_cape_is_baked_for_one_clip_and_fades_into_the_other_75),
+        cmocka_unit_test(the_cape_fades_into_idle_without_a_pop_in_three_js_too),
         cmocka_unit_test(each_of_those_is_valid_and_plays_in_three_js_within_the_error_reported),
         cmocka_unit_test(clips_that_are_not_simulated_pose_as_they_did),
         cmocka_unit_test(a_vrms_own_springs_become_keys_and_do_not_swing_again),

@@ -97,7 +97,8 @@ function parseMd2(bytes) {
 
 // Gives `clips`, and `pose(clip, time)`: for each shown mesh node in the file's order, the world positions of the
 // vertices that its faces use, and those faces. A null clip is the rest pose. With `everyVertex` the unused vertices
-// are given too, and with `once` a clip holds its last pose where it would loop.
+// are given too, and with `once` a clip holds its last pose where it would loop. `poseNow()` is for a caller
+// that drives the `mixer` itself.
 export async function loadModel(path, { everyVertex = false, once = false } = {}) {
   const bytes = new Uint8Array(await readFile(path)).buffer;
   const { scene, nodes, clips } = path.endsWith('.md2') ? parseMd2(bytes) : await parseGltf(bytes, path);
@@ -111,6 +112,11 @@ export async function loadModel(path, { everyVertex = false, once = false } = {}
     .filter((primitives) => primitives.length > 0);
   const mixer = new AnimationMixer(scene);
 
+  function poseNow() {
+    scene.updateMatrixWorld(true);
+    return shown.map((primitives) => primitives.map(posePrimitive));
+  }
+
   function pose(clip, time) {
     mixer.stopAllAction();
     if (clip !== null) {
@@ -120,10 +126,9 @@ export async function loadModel(path, { everyVertex = false, once = false } = {}
       action.play();
       mixer.setTime(time);
     }
-    scene.updateMatrixWorld(true);
-    return shown.map((primitives) => primitives.map(posePrimitive));
+    return poseNow();
   }
 
   const rest = new Box3().setFromPoints(pose(null, 0).flatMap((parts) => parts.flatMap((part) => part.vertices)));
-  return { clips, pose, size: Math.max(...rest.getSize(new Vector3())) };
+  return { clips, mixer, pose, poseNow, size: Math.max(...rest.getSize(new Vector3())) };
 }

@@ -216,8 +216,10 @@ static bool poke_part(lmb_stage *stage, lmb_actor *actor, const lmb_stage_hit *h
             if (!lmb_check_range("lmb_ray_hit.vertices", hit->surface.vertices[c], 0, part->vertices.count - 1.0,
                                  error))
                 return false;
-        velocity = lmb_mat4_direction(&part->mesh_to_shape, direction_in_mesh(part, &hit->surface, velocity));
-        velocity = lmb_quat_rotate(part->binding->pins_after.rotation, velocity);
+        velocity = direction_in_mesh(part, &hit->surface, velocity);
+        if (!part->vertices.offloaded) /* Or that is the body's space already. */
+            velocity =
+                lmb_quat_rotate(part->binding->pins_after.rotation, lmb_mat4_direction(&part->mesh_to_shape, velocity));
     }
     return lmb_body_poke(stage->world, part->binding->body, hit->body_point, radius, velocity, error);
 }

@@ -86,7 +86,7 @@ lmb_body *lmb_body_reclaim(lmb_body *body) {
 bool lmb_loan_create(lmb_body *body, const lmb_offload *solver, lmb_error *error) {
     if (!solver) return true;
     body->loan = lmb_allocate(body->arena.context, 1, sizeof *body->loan, error);
-    if (body->loan) body->loan->solver = solver;
+    if (body->loan) *body->loan = (lmb_loan){solver, .last_pins = {body->pin_position, body->pin_rotation}};
     return body->loan != NULL;
 }
 

@@ -4,6 +4,7 @@
 
 #include <limber/offload.h>
 
+#include "base/placement.h"
 #include "soft/body.h"
 
 /* What a body keeps in a world that has a solver. */
@@ -20,6 +21,7 @@ typedef struct lmb_loan {
     bool is_refused;   /* The solver has failed with it. */
     uint32_t warned;   /* A bit for each feature that has been named. */
     float still_seconds;
+    lmb_placement last_pins;
     lmb_offload_summary summary;
     lmb_offload_tally tallies[LMB_OFFLOAD_MOST_COLLIDERS];          /* Of its last step. */
     uint32_t colliders[LMB_OFFLOAD_MOST_COLLIDERS], collider_count; /* The slots that they are for. */

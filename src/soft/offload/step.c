@@ -66,6 +66,29 @@ static bool lacks_for_colliders(const lmb_body *body) {
     return any;
 }
 
+static lmb_moments moments_from(const lmb_offload_moments *sums) {
+    lmb_moments wide = {.weight = sums->weight};
+    for (int a = 0; a < 3; a++) {
+        wide.position[a] = sums->position[a];
+        wide.velocity[a] = sums->velocity[a];
+        wide.turning[a] = sums->turning[a];
+    }
+    for (int a = 0; a < 6; a++) wide.spread[a] = sums->spread[a];
+    return wide;
+}
+
+/* While `near_count` and `roughest` are still the last step's. */
+static void plan_damping(const lmb_body *body, lmb_offload_step *step) {
+    const lmb_offload_summary *summary = &body->loan->summary;
+    lmb_moments sums[3] = {moments_from(&summary->by_mass), {.weight = 0}, moments_from(&summary->by_pin)};
+    if (body->near_count) sums[1] = moments_from(&summary->by_grip);
+    lmb_damping damping = lmb_body_plan_damping(body, &sums[0], &sums[1], &sums[2]);
+    step->rigid[0] = damping.rigid.velocity, step->rigid[1] = damping.rigid.spin;
+    step->brake[0] = damping.brake.velocity, step->brake[1] = damping.brake.spin;
+    step->wobble_lost = 1 - damping.wobble_kept;
+    step->kept = damping.all_kept;
+}
+
 static void plan_dent(const lmb_body *body, lmb_offload_step *step) {
     const lmb_poke *own = body->own;
     const lmb_poke_state *state = body->state;
@@ -113,22 +136,33 @@ static void report_contacts(lmb_body *body, lmb_vec3 origin_move) {
     for (uint32_t n = 0; n < body->near_count; n++) loan->colliders[n] = body->meeting->near[n].index;
 }
 
-/* Pins can whip what hangs from them as fast as the shape's corners are carried. */
-static float pin_speed(const lmb_body *body, lmb_offload_place to) {
-    if (!body->pins_moving || !body->pin_count) return 0;
-    lmb_vec3 rest = {0, 0, 0};
-    const lmb_offload_moments *pins = &body->loan->summary.by_pin;
-    for (uint32_t p = 0; p < body->pin_count; p++)
-        rest = lmb_v3_add_scaled(rest, body->shape->view.particles.positions[body->pins[p]], 1 / pins->weight);
-    lmb_vec3 now = lmb_v3_scale(lmb_v3(pins->position[0], pins->position[1], pins->position[2]), 1 / pins->weight);
-    return lmb_v3_length(lmb_v3_sub(lmb_v3_add(to.position, lmb_quat_rotate(to.rotation, rest)), now)) /
-           body->step_seconds;
+/* The furthest that any of the shape is carried by this step's move of its pins. */
+static float pin_travel(const lmb_body *body) {
+    lmb_placement last = body->loan->last_pins;
+    lmb_bounds rest = body->shape->view.bounds;
+    lmb_quat turn = lmb_quat_mul(body->pin_rotation, lmb_quat_conjugate(last.rotation));
+    float radius = lmb_max(lmb_v3_length(rest.min), lmb_v3_length(rest.max)) + body->shape->size;
+    return lmb_v3_length(lmb_v3_sub(body->pin_position, last.position)) +
+           2 * radius * lmb_v3_length(lmb_v3(turn.x, turn.y, turn.z));
 }
 
-static void find_colliders(lmb_body *body, float speed) {
+static void find_colliders(lmb_body *body) {
     if (body->shape->view.kind == LMB_SOFT_POKE && body->material.impact == 0) return;
-    float reach = lmb_body_reach(body, body->top_speed + speed, body->step_seconds);
+    float reach =
+        lmb_body_reach(body, body->top_speed, body->step_seconds) + (body->pins_moving ? pin_travel(body) : 0);
     lmb_find_near(body, body->bounds, 2 * reach + body->shape->size / 10);
+}
+
+/* Damping, on either side, goes by what was near in the last step. */
+typedef struct footing {
+    uint32_t near_count;
+    float roughest;
+} footing;
+
+static footing swap_footing(lmb_body *body, footing next) {
+    footing was = {body->near_count, body->roughest};
+    body->near_count = next.near_count, body->roughest = next.roughest;
+    return was;
 }
 
 static lmb_offload_step plan_step(const lmb_world *world, const lmb_body *body) {
@@ -144,7 +178,7 @@ static lmb_offload_step plan_step(const lmb_world *world, const lmb_body *body) 
         .margin = body->material.collision_margin,
         .size = body->shape->size,
         .spoke_share = body->shape->rules->count_folded ? lmb_spoke_share(body) : 0};
-    if (body->shape->view.kind == LMB_SOFT_POKE) plan_dent(body, &step);
+    (body->shape->view.kind == LMB_SOFT_POKE ? plan_dent : plan_damping)(body, &step);
     return step;
 }
 
@@ -197,11 +231,15 @@ static bool falls_asleep(const lmb_world *world, const lmb_island *island) {
 }
 
 static bool hand_over(const lmb_world *world, lmb_body *body) {
+    footing last = swap_footing(body, (footing){0});
+    find_colliders(body);
+    bool lacking = lacks_for_colliders(body);
+    footing next = swap_footing(body, last);
+    if (lacking) return false;
     untangle(world, body);
     if (body->loan->is_refused || !lmb_loan_prepare(body)) return false;
     lmb_offload_step step = plan_step(world, body);
-    find_colliders(body, pin_speed(body, step.place));
-    if (lacks_for_colliders(body)) return false;
+    swap_footing(body, next);
     lmb_offload_collider colliders[LMB_OFFLOAD_MOST_COLLIDERS];
     list_colliders(body, colliders);
     step.colliders = colliders;
@@ -236,7 +274,10 @@ void lmb_offload_islands(lmb_world *world) {
     lmb_islands *islands = world->islands;
     uint32_t kept = 0;
     for (const lmb_island *island = islands->list; island < islands->list + islands->count; island++) {
-        if (step_island(world, island)) {
+        bool done = step_island(world, island);
+        for (lmb_body **body = island->bodies; body < island->bodies + island->count; body++)
+            (*body)->loan->last_pins = (lmb_placement){(*body)->pin_position, (*body)->pin_rotation};
+        if (done) {
             islands->particle_count -= island->particle_count;
             continue;
         }

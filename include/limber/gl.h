@@ -2,6 +2,7 @@
 #ifndef LIMBER_GL_H
 #define LIMBER_GL_H
 
+#include <limber/gl_compute.h>
 #include <limber/stage.h>
 
 #ifdef __cplusplus

@@ -1,7 +1,7 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET epoxy)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c compute/*.c)
 file(GLOB shaders CONFIGURE_DEPENDS shaders/*.glsl)
 set(embedded ${CMAKE_CURRENT_BINARY_DIR}/shader_text.h)
 add_custom_command(OUTPUT ${embedded} DEPENDS ${shaders} embed.cmake COMMENT "Embedding the shaders" VERBATIM

@@ -1,5 +1,7 @@
 #include "gl/items.h"
 
+#include "gl/compute/compute.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -96,18 +98,35 @@ static bool set_source(lmb_gl_items *items, lmb_gl_item *item, const lmb_vertice
                        lmb_attribute attribute, lmb_error *error) {
     const void *deformed = deformed_array(part, attribute);
     GLint components = (GLint)lmb_gl_components(attribute);
-    if (!deformed) {
+    if (!deformed && !(part->offloaded && attribute <= LMB_TANGENT)) {
         if (!lmb_gl_mesh_array(item->mesh, attribute, error)) return false;
         item->sources[slot] = (lmb_gl_source){item->mesh->arrays[attribute].name, components, 0};
         return true;
     }
     item->sources[slot] = (lmb_gl_source){items->stream, components, items->streamed};
     size_t size = sizeof(float) * (size_t)components * part->count;
-    glBindBuffer(GL_ARRAY_BUFFER, items->stream);
-    glBufferSubData(GL_ARRAY_BUFFER, (GLintptr)items->streamed, (GLsizeiptr)size, deformed);
     items->streamed += size;
+    if (!deformed) return true;
+    glBindBuffer(GL_ARRAY_BUFFER, items->stream);
+    glBufferSubData(GL_ARRAY_BUFFER, (GLintptr)item->sources[slot].offset, (GLsizeiptr)size, deformed);
     items->meshes.stores.streamed_bytes += size;
     return true;
+}
+
+/* Has the solver fill the room that the item has in the stream. */
+static bool take_from_solver(const lmb_gl_items *items, const lmb_gl_item *item, const lmb_vertices *part,
+                             lmb_error *error) {
+    lmb_world *world = lmb_stage_world(items->stage);
+    lmb_compute *compute = lmb_gl_compute_of(world);
+    if (!compute)
+        return LMB_FAIL(error, LMB_ERROR_UNSUPPORTED, "a part is offloaded to a solver that is not limber-gl's");
+    lmb_buffer_stream streams[3];
+    for (int slot = 0; slot < 3; slot++)
+        streams[slot] =
+            (lmb_buffer_stream){item->sources[slot].offset, (uint32_t)item->sources[slot].components * sizeof(float)};
+    lmb_vertex_buffer_desc out = {items->stream,           streams[0], streams[1], streams[2],
+                                  part->first_body_vertex, part->count};
+    return lmb_compute_vertices(compute, world, items->body, lmb_stage_blend(items->stage), &out, error);
 }
 
 /* The vertices that the item's features call for, and the pose if that is left to the shader. */
@@ -126,6 +145,7 @@ static bool set_vertices(lmb_gl_items *items, lmb_gl_item *item, const lmb_verti
         if (item->features & 1u << role &&
             !set_source(items, item, part, LMB_GL_UV + role, LMB_UV0 + part->material->textures[role].uv_set, error))
             return false;
+    if (part->offloaded) return take_from_solver(items, item, part, error);
     if (part->positions) return true;
     item->waves = part->waves;
     if (!lmb_gl_poses_add(&items->poses, item->mesh, part, &item->pose, error)) return false;
@@ -237,13 +257,14 @@ static bool next_node(const lmb_stage *stage, lmb_node_id *id) {
 /* A vertex has room for a position, a normal, and a tangent or a colour. With both it counts twice. */
 static size_t streamed_vertices(const lmb_vertices *part) {
     size_t rooms = part->colors && part->tangents ? 2 : 1;
-    return deformed_array(part, LMB_POSITION) ? rooms * part->count : 0;
+    return part->offloaded || deformed_array(part, LMB_POSITION) ? rooms * part->count : 0;
 }
 
 static void begin(lmb_gl_items *items, const lmb_stage *stage, size_t deformed_vertices) {
     glBindBuffer(GL_ARRAY_BUFFER, items->stream);
     glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(deformed_vertices * (2 * sizeof(lmb_vec3) + sizeof(lmb_vec4))), NULL,
                  GL_STREAM_DRAW);
+    items->stage = stage;
     items->count = items->streamed = 0;
     items->meshes.stores.drawing = true;
     lmb_gl_poses_begin(&items->poses, lmb_stage_graph(stage));
@@ -273,7 +294,8 @@ bool lmb_gl_items_collect(lmb_gl_items *items, const lmb_stage *stage, const lmb
     if (!make_room(items, stage, error)) return false;
     for (lmb_actor_id actor = {0}; next_actor(stage, &actor);) {
         for (int index = 0; index < lmb_actor_part_count(stage, actor); index++) {
-            bool is_soft = lmb_actor_body(stage, actor, index).generation != 0;
+            items->body = lmb_actor_body(stage, actor, index);
+            bool is_soft = items->body.generation != 0;
             if (!add_item(items, lmb_actor_vertices(stage, actor, index), is_soft, studio, error)) return false;
         }
     }

@@ -35,6 +35,8 @@ typedef struct lmb_gl_item {
 
 typedef struct lmb_gl_items {
     const lmb_context *context;
+    const lmb_stage *stage;
+    lmb_body_id body;  /* Of the part that is being readied. */
     lmb_gl_item *list; /* Solid ones, then blended ones from far to near. */
     size_t count;
     lmb_gl_scratch storage, joints;

@@ -107,7 +107,8 @@ static void stroke_body(lmb_gl_strokes *strokes, const shown_body *body, const c
 /* A part of a poke body, or of one on bones, keeps a space of its own. Any other shares that of its particles. */
 static lmb_mat4 particles_to_world(const lmb_body_view *view, const lmb_vertices *part) {
     lmb_soft_kind kind = lmb_rest_shape_data(view->shape)->kind;
-    if (kind != LMB_SOFT_RIG && kind != LMB_SOFT_POKE && !view->joint_count) return part->transform;
+    if (part->offloaded || (kind != LMB_SOFT_RIG && kind != LMB_SOFT_POKE && !view->joint_count))
+        return part->transform;
     lmb_transform at_origin = lmb_transform_identity();
     at_origin.position = view->origin;
     return lmb_mat4_from_transform(&at_origin);
@@ -129,6 +130,7 @@ bool lmb_gl_stroke_cages(lmb_gl_overlays *overlays, const lmb_stage *stage) {
     const lmb_gl_frame *frame = overlays->strokes.frame;
     for (lmb_actor_id actor = {0}; (actor = lmb_stage_next_actor(stage, actor)).generation;) {
         for (int part = 0; part < lmb_actor_part_count(stage, actor); part++) {
+            lmb_body_read_back(lmb_stage_world(stage), lmb_actor_body(stage, actor, part));
             lmb_body_view view = lmb_body_data(lmb_stage_world(stage), lmb_actor_body(stage, actor, part));
             if (!view.shape || !is_first_to_show_its_body(stage, actor, part)) continue;
             uint64_t revision = lmb_body_tears(lmb_stage_world(stage), lmb_actor_body(stage, actor, part)).revision;

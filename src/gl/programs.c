@@ -62,13 +62,7 @@ static void write_macros(const lmb_gl_programs *programs, uint32_t features, cha
                                    features >> bit & 1);
 }
 
-static bool attach(GLuint program, GLenum stage, const char *const *files, const char *macros, lmb_error *error) {
-    const char *texts[4 + MOST_FILES] = {
-        epoxy_is_desktop_gl() ? "#version 330 core\n" : "#version 300 es\n", macros,
-        DEFINE("SHADOW_DEPTH", LMB_GL_SHADOW_DEPTH) DEFINE("PLANE_REACH", LMB_GL_PLANE_REACH), glsl_blocks};
-    GLsizei count = 4;
-    for (int file = 0; file < MOST_FILES && files[file]; file++) texts[count++] = files[file];
-
+bool lmb_gl_attach(GLuint program, GLenum stage, const char *const *texts, GLsizei count, lmb_error *error) {
     GLuint shader = glCreateShader(stage);
     glShaderSource(shader, count, texts, NULL);
     glCompileShader(shader);
@@ -81,13 +75,27 @@ static bool attach(GLuint program, GLenum stage, const char *const *files, const
     return compiled || LMB_FAIL(error, LMB_ERROR_SYSTEM, "%s", log);
 }
 
-static bool link_program(GLuint program, lmb_error *error) {
+bool lmb_gl_link(GLuint program, lmb_error *error) {
     glLinkProgram(program);
     GLint linked = 0;
     char log[1024] = "";
     glGetProgramiv(program, GL_LINK_STATUS, &linked);
     glGetProgramInfoLog(program, sizeof log, NULL, log);
-    if (!linked) return LMB_FAIL(error, LMB_ERROR_SYSTEM, "%s", log);
+    return linked || LMB_FAIL(error, LMB_ERROR_SYSTEM, "%s", log);
+}
+
+static bool attach(GLuint program, GLenum stage, const char *const *files, const char *macros, lmb_error *error) {
+    const char *texts[4 + MOST_FILES] = {
+        epoxy_is_desktop_gl() ? "#version 330 core\n" : "#version 300 es\n", macros,
+        DEFINE("SHADOW_DEPTH", LMB_GL_SHADOW_DEPTH) DEFINE("PLANE_REACH", LMB_GL_PLANE_REACH), glsl_blocks};
+    GLsizei count = 4;
+    for (int file = 0; file < MOST_FILES && files[file]; file++) texts[count++] = files[file];
+
+    return lmb_gl_attach(program, stage, texts, count, error);
+}
+
+static bool link_program(GLuint program, lmb_error *error) {
+    if (!lmb_gl_link(program, error)) return false;
     glUseProgram(program);
     for (GLuint block = 0; block < LMB_GL_BLOCK_COUNT; block++) {
         GLuint index = glGetUniformBlockIndex(program, block_names[block]);

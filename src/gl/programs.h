@@ -45,6 +45,10 @@ typedef struct lmb_gl_programs {
     GLuint blocks[LMB_GL_BLOCK_COUNT];
 } lmb_gl_programs;
 
+/* Their errors are the driver's logs. */
+bool lmb_gl_attach(GLuint program, GLenum stage, const char *const *texts, GLsizei count, lmb_error *error);
+bool lmb_gl_link(GLuint program, lmb_error *error);
+
 bool lmb_gl_program_use(lmb_gl_programs *programs, lmb_gl_shader shader, uint32_t features, lmb_error *error);
 void lmb_gl_block_set(lmb_gl_programs *programs, lmb_gl_block block, const void *content, size_t size);
 /* A driver wants a buffer behind every block that a shader declares, even one that it does not read. */

@@ -101,6 +101,7 @@ bool lmb_renderer_read_vertices(lmb_renderer *renderer, const lmb_stage *stage, 
          LMB_GL_TANGENTS}};
     if (!vertices->count) return true;
     if (!resolve(vertices, streams, error)) return false;
+    renderer->items.body = lmb_actor_body(stage, actor, part);
     lmb_gl_enter(renderer);
     return lmb_gl_leave(renderer, read_part(renderer, stage, vertices, streams, error), error);
 }

@@ -1,36 +1,20 @@
 #include "gl/renderer.h"
 
-/* Also clears the driver's flags, of which it may hold one of each kind. */
-static bool check_driver(lmb_error *error) {
-    GLenum first = glGetError();
-    for (int kind = 0; first != GL_NO_ERROR && kind < 8; kind++) glGetError();
-    if (first == GL_OUT_OF_MEMORY) return LMB_FAIL(error, LMB_ERROR_MEMORY, "the OpenGL driver is out of memory");
-    return first == GL_NO_ERROR || LMB_FAIL(error, LMB_ERROR_SYSTEM, "the OpenGL driver reported error 0x%04X", first);
-}
-
 void lmb_gl_enter(lmb_renderer *renderer) {
-    check_driver(NULL); /* Whatever the host left is not ours. */
+    lmb_gl_check_driver(NULL); /* Whatever the host left is not ours. */
     lmb_gl_state_borrow(&renderer->state);
 }
 
 bool lmb_gl_leave(lmb_renderer *renderer, bool done, lmb_error *error) {
     lmb_gl_stores_finish(&renderer->items.meshes.stores);
     lmb_gl_state_return(&renderer->state);
-    return check_driver(done ? error : NULL) && done;
-}
-
-static bool check_context(lmb_error *error) {
-    int version = epoxy_gl_version();
-    if (version == 0)
-        return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "no OpenGL context is current; lmb_headless_create makes one");
-    return version >= (epoxy_is_desktop_gl() ? 33 : 30) ||
-           LMB_FAIL(error, LMB_ERROR_UNSUPPORTED, "the current context is version %s; expected OpenGL 3.3 or ES 3.0",
-                    (const char *)glGetString(GL_VERSION));
+    return lmb_gl_check_driver(done ? error : NULL) && done;
 }
 
 lmb_renderer *lmb_renderer_create(const lmb_renderer_desc *desc, lmb_error *error) {
     const lmb_context *context = desc ? desc->context : NULL;
-    lmb_renderer *renderer = check_context(error) ? lmb_allocate(context, 1, sizeof *renderer, error) : NULL;
+    if (!lmb_gl_check_version(33, 30, "OpenGL 3.3 or ES 3.0", error)) return NULL;
+    lmb_renderer *renderer = lmb_allocate(context, 1, sizeof *renderer, error);
     if (!renderer) return NULL;
     renderer->context = renderer->programs.arena.context = renderer->bins.context = context;
     lmb_gl_state_init(&renderer->state);
@@ -87,7 +71,7 @@ static bool draw_picture(lmb_renderer *renderer, const lmb_stage *stage, const l
         !lmb_gl_overlays_draw(&renderer->overlays, &frame, stage, view->overlays, renderer->picture.samples))
         return false;
     lmb_gl_picture_resolve(&renderer->picture);
-    return check_driver(error);
+    return lmb_gl_check_driver(error);
 }
 
 bool lmb_renderer_capture(lmb_renderer *renderer, const lmb_stage *stage, const lmb_view_desc *view, uint8_t *pixels,

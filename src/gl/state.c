@@ -66,6 +66,22 @@ static const struct setting {
 };
 _Static_assert(COUNT(settings) <= LMB_GL_MOST_SETTINGS, "lmb_gl_state has no room for every setting");
 
+bool lmb_gl_check_driver(lmb_error *error) {
+    GLenum first = glGetError();
+    for (int kind = 0; first != GL_NO_ERROR && kind < 8; kind++) glGetError();
+    if (first == GL_OUT_OF_MEMORY) return LMB_FAIL(error, LMB_ERROR_MEMORY, "the OpenGL driver is out of memory");
+    return first == GL_NO_ERROR || LMB_FAIL(error, LMB_ERROR_SYSTEM, "the OpenGL driver reported error 0x%04X", first);
+}
+
+bool lmb_gl_check_version(int desktop, int embedded, const char *expected, lmb_error *error) {
+    int version = epoxy_gl_version();
+    if (version == 0)
+        return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "no OpenGL context is current; lmb_headless_create makes one");
+    return version >= (epoxy_is_desktop_gl() ? desktop : embedded) ||
+           LMB_FAIL(error, LMB_ERROR_UNSUPPORTED, "the current context is version %s; expected %s",
+                    (const char *)glGetString(GL_VERSION), expected);
+}
+
 static uint32_t survey(void) {
     enum { NEVER = 1000 };
     static const struct {
@@ -126,7 +142,7 @@ static void borrow_settings(lmb_gl_state *state) {
     }
 }
 
-static lmb_gl_range range_at(GLuint index, GLenum binding, GLenum start, GLenum size) {
+lmb_gl_range lmb_gl_range_at(GLuint index, GLenum binding, GLenum start, GLenum size) {
     lmb_gl_range range = {0};
     glGetIntegeri_v(binding, index, &range.buffer);
     glGetInteger64i_v(start, index, &range.start);
@@ -134,25 +150,32 @@ static lmb_gl_range range_at(GLuint index, GLenum binding, GLenum start, GLenum 
     return range;
 }
 
-static void bind_range(GLenum target, GLuint index, lmb_gl_range range) {
+void lmb_gl_bind_range(GLenum target, GLuint index, lmb_gl_range range) {
     if (range.buffer && range.size > 0)
         glBindBufferRange(target, index, (GLuint)range.buffer, (GLintptr)range.start, (GLsizeiptr)range.size);
     else
         glBindBufferBase(target, index, (GLuint)range.buffer);
 }
 
+bool lmb_gl_pause_recording(void) {
+    bool recording = lmb_gl_integer(GL_TRANSFORM_FEEDBACK_ACTIVE) && !lmb_gl_integer(GL_TRANSFORM_FEEDBACK_PAUSED);
+    if (recording) glPauseTransformFeedback();
+    return recording;
+}
+
+/* A program that the host deleted while using it is gone once another has been used. */
+void lmb_gl_return_program(GLint program) { glUseProgram(glIsProgram((GLuint)program) ? (GLuint)program : 0); }
+
 static void borrow_feedback(lmb_gl_state *state) {
     if (!state->feedback) {
         for (GLuint index = 0; index < LMB_GL_FEEDBACK_BINDINGS; index++)
             state->feedback_ranges[index] =
-                range_at(index, GL_TRANSFORM_FEEDBACK_BUFFER_BINDING, GL_TRANSFORM_FEEDBACK_BUFFER_START,
-                         GL_TRANSFORM_FEEDBACK_BUFFER_SIZE);
+                lmb_gl_range_at(index, GL_TRANSFORM_FEEDBACK_BUFFER_BINDING, GL_TRANSFORM_FEEDBACK_BUFFER_START,
+                                GL_TRANSFORM_FEEDBACK_BUFFER_SIZE);
         return;
     }
     state->host_feedback = lmb_gl_integer(GL_TRANSFORM_FEEDBACK_BINDING);
-    state->was_recording =
-        lmb_gl_integer(GL_TRANSFORM_FEEDBACK_ACTIVE) && !lmb_gl_integer(GL_TRANSFORM_FEEDBACK_PAUSED);
-    if (state->was_recording) glPauseTransformFeedback();
+    state->was_recording = lmb_gl_pause_recording();
     glBindTransformFeedback(GL_TRANSFORM_FEEDBACK, state->feedback);
 }
 
@@ -161,7 +184,7 @@ static void return_feedback(const lmb_gl_state *state) {
     if (state->feedback) glBindTransformFeedback(GL_TRANSFORM_FEEDBACK, (GLuint)state->host_feedback);
     if (state->was_recording) glResumeTransformFeedback();
     for (GLuint index = 0; !state->feedback && index < LMB_GL_FEEDBACK_BINDINGS; index++)
-        bind_range(GL_TRANSFORM_FEEDBACK_BUFFER, index, state->feedback_ranges[index]);
+        lmb_gl_bind_range(GL_TRANSFORM_FEEDBACK_BUFFER, index, state->feedback_ranges[index]);
 }
 
 static void borrow_bindings(lmb_gl_state *state) {
@@ -180,13 +203,12 @@ static void borrow_bindings(lmb_gl_state *state) {
     }
     for (GLuint block = 0; block < LMB_GL_BLOCK_COUNT; block++)
         state->blocks[block] =
-            range_at(block, GL_UNIFORM_BUFFER_BINDING, GL_UNIFORM_BUFFER_START, GL_UNIFORM_BUFFER_SIZE);
+            lmb_gl_range_at(block, GL_UNIFORM_BUFFER_BINDING, GL_UNIFORM_BUFFER_START, GL_UNIFORM_BUFFER_SIZE);
     glBindVertexArray(state->vertex_array);
 }
 
 static void return_bindings(const lmb_gl_state *state) {
-    /* A program that the host deleted while using it is gone once another has been used. */
-    glUseProgram(glIsProgram((GLuint)state->program) ? (GLuint)state->program : 0);
+    lmb_gl_return_program(state->program);
     glBindVertexArray((GLuint)state->host_vertex_array);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)state->draw_framebuffer);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, (GLuint)state->read_framebuffer);
@@ -198,7 +220,7 @@ static void return_bindings(const lmb_gl_state *state) {
     }
     glActiveTexture((GLenum)state->active_texture);
     for (GLuint block = 0; block < LMB_GL_BLOCK_COUNT; block++)
-        bind_range(GL_UNIFORM_BUFFER, block, state->blocks[block]);
+        lmb_gl_bind_range(GL_UNIFORM_BUFFER, block, state->blocks[block]);
 }
 
 void lmb_gl_state_borrow(lmb_gl_state *state) {

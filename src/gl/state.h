@@ -7,6 +7,8 @@
 #include "gl/blocks.h"
 #include "gl/raster_state.h"
 
+#include <limber/support.h>
+
 enum { LMB_GL_MOST_SETTINGS = 64, LMB_GL_FEEDBACK_BINDINGS = 4 };
 
 typedef struct lmb_gl_range {
@@ -35,5 +37,18 @@ void lmb_gl_state_clear(lmb_gl_state *state);
  * 0 active and the renderer's vertex array bound. */
 void lmb_gl_state_borrow(lmb_gl_state *state);
 void lmb_gl_state_return(const lmb_gl_state *state);
+
+/* Pieces of that, which the solver shares. */
+
+lmb_gl_range lmb_gl_range_at(GLuint index, GLenum binding, GLenum start, GLenum size);
+void lmb_gl_bind_range(GLenum target, GLuint index, lmb_gl_range range);
+/* Pauses transform feedback, and returns whether it was recording. */
+bool lmb_gl_pause_recording(void);
+void lmb_gl_return_program(GLint program);
+
+/* Of the current context. Versions are as 33 for 3.3. */
+bool lmb_gl_check_version(int desktop, int embedded, const char *expected, lmb_error *error);
+/* Also clears the driver's flags, of which it may hold one of each kind. */
+bool lmb_gl_check_driver(lmb_error *error);
 
 #endif

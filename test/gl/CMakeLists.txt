@@ -1,6 +1,7 @@
 if(TARGET limber-gl)
   pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET epoxy)
   limber_add_tests(limber::gl PkgConfig::epoxy)
+  add_subdirectory(compute)
   if(TARGET limber-io)
     add_subdirectory(models)
   endif()

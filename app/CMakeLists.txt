@@ -5,8 +5,8 @@ endif()
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(tool_json REQUIRED IMPORTED_TARGET jansson)
 
-add_executable(limber-tool arguments.c bake.c console.c info.c input.c lone_model.c main.c measure.c options.c overrides.c
-  paths.c pose.c summary.c)
+add_executable(limber-tool arguments.c bake.c console.c gpu.c info.c input.c lone_model.c main.c measure.c options.c
+  overrides.c paths.c pose.c summary.c)
 limber_settings(limber-tool)
 set_target_properties(limber-tool PROPERTIES OUTPUT_NAME limber)
 target_compile_definitions(limber-tool PRIVATE _XOPEN_SOURCE=700 _FILE_OFFSET_BITS=64)

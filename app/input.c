@@ -52,6 +52,7 @@ bool open_input(input *in, const options *given, bool for_drawing, lmb_error *er
     if (!in->context || !load(in, for_drawing, error)) return false;
     in->warning_file = given->input;
     if (!apply_overrides(in, error)) return name_file(in, error);
+    if (!open_gpu(in, error)) return false;
     if (!for_drawing) put_off_meshing(&in->scene);
     return restage_input(in, error);
 }
@@ -71,6 +72,7 @@ bool restage_input(input *in, lmb_error *error) {
 
 void close_input(input *in) {
     lmb_stage_destroy(in->stage);
+    close_gpu(in);
     lmb_scene_file_destroy(in->file);
     lmb_model_unref(in->model);
     lmb_arena_clear(&in->arena);

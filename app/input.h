@@ -4,6 +4,7 @@
 
 #include "options.h"
 
+#include <limber/gl.h>
 #include <limber/io.h>
 
 /* It must not move once opened. */
@@ -15,6 +16,8 @@ typedef struct input {
     lmb_model *model;
     lmb_scene_file scene; /* The file's, or one made round the lone model, with the options applied. */
     lmb_stage *stage;
+    lmb_headless *headless; /* These two may be NULL. */
+    lmb_compute *compute;
     bool simulated;                 /* Something has bodies, springs or waves, and so cannot be posed at any time. */
     const lmb_collider_desc *floor; /* The one put under a lone model, or NULL. */
     double units_per_metre;         /* From the stage's coordinates to those that the user is shown. */
@@ -29,6 +32,8 @@ void close_input(input *in);
 bool restart_input(input *in, lmb_error *error);
 /* The same after an edit to a clip or to what is soft, which may change how a lone model is placed. */
 bool restage_input(input *in, lmb_error *error);
+/* Makes a headless one current, unless the window's or an earlier one is. Only with limber-gl. */
+bool need_gl_context(input *in, lmb_error *error);
 /* Whether playing up to that time is within the limit on simulated time. */
 bool check_end_time(const input *in, double time, lmb_error *error);
 /* Plays on to a later time. The result does not depend on the stops made on the way. If `progress_end` is not 0, the
@@ -58,6 +63,9 @@ static inline bool has_springs(const lmb_actor_desc *object) {
 
 /* Edits the scene as the options ask. */
 bool apply_overrides(input *in, lmb_error *error);
+/* Gives the scene what --gpu asks for. */
+bool open_gpu(input *in, lmb_error *error);
+void close_gpu(input *in);
 /* Scales a lone model that is to be simulated, puts it above a floor if it falls, and pokes it if it would not move.
  * Any other is left in its own units. */
 bool place_lone_model(input *in, lmb_error *error);

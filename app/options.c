@@ -328,7 +328,8 @@ static const option known_options[] = {
      .set = set_orbit},
     {"--overlay", "NAME", RENDER | VIEW, "show the wireframe, skeleton, cage or colliders; repeatable",
      .set = add_overlay},
-    {"--gpu", NULL, RENDER | VIEW, "morph and skin in the vertex shader", .offset = offsetof(options, gpu)},
+    {"--gpu", NULL, EVERY_COMMAND & ~INFO, "step soft bodies in compute shaders, and skin in the vertex shader",
+     .offset = offsetof(options, gpu)},
     {"--seconds", "S", BAKE, "each simulated clip's length (its own, or 3 without one)", .set = set_seconds},
     {"--fps", "N", BAKE, "keys a second, before those that are not needed are dropped (60)", .set = set_key_rate},
     {"--loop", NULL, BAKE, "make seamless each clip whose own ends match", .offset = offsetof(options, loop)},
@@ -446,7 +447,7 @@ static bool check_complete(command_id command, const options *parsed, lmb_error 
 
 bool parse_options(command_id command, char **words, int word_count, lmb_arena *arena, options *parsed,
                    lmb_error *error) {
-    *parsed = (options){.arena = arena, .fps = 30, .width = 800, .height = 600};
+    *parsed = (options){.command = command, .arena = arena, .fps = 30, .width = 800, .height = 600};
     if (command == VIEW) parsed->width = 1200, parsed->height = 760;
     if (command == BAKE) parsed->fps = 0;
     parsed->limits = (tool_limits){600, 3600, 4096, {.bones = 256}, lmb_context_limits(NULL)};

@@ -46,6 +46,7 @@ typedef struct tool_limits {
 
 /* What was not given is zero, unless it has a default that does not depend on the input. */
 typedef struct options {
+    command_id command;
     const char *input, *output, *clip, *asset_root;
     soft_option *softs;
     uint32_t soft_count;

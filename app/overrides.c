@@ -213,8 +213,6 @@ static void warn_of_idle_options(const input *in) {
         if (needs_skin(given->softs[i].kind))
             lmb_warn(in->context, "no object has a skin for --soft %s to move",
                      lmb_soft_kind_name(given->softs[i].kind));
-    if (any_soft && given->gpu)
-        lmb_warn(in->context, "--gpu covers morphing, skinning and waves; soft bodies stay on the CPU");
 }
 
 bool apply_overrides(input *in, lmb_error *error) {
@@ -227,7 +225,6 @@ bool apply_overrides(input *in, lmb_error *error) {
     for (uint32_t i = 0; i < in->scene.object_count; i++) {
         lmb_actor_desc *object = &in->scene.objects[i];
         if (in->file && given->scale > 0) object->scale = given->scale;
-        object->deform_in_shader = given->gpu;
         if (!override_softs(in, object, error) || !override_springs(in, object, error)) return false;
         if (!add_parts(in, object, given->hide, &object->hide, &object->hide_count, error)) return false;
         if (names_whole_object(in, object, given->hide)) object->model = NULL;

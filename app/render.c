@@ -3,15 +3,12 @@
 #include "measure.h"
 #include "paths.h"
 
-#include <limber/gl.h>
-
 static const double SIMULATED_SECONDS = 3;
 
 typedef struct shoot {
     input in;
     uint32_t frame_count;
     lmb_view_desc view;
-    lmb_headless *headless;
     lmb_renderer *renderer;
     lmb_picture_writer *writer;
 } shoot;
@@ -109,8 +106,8 @@ static bool draw_frames(shoot *job, lmb_error *error) {
 
 static exit_status render(shoot *job, lmb_error *error) {
     if (!count_frames(job, error)) return BAD_USAGE;
-    job->headless = lmb_headless_create(job->in.context, error);
-    if (job->headless) job->renderer = lmb_renderer_create(&(lmb_renderer_desc){.context = job->in.context}, error);
+    if (need_gl_context(&job->in, error))
+        job->renderer = lmb_renderer_create(&(lmb_renderer_desc){.context = job->in.context}, error);
     return job->renderer && frame_motion(job, error) && draw_frames(job, error) ? SUCCEEDED : FAILED;
 }
 
@@ -122,7 +119,6 @@ exit_status run_render(const options *given) {
     exit_status status = open_input(&job.in, given, true, &error) ? render(&job, &error) : FAILED;
     lmb_picture_abandon(job.writer);
     lmb_renderer_destroy(job.renderer);
-    lmb_headless_destroy(job.headless);
     close_input(&job.in);
     return status == SUCCEEDED ? status : report(&error, status);
 }

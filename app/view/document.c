@@ -90,7 +90,8 @@ bool open_document(viewer *v, const options *given, lmb_error *error) {
 
 /* Leaves the options that say where and within what limits it runs. */
 static options without_scene_options(const options *given) {
-    return (options){.input = given->input,
+    return (options){.command = VIEW,
+                     .input = given->input,
                      .softs = given->softs, /* These two have a count of 0. */
                      .springs = given->springs,
                      .asset_root = given->asset_root,

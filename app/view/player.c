@@ -122,11 +122,23 @@ void advance_player(viewer *v, double seconds) {
     notify_failure(v, &error);
 }
 
+/* Loosely for what is on the GPU, which would otherwise be read back for every frame. */
+static lmb_bounds rough_bounds(const lmb_stage *stage, lmb_actor_id actor) {
+    lmb_bounds bounds = lmb_bounds_empty();
+    bool offloaded = false;
+    for (int i = 0; i < lmb_actor_part_count(stage, actor); i++) {
+        const lmb_vertices *part = lmb_actor_vertices(stage, actor, i);
+        offloaded |= part->offloaded;
+        if (part->visible) bounds = lmb_bounds_union(bounds, lmb_bounds_transform(part->bounds, &part->transform));
+    }
+    return offloaded ? bounds : lmb_actor_bounds(stage, actor);
+}
+
 lmb_bounds lit_bounds(const viewer *v) {
     if (!v->open->in.simulated) return v->player.home;
     lmb_bounds now = lmb_bounds_empty();
     for (lmb_actor_id actor = {0}; next_actor(shown_stage(v), &actor);)
-        now = lmb_bounds_union(now, lmb_actor_bounds(shown_stage(v), actor));
+        now = lmb_bounds_union(now, rough_bounds(shown_stage(v), actor));
     lmb_bounds both = lmb_bounds_union(now, v->player.home);
     return lmb_bounds_size(both) <= WIDEST_LIT_RATIO * lmb_bounds_size(v->player.home) ? both : now;
 }

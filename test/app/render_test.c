@@ -79,7 +79,7 @@ TEST(overlays_add_to_the_picture_and_to_each_other) {
     free(plain.pixels), free(cage.pixels), free(wires.pixels), free(both.pixels);
 }
 
-TEST(the_gpu_draws_the_same_picture_and_says_that_soft_bodies_stay_behind) {
+TEST(the_gpu_draws_the_same_picture) {
     write_json(
         "swelling.gltf",
         "{'asset': {'version': '2.0'}, 'scenes': [{'nodes': [0]}], 'nodes': [{'mesh': 0}],"
@@ -90,7 +90,6 @@ TEST(the_gpu_draws_the_same_picture_and_says_that_soft_bodies_stay_behind) {
     movie cpu = render("swelling.gltf", "a.png"), gpu = render("swelling.gltf --gpu", "a.png");
     expect_between(mean_difference(cpu.pixels, gpu.pixels, PIXELS), 0, 0.05);
     free(cpu.pixels), free(gpu.pixels);
-    expect_failure(run_limber("render boxes.obj --soft jelly --gpu --size 96x72 -o a.png"), 0, "stay on the CPU");
 }
 
 TEST(a_request_that_is_wrong_or_past_a_limit_is_refused) {
@@ -132,7 +131,7 @@ int main(void) {
         cmocka_unit_test(a_simulation_lasts_three_seconds_and_a_statue_one_frame),
         cmocka_unit_test(a_frame_does_not_depend_on_the_frames_before_it),
         cmocka_unit_test(overlays_add_to_the_picture_and_to_each_other),
-        cmocka_unit_test(the_gpu_draws_the_same_picture_and_says_that_soft_bodies_stay_behind),
+        cmocka_unit_test(the_gpu_draws_the_same_picture),
         cmocka_unit_test(a_request_that_is_wrong_or_past_a_limit_is_refused),
         cmocka_unit_test(an_interrupted_render_keeps_the_old_file_and_leaves_no_other),
     };

@@ -54,7 +54,7 @@ TEST(bad_usage_exits_with_2_and_names_the_word) {
         {"info lump.obj --soft jelly --bone tail", "--bone tail: it must come after --soft rig"},
         {"info lump.obj --raymarch --soft fluid", "--raymarch: it must come after --soft fluid"},
         {"info lump.obj --soft jelly --structure net", "cage, pairs, edges"},
-        {"pose lump.obj -o a.obj --gpu", "--gpu does not apply"},
+        {"info lump.obj --gpu", "--gpu does not apply"},
         {"view lump.obj --overlay bones", "wireframe, skeleton, cage, colliders"},
         {"bake lump.obj", "no output"},
     };

@@ -149,8 +149,9 @@ TEST(a_saved_scene_opens_with_the_same_settings) {
 }
 
 TEST(saving_over_the_open_scene_neither_reloads_it_nor_applies_an_option_twice) {
-    write_json("own.json", "{'version': 1, 'colliders': [{}], 'objects': [{'model': 'boxes.obj', 'hide': ['high'],"
-                           "'soft': {'kind': 'jelly', 'young_modulus': 1e5}}]}");
+    write_json("own.json",
+               "{'version': 1, 'colliders': [{}], 'objects': [{'model': 'boxes.obj', 'hide': ['high'],"
+               "'soft': {'kind': 'jelly', 'young_modulus': 1e5, 'pin': [{'min': [7, 7, 7], 'max': [8, 8, 8]}]}}]}");
     open_viewer("own.json --amount 2 --gpu --time 0.01");
     act("key ctrl+s space");
     await(has_played(0.2));
@@ -158,8 +159,8 @@ TEST(saving_over_the_open_scene_neither_reloads_it_nor_applies_an_option_twice) 
     act("key F5 ctrl+s");
     const char *warnings = close_viewer().err;
     expect_near(saved_number("own.json", "young_modulus"), 5e4, 0);
-    int loads = 0; /* Each warns of --gpu. */
-    while ((warnings = strstr(warnings, "stay on the CPU"))) loads++, warnings++;
+    int loads = 0; /* Each warns of the pin. */
+    while ((warnings = strstr(warnings, "holds nothing"))) loads++, warnings++;
     assert_int_equal(loads, 2);
 }
 

@@ -14,7 +14,7 @@ if(TARGET limber-io)
 endif()
 
 if(TARGET limber-gl)
-  target_sources(limber-bench PRIVATE raymarch.c)
+  target_sources(limber-bench PRIVATE gpu_cloth.c raymarch.c)
   target_compile_definitions(limber-bench PRIVATE BENCH_GL)
   target_link_libraries(limber-bench PRIVATE limber::gl)
 endif()

@@ -2,6 +2,7 @@
 #include "cloth.h"
 #include "crowd.h"
 #include "drape.h"
+#include "gpu_cloth.h"
 #include "pose.h"
 #include "metaballs.h"
 #include "raymarch.h"
@@ -57,6 +58,8 @@ const bench_case bench_cases[] = {
 #endif
     {"crowd-1000", &crowd_limber, &(const crowd_scene){1000}, .only_by_name = true},
 #ifdef BENCH_GL
+    {"cloth-1024", &cloth_on_gpu, .only_by_name = true},
+    {"cloth-1024-software", &cloth_on_software_driver, .steps = 3, .only_by_name = true},
     {"raymarch", &raymarch_few, &(const raymarch_scene){8, false}, .steps = 40, .only_by_name = true},
     {"raymarch", &raymarch_many, &(const raymarch_scene){256, false}, .steps = 40},
     {"raymarch", &raymarch_none, &(const raymarch_scene){0, false}, .steps = 40, .is_overhead = true},

@@ -153,15 +153,6 @@ LMB_INLINE void blend_vertices(const lmb_mat4 *joints, bool by_rows, const lmb_s
         *blend = (wide_matrix){{parts[0].xyz, parts[1].xyz, parts[2].xyz, parts[3].xyz}};
 }
 
-LMB_INLINE void store_side_by_side(lmb_stream out, const uint32_t *vertices, lmb_wide3 position, lmb_wide3 normal) {
-    float *records[LMB_LANES];
-    lmb_stream_locate(out, vertices, records);
-    lmb_w4_store_each(records, (lmb_wide4){position, normal.x});
-    LMB_UNROLL
-    for (int i = 0; i < LMB_LANES; i++) records[i] += 4;
-    lmb_w_store_pairs(records, normal.y, normal.z);
-}
-
 LMB_INLINE void move_record(const lmb_skin_pass *pass, job_kind job, const wide_matrix *matrix,
                             const lmb_skin_word *record) {
     if (job == ANY_JOB) {
@@ -173,7 +164,7 @@ LMB_INLINE void move_record(const lmb_skin_pass *pass, job_kind job, const wide_
     lmb_wide3 position = lmb_w3_add(turn(matrix, load_rows(record, 1)), matrix->columns[3]);
     lmb_wide3 normal = turn(matrix, load_rows(record, 4));
     if (job == SIDE_BY_SIDE) {
-        store_side_by_side(pass->out[LMB_POSITION], vertices, position, normal);
+        lmb_stream_store_six(pass->out[LMB_POSITION], vertices, position, normal);
         return;
     }
     /* The root and the division are slow, so the position is stored meanwhile. */

@@ -20,9 +20,9 @@ typedef struct planner {
 
 /* Rough counts of the kernels' operations. They only steer the choice of batches, and most CPUs have 8 lanes. */
 static uint32_t shared_cost(uint32_t vertices, uint32_t joints) {
-    return 40 + 40 * joints + (vertices + 7) / 8 * (85 + 50 * joints);
+    return 80 + 60 * joints + (vertices + 7) / 8 * (85 + 50 * joints);
 }
-static uint32_t mixed_cost(uint32_t vertices, uint32_t joints) { return vertices * (45 + 14 * joints); }
+static uint32_t mixed_cost(uint32_t vertices, uint32_t joints) { return vertices * (24 + 12 * joints); }
 
 static bool has_earlier_joints(const void *table, uint32_t a, uint32_t b) {
     const lmb_influence *first = lmb_influences_of(table, a), *second = lmb_influences_of(table, b);

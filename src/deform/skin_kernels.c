@@ -153,8 +153,21 @@ LMB_INLINE void blend_vertices(const lmb_mat4 *joints, bool by_rows, const lmb_s
         *blend = (wide_matrix){{parts[0].xyz, parts[1].xyz, parts[2].xyz, parts[3].xyz}};
 }
 
+/* A normal's root and division are slow, and what waits for them clogs the CPU. So it is stored a record late. */
+typedef struct late_normal {
+    lmb_wide3 value;
+    lmb_wide scale;
+    const uint32_t *vertices; /* NULL if there is none. */
+} late_normal;
+
+LMB_INLINE void store_late(const lmb_skin_pass *pass, const late_normal *late) {
+    if (!late->vertices) return;
+    lmb_wide4 normal = {lmb_w3_scale(late->value, late->scale), late->scale};
+    lmb_stream_store(pass->out[LMB_NORMAL], LMB_NORMAL, late->vertices, normal);
+}
+
 LMB_INLINE void move_record(const lmb_skin_pass *pass, job_kind job, const wide_matrix *matrix,
-                            const lmb_skin_word *record) {
+                            const lmb_skin_word *record, late_normal *late) {
     if (job == ANY_JOB) {
         LMB_UNROLL
         for (int c = 0; c < LMB_CHANNELS; c++) skin_channel(pass, c, matrix, record);
@@ -167,17 +180,19 @@ LMB_INLINE void move_record(const lmb_skin_pass *pass, job_kind job, const wide_
         lmb_stream_store_six(pass->out[LMB_POSITION], vertices, position, normal);
         return;
     }
-    /* The root and the division are slow, so the position is stored meanwhile. */
-    lmb_wide scale = lmb_w_set(1);
-    if (pass->unit_normals) scale = lmb_w_div_or_zero(scale, lmb_w3_length(normal));
-    lmb_stream_store(pass->out[LMB_POSITION], LMB_POSITION, vertices, (lmb_wide4){position, scale});
-    lmb_stream_store(pass->out[LMB_NORMAL], LMB_NORMAL, vertices, (lmb_wide4){lmb_w3_scale(normal, scale), scale});
+    store_late(pass, late);
+    if (pass->unit_normals)
+        *late = (late_normal){normal, lmb_w_div_or_zero(lmb_w_set(1), lmb_w3_length(normal)), vertices};
+    else
+        lmb_stream_store(pass->out[LMB_NORMAL], LMB_NORMAL, vertices, (lmb_wide4){normal, normal.x});
+    lmb_stream_store(pass->out[LMB_POSITION], LMB_POSITION, vertices, (lmb_wide4){position, position.x});
 }
 
 LMB_INLINE void skin_run(const lmb_skin_pass *given, record_run run, const skin_term *terms, batch_kind kind,
                          job_kind job) {
     /* As far as the compiler knows, any store might change the pass. A copy's fields stay in registers. */
     const lmb_skin_pass copy = *given, *pass = job == ANY_JOB ? given : &copy;
+    late_normal late = {.vertices = NULL};
     for (const lmb_skin_word *record = run.first, *next; record < run.end; record = next) {
         const lmb_skin_word *influences = row_at(record, pass->layout.influence_row);
         next = row_at(record, run.rows);
@@ -186,8 +201,9 @@ LMB_INLINE void skin_run(const lmb_skin_pass *given, record_run run, const skin_
         if (kind == BLENDED) add_terms(&blend, terms + 1, influences, next);
         if (kind == MIXED_BY_ROWS) blend_vertices(pass->transposed, true, influences, next, &blend);
         if (kind == MIXED_BY_COLUMNS) blend_vertices(pass->joints, false, influences, next, &blend);
-        move_record(pass, job, &blend, record);
+        move_record(pass, job, &blend, record, &late);
     }
+    store_late(pass, &late);
 }
 
 typedef void batch_kernel(const lmb_skin_pass *pass, const record_run *run, const skin_term *terms);

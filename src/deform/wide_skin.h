@@ -26,23 +26,22 @@ LMB_INLINE lmb_wide3 turn(const wide_matrix *blend, lmb_wide3 v) {
     return lmb_w3_add_scaled(sum, blend->columns[2], v.z);
 }
 
+LMB_INLINE lmb_wide4 load_channel(const lmb_skin_pass *pass, int channel, const lmb_skin_word *record) {
+    if (pass->source[channel].data) return lmb_stream_load(pass->source[channel], channel, (const uint32_t *)record);
+    size_t row = pass->layout.rest_row[channel];
+    return (lmb_wide4){load_rows(record, row), channel == LMB_TANGENT ? load_row(record, row + 3) : lmb_w_zero()};
+}
+
 LMB_INLINE void skin_channel(const lmb_skin_pass *pass, int channel, const wide_matrix *blend,
                              const lmb_skin_word *record) {
     if (!pass->out[channel].data) return;
-    const uint32_t *vertices = (const uint32_t *)record;
-    lmb_wide4 value;
-    if (pass->source[channel].data) {
-        value = lmb_stream_load(pass->source[channel], channel, vertices);
-    } else {
-        size_t row = pass->layout.rest_row[channel];
-        value = (lmb_wide4){load_rows(record, row), channel == LMB_TANGENT ? load_row(record, row + 3) : lmb_w_zero()};
-    }
+    lmb_wide4 value = load_channel(pass, channel, record);
     value.xyz = turn(blend, value.xyz);
     if (channel == LMB_POSITION)
         value.xyz = lmb_w3_add(value.xyz, blend->columns[3]);
     else if (pass->unit_normals)
         value.xyz = lmb_w3_unit(value.xyz);
-    lmb_stream_store(pass->out[channel], channel, vertices, value);
+    lmb_stream_store(pass->out[channel], channel, (const uint32_t *)record, value);
 }
 
 #endif

@@ -11,10 +11,11 @@ typedef enum batch_kind { RIGID, BLENDED, MIXED_BY_ROWS, MIXED_BY_COLUMNS } batc
  * first leaves the normals at the length they come to. */
 typedef enum job_kind { SIDE_BY_SIDE, APART, ANY_JOB } job_kind;
 
-/* Records of one batch. */
+/* A batch's records. */
 typedef struct record_run {
     const lmb_skin_word *first, *end;
     size_t rows;
+    size_t ahead; /* The first vertex to fetch, or 0. */
 } record_run;
 
 static bool are_finite(const lmb_mat4 *joints, uint32_t count) {
@@ -188,6 +189,17 @@ LMB_INLINE void move_record(const lmb_skin_pass *pass, job_kind job, const wide_
     lmb_stream_store(pass->out[LMB_POSITION], LMB_POSITION, vertices, (lmb_wide4){position, position.x});
 }
 
+LMB_INLINE void look_ahead(const lmb_skin_pass *pass, batch_kind kind, job_kind job, const lmb_skin_word *record,
+                           size_t vertex) {
+    fetch_record(record, kind == RIGID || kind == BLENDED ? SHARED_ROWS_FETCHED : MIXED_ROWS_FETCHED);
+    if (job != ANY_JOB) fetch_stream(pass->out[LMB_POSITION], vertex);
+    if (job == APART) fetch_stream(pass->out[LMB_NORMAL], vertex);
+    for (int c = 0; job == ANY_JOB && c < LMB_CHANNELS; c++) {
+        if (pass->out[c].data) fetch_stream(pass->out[c], vertex);
+        if (pass->source[c].data) fetch_stream(pass->source[c], vertex);
+    }
+}
+
 LMB_INLINE void skin_run(const lmb_skin_pass *given, record_run run, const skin_term *terms, batch_kind kind,
                          job_kind job) {
     /* As far as the compiler knows, any store might change the pass. A copy's fields stay in registers. */
@@ -196,6 +208,10 @@ LMB_INLINE void skin_run(const lmb_skin_pass *given, record_run run, const skin_
     for (const lmb_skin_word *record = run.first, *next; record < run.end; record = next) {
         const lmb_skin_word *influences = row_at(record, pass->layout.influence_row);
         next = row_at(record, run.rows);
+        if (run.ahead) {
+            look_ahead(pass, kind, job, record, run.ahead);
+            run.ahead += LMB_LANES;
+        }
         wide_matrix blend;
         if (kind == RIGID || kind == BLENDED) start_blend(&blend, terms);
         if (kind == BLENDED) add_terms(&blend, terms + 1, influences, next);
@@ -230,16 +246,6 @@ static job_kind kind_of(const lmb_skin_pass *pass) {
     return adjoin && !pass->unit_normals ? SIDE_BY_SIDE : APART;
 }
 
-LMB_INLINE void skin_looking_ahead(const lmb_skin_pass *pass, batch_kernel *kernel, record_run run,
-                                   const skin_term *terms, const stream_list *streams, size_t first) {
-    size_t group_words = run.rows * LMB_GROUP;
-    for (const lmb_skin_word *end = run.end; run.first < end; run.first = run.end, first += LMB_GROUP) {
-        run.end = (size_t)(end - run.first) > group_words ? run.first + group_words : end;
-        look_ahead(streams, run.first, run.rows, first);
-        kernel(pass, &run, terms);
-    }
-}
-
 static void skin(void *data, uint32_t first, uint32_t end) {
     /* Through pointers: inlined here, a kernel would copy the terms for every batch. */
     static batch_kernel *const kernels[][4] = {
@@ -252,17 +258,13 @@ static void skin(void *data, uint32_t first, uint32_t end) {
     batch_kind mixed = pass->transposed ? MIXED_BY_ROWS : MIXED_BY_COLUMNS;
     const lmb_skin_batch *last = pass->layout.batches + end - 1;
     _Alignas(64) skin_term terms[LMB_MOST_SHARED_JOINTS];
-    stream_list streams;
-    list_streams(&streams, pass);
     for (const lmb_skin_batch *batch = pass->layout.batches + first; batch <= last; batch++) {
         size_t count = batch->influence_count, rows = lmb_skin_record_rows(&pass->layout, batch);
         if (batch->shared) find_terms(pass->joints, batch->joints, count, terms);
         batch_kernel *kernel = kernels[job][!batch->shared ? mixed : count == 1 ? RIGID : BLENDED];
-        record_run run = {batch->records, batch->records + lmb_skin_batch_words(batch, rows, LMB_LANES), rows};
-        if (has_span_ahead(batch, last))
-            skin_looking_ahead(pass, kernel, run, terms, &streams, batch->first);
-        else
-            kernel(pass, &run, terms);
+        record_run run = {batch->records, batch->records + lmb_skin_batch_words(batch, rows, LMB_LANES), rows,
+                          has_span_ahead(batch, last) ? (size_t)batch->first + LMB_SKIN_SPAN : 0};
+        kernel(pass, &run, terms);
     }
 }
 

@@ -103,6 +103,23 @@ TEST(two_bodies_of_flesh_press_each_other_flat) {
     limbs_free(all);
 }
 
+TEST(a_limb_that_is_swung_at_another_meets_it_within_that_step) {
+    limbs *all = settled_limb();
+    lmb_body_desc beside = {.shape = lmb_body_data(all->world, all->id).shape, .position = {0.8f, 0, 0}};
+    lmb_body_id other;
+    expect(lmb_world_add_body(all->world, &beside, &other, NULL));
+    lmb_mat4 joints[2] = {all->joints[0], all->joints[1]};
+    for (int i = 0; i <= 4; i++) {
+        expect_near(limbs_read(all, 0, 1), 0, 1e-6);
+        joints[0].m[12] = joints[1].m[12] = -0.16f * (float)i;
+        expect(lmb_body_set_joints(all->world, other, joints, 2, NULL));
+        limbs_step(all, 1);
+    }
+    limbs_read(all, 0, 1);
+    expect_between(offset_of(all->limbs, WAIST).x, -REACH, -0.003);
+    limbs_free(all);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_collider_dents_it_and_it_springs_back),
@@ -110,6 +127,7 @@ int main(void) {
         cmocka_unit_test(a_poke_and_a_drag_move_the_skin_but_not_the_bone),
         cmocka_unit_test(a_thrown_jelly_dents_it_and_is_stopped),
         cmocka_unit_test(two_bodies_of_flesh_press_each_other_flat),
+        cmocka_unit_test(a_limb_that_is_swung_at_another_meets_it_within_that_step),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

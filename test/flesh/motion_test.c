@@ -170,6 +170,50 @@ TEST(the_offset_is_blended_between_steps) {
     limbs_free(all);
 }
 
+/* Softer flesh holds its neighbours' pull for longer. A collider that is near takes it through the common solver. */
+static limbs *swayed(float frequency, uint32_t substeps, bool near_a_collider) {
+    limbs *all = one_limb((lmb_soft_material){.frequency = frequency, .damping_ratio = 0.3f});
+    expect(lmb_world_set_settings(all->world, &(lmb_world_desc){.substeps = substeps}, NULL));
+    lmb_collider_desc ball = {.shape = LMB_COLLIDER_SPHERE, .position = {RADIUS, 0.5f, RADIUS}, .radius = 1e-4f};
+    expect(!near_a_collider || lmb_world_add_collider(all->world, &ball, NULL, NULL));
+    limbs_step(all, 3);
+    for (int i = 1; i <= 30; i++) {
+        all->joints[1].m[12] = 0.02f * (1 - cosf(0.4f * (float)i));
+        limbs_step(all, 1);
+    }
+    return all;
+}
+
+static void expect_alike(limbs *a, limbs *b, float share) {
+    float longest = limbs_read(a, 0, 1);
+    limbs_read(b, 0, 1);
+    expect(longest > 1e-4f);
+    for (uint32_t v = 0; v < LIMB_VERTICES; v++)
+        expect_near_vec3(offset_of(a->limbs, v), offset_of(b->limbs, v), share * longest);
+    limbs_free(a);
+    limbs_free(b);
+}
+
+TEST(it_moves_alike_alone_and_beside_a_collider_that_it_misses) {
+    for (uint32_t substeps = 1; substeps <= 13; substeps += 6)
+        for (int hertz = 2; hertz <= 18; hertz *= 3)
+            expect_alike(swayed((float)hertz, substeps, false), swayed((float)hertz, substeps, true), 0.002f);
+}
+
+TEST(a_poke_dies_away_at_any_stiffness_without_damping) {
+    for (int hertz = 2; hertz < 100; hertz += 1 + hertz / 2) {
+        limbs *all = one_limb((lmb_soft_material){.frequency = (float)hertz, .damping_ratio = LMB_ZERO});
+        limbs_step(all, 3);
+        expect(lmb_body_poke(all->world, all->id, lmb_v3(RADIUS, 0.5f, 0), 0.08f, lmb_v3(-0.3f, 0, 0), NULL));
+        limbs_step(all, 1);
+        float first = limbs_read(all, 0, 1);
+        limbs_step(all, 600);
+        expect(first > 0);
+        expect_between(limbs_read(all, 0, 1), 0, 0.2 * first);
+        limbs_free(all);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_material_lags_as_a_layer_in_shear_does_at_any_cell_size),
@@ -182,6 +226,8 @@ int main(void) {
         cmocka_unit_test(a_teleport_is_not_felt_and_a_reset_stills_it),
         cmocka_unit_test(a_new_pose_wakes_flesh_that_has_long_been_still),
         cmocka_unit_test(the_offset_is_blended_between_steps),
+        cmocka_unit_test(it_moves_alike_alone_and_beside_a_collider_that_it_misses),
+        cmocka_unit_test(a_poke_dies_away_at_any_stiffness_without_damping),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -19,11 +19,13 @@ static uint64_t hash_after_shaking(limbs *all, int steps) {
     return hash_bytes(lmb_world_hash(all->world), all->limbs, sizeof all->limbs);
 }
 
-/* Fine enough for threads to share its particles. */
+/* Fine enough for threads to share its particles. Without the floor it takes its substeps alone. */
 static uint64_t shake(const lmb_context *context) {
     limbs *all = on_a_floor(context, 0.025f);
     expect(lmb_body_data(all->world, all->id).particle_count > 3000);
     uint64_t hash = hash_after_shaking(all, 6);
+    lmb_world_remove_collider(all->world, lmb_world_next_collider(all->world, (lmb_collider_id){0}));
+    hash ^= hash_after_shaking(all, 6);
     limbs_free(all);
     return hash;
 }

@@ -7,6 +7,9 @@
 /* Skin is rigid where props make up this share of what is near, so that a head stays in its helmet. */
 #define FIRMING_PROP_SHARE 0.33f
 #define LEAST_CORNER_SHARE 1e-3f
+/* The longest offset at a softness of 1, as a share of the depth and of the size. */
+#define REACH_OF_DEPTH 0.7f
+#define REACH_OF_SIZE 0.07f
 
 /* Over the samples near a particle, each by its area and nearness. */
 typedef struct particle_sums {
@@ -85,13 +88,19 @@ static bool weigh_particles(const builder *b) {
         all += sums->depth, soft += weight, soft_depth += weight * flesh->depths[i];
     }
     flesh->mean_depth = soft > 0 ? (float)(soft_depth / soft) : b->cage.cell;
-    flesh->size = b->cage.size;
     for (uint32_t i = 0; i < count; i++)
         masses[i] = lmb_max(b->sums[i].depth, LIGHTEST_SHARE_OF_MEAN * (float)(all / count));
     if (!lmb_shape_finish(b->shape, &(lmb_shape_details){.relative_masses = masses}, b->scratch, b->error))
         return false;
     b->shape->volume = (float)(all / 2 * b->cage.cell * b->cage.cell);
     return true;
+}
+
+static bool set_reaches(const builder *b) {
+    float *reaches = b->flesh->reaches = keep(b, b->shape->group_count, LMB_GROUP * sizeof *reaches);
+    for (uint32_t i = 0; reaches && i < b->cage.node_count; i++)
+        reaches[i] = lmb_min(REACH_OF_DEPTH * b->flesh->depths[i], REACH_OF_SIZE * b->cage.size);
+    return reaches != NULL;
 }
 
 /* These come after `lmb_shape_finish`, which would make constraints of them. */
@@ -113,24 +122,46 @@ static lmb_vec3 unposed(const lmb_mat4 *joint, lmb_vec3 point) {
     return lmb_v3_length(point) < (float)LMB_LARGEST_COORDINATE ? point : lmb_v3(0, 0, 0);
 }
 
-static bool bind_particles(const builder *b) {
-    b->flesh->influences = keep(b, b->shape->group_count, sizeof *b->flesh->influences);
-    for (uint32_t i = 0; b->flesh->influences && i < b->cage.node_count; i++) {
+/* Returns its place in the list, which it joins if it is new. */
+static uint32_t list_joint(uint32_t *joints, uint32_t *count, uint32_t joint) {
+    uint32_t at = 0;
+    while (at < *count && joints[at] != joint) at++;
+    *count += at == *count;
+    joints[at] = joint;
+    return at;
+}
+
+/* Lists the joints that move a group of particles, fills a row for each unless `rows` is NULL, and counts them. */
+static uint32_t bind_group(const builder *b, uint32_t group, uint32_t *joints, lmb_flesh_influence *rows) {
+    uint32_t count = 0;
+    for (uint32_t lane = 0, i = group * LMB_GROUP; lane < LMB_GROUP && i < b->cage.node_count; lane++, i++) {
         const lmb_bone_blend *blend = &b->sums[i].blend;
         for (int k = 0; k < LMB_BONES_PER_PARTICLE && blend->weights[k] > 0; k++) {
-            lmb_flesh_influence *row = &b->flesh->influences[i / LMB_GROUP][k];
-            uint32_t lane = i % LMB_GROUP;
+            uint32_t at = list_joint(joints, &count, blend->bones[k]);
+            if (!rows) continue;
             float weight = blend->weights[k] / lmb_blend_total(blend, LMB_BONES_PER_PARTICLE);
             lmb_vec3 bind =
                 unposed(&b->skin->desc->rest_joints[blend->bones[k]], b->shape->view.particles.positions[i]);
-            row->joint[lane] = blend->bones[k] * (uint32_t)sizeof(lmb_mat4);
-            row->weight[lane] = weight;
-            row->bind[lane] = weight * bind.x;
-            row->bind[LMB_GROUP + lane] = weight * bind.y;
-            row->bind[2 * LMB_GROUP + lane] = weight * bind.z;
+            rows[at].weight[lane] = weight;
+            rows[at].bind[lane] = weight * bind.x;
+            rows[at].bind[LMB_GROUP + lane] = weight * bind.y;
+            rows[at].bind[2 * LMB_GROUP + lane] = weight * bind.z;
         }
     }
-    return b->flesh->influences != NULL;
+    return count;
+}
+
+static bool bind_particles(const builder *b) {
+    lmb_flesh_shape *flesh = b->flesh;
+    uint32_t groups = b->shape->group_count, joints[LMB_GROUP * LMB_BONES_PER_PARTICLE];
+    uint32_t *first = flesh->first_influence = keep(b, (size_t)groups + 1, sizeof *first);
+    if (!first) return false;
+    for (uint32_t g = 0; g < groups; g++) first[g + 1] = first[g] + bind_group(b, g, joints, NULL);
+    flesh->influences = keep(b, first[groups], sizeof *flesh->influences);
+    flesh->joints = keep(b, first[groups], sizeof *flesh->joints);
+    if (!flesh->influences || !flesh->joints) return false;
+    for (uint32_t g = 0; g < groups; g++) bind_group(b, g, flesh->joints + first[g], flesh->influences + first[g]);
+    return true;
 }
 
 enum { MOST_TIES = 16 };
@@ -151,6 +182,7 @@ static void add_neighbor(neighbors *list, uint32_t other, int axis) {
 
 static void fill_ties(const builder *b, const neighbors *lists, uint32_t group) {
     const float *mass = b->shape->mass_share;
+    float totals[LMB_GROUP] = {0};
     for (uint32_t t = b->flesh->first_tie[group], k = 0; t < b->flesh->first_tie[group + 1]; t++, k++) {
         lmb_flesh_tie *tie = &b->flesh->ties[t];
         for (uint32_t lane = 0, i = group * LMB_GROUP; lane < LMB_GROUP; lane++, i++) {
@@ -158,6 +190,7 @@ static void fill_ties(const builder *b, const neighbors *lists, uint32_t group) 
             tie->other[lane] = lmb_particle_offset(other);
             if (k >= lists[i].count) continue;
             tie->pull[lane] = 2 * mass[other] / (mass[i] + mass[other]);
+            b->flesh->most_pull = lmb_max(b->flesh->most_pull, totals[lane] += tie->pull[lane]);
             tie->slope[lane] = 1.0f / (float)lists[i].along[lists[i].axes[k]];
         }
     }
@@ -212,8 +245,8 @@ static void seat_rider(const builder *b, lmb_flesh_riders *riders, uint32_t lane
     for (; lane < LMB_GROUP; lane++) {
         riders->vertices[lane] = vertex - first;
         for (int c = 0; c < 4; c++) {
-            riders->corners[c][lane] = lmb_particle_offset(at->particles[c]);
-            riders->weights[c][lane] = at->weights[c] * (own < around ? own / around : 1);
+            riders->corners[lane][c] = lmb_particle_offset(at->particles[c]);
+            riders->weights[lane][c] = at->weights[c] * (own < around ? own / around : 1);
         }
     }
 }
@@ -248,7 +281,7 @@ bool lmb_build_flesh(lmb_rest_shape *shape, const lmb_soft_skin *skin, lmb_embed
     sum_samples(&b);
     for (uint32_t v = 0; v < shape->view.vertex_count; v++)
         lmb_flesh_embed(&b.cage, b.cage.sample_of[v], &embedding[v]);
-    return place_particles(&b) && weigh_particles(&b) && list_tetrahedra(&b) && bind_particles(&b) &&
+    return place_particles(&b) && weigh_particles(&b) && set_reaches(&b) && list_tetrahedra(&b) && bind_particles(&b) &&
            tie_particles(&b) && pick_probes(&b) && seat_riders(&b) &&
            lmb_flesh_wrap(shape, &b.cage, &skin->parts.surface, scratch, error);
 }

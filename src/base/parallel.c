@@ -5,7 +5,7 @@
 #include "base/work.h"
 
 /* More pieces than threads, so that uneven items or a late thread do not hold up the rest. */
-enum { PIECES_PER_THREAD = 4 };
+enum { PIECES_PER_THREAD = 16 };
 
 typedef struct split_loop {
     lmb_range_task *task;

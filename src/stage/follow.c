@@ -68,12 +68,17 @@ void lmb_follow_start_frame(lmb_stage *stage, const lmb_actor *actor) {
     follow->start = LMB_FOLLOW_CARRIES_ON;
 }
 
+static uint32_t step_number(const lmb_stage *stage, uint32_t steps_left) { return stage->clock.steps - steps_left + 1; }
+
 static void before_step(lmb_stage *stage, const lmb_actor *actor, lmb_soft_binding *binding, uint32_t steps_left) {
     const lmb_follow *follow = actor->follow;
-    uint32_t number = stage->clock.steps - steps_left + 1;
+    uint32_t number = step_number(stage, steps_left);
     if (follow->stops[number].jumped) jump_to(stage, follow, binding, number, true);
     lmb_binding_move_to(stage, actor, binding, follow->stops[number].place);
-    give_pose(stage, follow, binding, number);
+}
+
+static void pose_step(lmb_stage *stage, const lmb_actor *actor, const lmb_soft_binding *binding, uint32_t steps_left) {
+    give_pose(stage, actor->follow, binding, step_number(stage, steps_left));
 }
 
 /* Each of these two takes in a part of the frame's pose, and returns whether it has changed. */
@@ -148,4 +153,5 @@ static bool read_follower(lmb_stage *stage, const lmb_actor *actor, lmb_soft_bin
                                 own->stream_count, NULL);
 }
 
-const lmb_binding_kind lmb_follow_binding = {.bind = bind_follower, .before_step = before_step, .read = read_follower};
+const lmb_binding_kind lmb_follow_binding = {
+    .bind = bind_follower, .before_step = before_step, .pose_step = pose_step, .read = read_follower};

@@ -40,18 +40,47 @@ static void read_small_bodies(void *data, uint32_t first, uint32_t end) {
     for (uint32_t index = first; index < end; index++) read_bodies(stage, lmb_slots_at(&stage->actors, index), false);
 }
 
+/* Returns whether any of its bodies has a pose to be given. */
+static bool place_bodies(lmb_stage *stage, lmb_actor *actor, uint32_t steps_left) {
+    double steps_before = actor->steps++ - (steps_left == stage->clock.steps ? stage->clock.skipped : 0);
+    bool posed = false;
+    for (uint32_t s = 0; s < actor->soft_count; s++) {
+        lmb_soft_binding *soft = &actor->soft[s];
+        soft->asleep = soft->asleep && lmb_body_data(stage->world, soft->body).asleep;
+        lmb_binding_land_cuts(stage, actor, soft, steps_before);
+        if (soft->kind->before_step) soft->kind->before_step(stage, actor, soft, steps_left);
+        posed |= soft->kind->pose_step != NULL;
+    }
+    return posed;
+}
+
+typedef struct step_job {
+    lmb_stage *stage;
+    uint32_t steps_left;
+} step_job;
+
+static void pose_bodies(void *data, uint32_t first, uint32_t end) {
+    const step_job *job = data;
+    for (uint32_t index = first; index < end; index++) {
+        const lmb_actor *actor = lmb_slots_at(&job->stage->actors, index);
+        for (uint32_t s = 0; actor && s < actor->soft_count; s++)
+            if (actor->soft[s].kind->pose_step)
+                actor->soft[s].kind->pose_step(job->stage, actor, &actor->soft[s], job->steps_left);
+    }
+}
+
 static void step(lmb_stage *stage, uint32_t steps_left) {
+    bool posed = false;
+    for (uint32_t index = 0; index < stage->actors.count; index++) {
+        lmb_actor *actor = lmb_slots_at(&stage->actors, index);
+        if (actor) posed |= place_bodies(stage, actor, steps_left);
+    }
+    if (posed) lmb_parallel_for(stage->context, stage->actors.count, 1, pose_bodies, &(step_job){stage, steps_left});
+    /* Pokes come last, since a body's first pose stills it. */
     for (uint32_t index = 0; index < stage->actors.count; index++) {
         lmb_actor *actor = lmb_slots_at(&stage->actors, index);
         if (!actor) continue;
-        double steps_before = actor->steps++ - (steps_left == stage->clock.steps ? stage->clock.skipped : 0);
-        for (uint32_t s = 0; s < actor->soft_count; s++) {
-            lmb_soft_binding *soft = &actor->soft[s];
-            soft->asleep = soft->asleep && lmb_body_data(stage->world, soft->body).asleep;
-            lmb_binding_land_cuts(stage, actor, soft, steps_before);
-            if (soft->kind->before_step) soft->kind->before_step(stage, actor, soft, steps_left);
-            lmb_binding_land_pokes(stage, actor, soft);
-        }
+        for (uint32_t s = 0; s < actor->soft_count; s++) lmb_binding_land_pokes(stage, actor, &actor->soft[s]);
         if (!lmb_v3_is_zero(actor->travel)) lmb_actor_pass_on_felt_motion(stage, actor);
     }
     /* Only its length could be refused, and that was checked when the stage was made. */

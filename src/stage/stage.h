@@ -110,6 +110,9 @@ struct lmb_binding_kind {
                  lmb_error *error);
     /* On the calling thread. `actor->placement` is where the root is to be after `steps_left` steps. */
     void (*before_step)(lmb_stage *stage, const lmb_actor *actor, lmb_soft_binding *binding, uint32_t steps_left);
+    /* Hands the body its skeleton's pose, after every actor's `before_step`. It runs on any thread, beside other
+     * actors'. */
+    void (*pose_step)(lmb_stage *stage, const lmb_actor *actor, const lmb_soft_binding *binding, uint32_t steps_left);
     /* Shows the body as of `stage->clock.blend`, and returns whether it is still in the world. It runs once the root is
      * in place when the actor is added, and in each update after the steps, with the nodes' world matrices up to date.
      * Unless the binding is `large`, that is on any thread, beside other actors'. */

@@ -19,6 +19,16 @@ if(TARGET limber-gl)
   target_link_libraries(limber-bench PRIVATE limber::gl)
 endif()
 
+if(TARGET limber-io)
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(bench_json REQUIRED IMPORTED_TARGET jansson)
+  target_sources(limber-bench PRIVATE node/peer.c node/rapier_scenes.c node/three_scenes.c)
+  target_compile_definitions(limber-bench PRIVATE BENCH_NODE)
+  set_source_files_properties(node/peer.c PROPERTIES
+    COMPILE_DEFINITIONS BENCH_NODE_DIR="${CMAKE_CURRENT_SOURCE_DIR}/node/dist")
+  target_link_libraries(limber-bench PRIVATE PkgConfig::bench_json)
+endif()
+
 # The yardstick's flags are part of its definition, whatever the build type.
 if(NOT MSVC)
   set_source_files_properties(skin_plain.c PROPERTIES COMPILE_OPTIONS "-O2;-fno-tree-vectorize;-ffp-contract=off")

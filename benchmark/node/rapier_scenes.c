@@ -24,7 +24,7 @@ static json_t *describe_cubes(pile_scene scene, const lmb_particles_desc *cage) 
     pile_place places[PILE_MOST_CUBES];
     json_t *cubes = json_array();
     for (uint32_t c = 0, count = pile_places(scene, places); c < count; c++) {
-        lmb_quat turn = lmb_quat_normalize(places[c].rotation);
+        lmb_quat turn = lmb_quat_unit(places[c].rotation);
         lmb_vec3 particles[PILE_PARTICLES];
         for (int i = 0; i < PILE_PARTICLES; i++)
             particles[i] = lmb_v3_add(places[c].position, lmb_quat_rotate(turn, cage->positions[i]));

@@ -1,6 +1,6 @@
 # A thin layer over CMakePresets.json; docs/building.md explains it. CMAKE_FLAGS goes to the configure step.
 CMAKE_FLAGS ?=
-BENCH_FLAGS ?=
+BENCH_FLAGS ?= --node
 FUZZ_SECONDS ?= 60
 FUZZ_TARGETS ?=
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
@@ -52,6 +52,7 @@ bench: peers
 
 lint: judges
 	@scripts/install-packages.sh build view test format lint
+	@scripts/install-npm.sh benchmark/node
 	$(call configure,test)
 	cmake --build build
 	scripts/lint.sh $(JOBS)
@@ -61,12 +62,14 @@ format:
 	scripts/list-sources.sh | xargs clang-format -i
 
 clean:
-	rm -rf build test/judges/node_modules
+	rm -rf build test/judges/node_modules benchmark/node/node_modules benchmark/node/dist
 
 peers:
-	@scripts/install-packages.sh peers
+	@scripts/install-packages.sh peers node
+	@scripts/install-npm.sh benchmark/node
+	@! command -v npm >/dev/null || npm --prefix benchmark/node run --silent build
 	@scripts/install-peers.sh build/peers
 
 judges:
 	@scripts/install-packages.sh node
-	@scripts/install-judges.sh
+	@scripts/install-npm.sh test/judges

@@ -1,17 +1,14 @@
-add_executable(limber-bench main.c cases.c run.c report.c meter.c skin.c skin_plain.c cloth.c jelly.c balloons.c pile.c overlap.c
-  drape.c crossings.c solver_limber.c)
-target_sources(limber-bench PRIVATE pose.c pose_data.c)
-target_sources(limber-bench PRIVATE metaballs.c)
+add_executable(limber-bench
+  main.c cases.c run.c report.c meter.c
+  solver_limber.c cloth.c jelly.c balloons.c
+  pile.c overlap.c drape.c crossings.c
+  skin.c skin_plain.c metaballs.c
+  pose.c pose_data.c
+  springs.c springs_data.c crowd.c)
 limber_settings(limber-bench)
 target_link_libraries(limber-bench PRIVATE limber::limber)
 target_compile_definitions(limber-bench PRIVATE _POSIX_C_SOURCE=200809L)
-
-target_sources(limber-bench PRIVATE springs.c springs_data.c crowd.c)
 set_source_files_properties(crowd.c PROPERTIES COMPILE_DEFINITIONS LIMBER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-if(TARGET limber-io)
-  target_compile_definitions(limber-bench PRIVATE BENCH_IO)
-  target_link_libraries(limber-bench PRIVATE limber::io)
-endif()
 
 if(TARGET limber-gl)
   target_sources(limber-bench PRIVATE gpu_cloth.c raymarch.c)
@@ -23,10 +20,10 @@ if(TARGET limber-io)
   find_package(PkgConfig REQUIRED)
   pkg_check_modules(bench_json REQUIRED IMPORTED_TARGET jansson)
   target_sources(limber-bench PRIVATE node/peer.c node/rapier_scenes.c node/three_scenes.c)
-  target_compile_definitions(limber-bench PRIVATE BENCH_NODE)
+  target_compile_definitions(limber-bench PRIVATE BENCH_IO BENCH_NODE)
   set_source_files_properties(node/peer.c PROPERTIES
     COMPILE_DEFINITIONS BENCH_NODE_DIR="${CMAKE_CURRENT_SOURCE_DIR}/node/dist")
-  target_link_libraries(limber-bench PRIVATE PkgConfig::bench_json)
+  target_link_libraries(limber-bench PRIVATE limber::io PkgConfig::bench_json)
 endif()
 
 # The yardstick's flags are part of its definition, whatever the build type.
@@ -45,6 +42,22 @@ if(Jolt_FOUND AND CMAKE_BUILD_TYPE STREQUAL RelWithDebInfo)
   target_compile_definitions(bench-jolt PRIVATE NDEBUG INTERFACE BENCH_JOLT)
   target_link_libraries(bench-jolt PRIVATE Jolt::Jolt limber::limber)
   target_link_libraries(limber-bench PRIVATE bench-jolt)
+endif()
+
+find_package(Bullet MODULE QUIET)
+if(BULLET_FOUND)
+  include(CheckLanguage)
+  check_language(CXX)
+endif()
+if(BULLET_FOUND AND CMAKE_CXX_COMPILER)
+  enable_language(CXX)
+  add_library(bench-bullet STATIC solver_bullet.cpp)
+  limber_settings(bench-bullet)
+  set_target_properties(bench-bullet PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
+  target_compile_definitions(bench-bullet INTERFACE BENCH_BULLET)
+  target_include_directories(bench-bullet SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
+  target_link_libraries(bench-bullet PRIVATE ${BULLET_LIBRARIES} limber::limber)
+  target_link_libraries(limber-bench PRIVATE bench-bullet)
 endif()
 
 if(TARGET limber-io)

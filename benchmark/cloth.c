@@ -98,3 +98,4 @@ static double strain(void *state) { return ((hanging *)state)->strain; }
 
 const bench_engine cloth_limber = {"limber", NULL, true, create, step, observe, strain, destroy};
 const bench_engine cloth_jolt = {"jolt", "avx2", true, create, step, observe, strain, destroy};
+const bench_engine cloth_bullet = {"bullet", "scalar", false, create, step, observe, strain, destroy};

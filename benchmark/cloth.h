@@ -16,6 +16,6 @@ enum { CLOTH_MEASURED_STEPS = 60 };
 bool cloth_weave(const cloth_scene *scene, solver_cloth *cloth, lmb_arena *arena, lmb_error *error);
 double cloth_mean_strain(const solver_cloth *cloth, const lmb_vec3 *now);
 
-extern const bench_engine cloth_limber, cloth_jolt;
+extern const bench_engine cloth_limber, cloth_jolt, cloth_bullet;
 
 #endif

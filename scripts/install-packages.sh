@@ -12,7 +12,7 @@ packages_of() {
     test) echo xvfb xdotool assimp-testmodels libcmocka-dev ;;
     # A Node from elsewhere serves as well, and its package conflicts with Debian's npm.
     node) command -v node >/dev/null && command -v npm >/dev/null || echo nodejs npm ca-certificates ;;
-    peers) echo g++ ;;
+    peers) echo g++ libbullet-dev ;;
     blender) echo blender python3-numpy ;;
     sanitize) echo clang libclang-rt-14-dev llvm-14 ;; # llvm-14 puts names to the addresses in a report.
     format) echo clang-format ;;

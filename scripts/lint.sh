@@ -9,6 +9,7 @@ core_symbols() { scripts/check-core-symbols.sh build/lib/liblimber.a; }
 formatting() { scripts/list-sources.sh | xargs clang-format --dry-run --Werror; }
 shell_scripts() { shellcheck .ci/run scripts/*.sh test/scripts/*.sh test/judges/*.sh; }
 javascript() (cd test/judges && node_modules/.bin/eslint --max-warnings 0 .)
+typescript() { npm --prefix benchmark/node run --silent lint; }
 python_scripts() {
     set -- samples/scenes/*.py test/judges/*.py
     flake8 --max-line-length 120 "$@" && mypy --strict --cache-dir build/mypy "$@"
@@ -40,7 +41,7 @@ tidy() {
 
 jobs=$1
 failed=
-for check in layers core_symbols formatting shell_scripts javascript python_scripts headers_alone tidy; do
+for check in layers core_symbols formatting shell_scripts javascript typescript python_scripts headers_alone tidy; do
     echo "lint: $check"
     $check || failed="$failed $check"
 done

@@ -1,4 +1,5 @@
-// Rapier: limber's own particles and tetrahedra, with its mass and modulus.
+// Rapier: limber's own particles and tetrahedra, at the fastest settings found. Fewer substeps let the cubes sink into
+// each other, and so cost more; its corotational cells cost about half as much again.
 import RAPIER from '@dimforge/rapier3d-simd-compat';
 import { addWall, makeWorld, peerOf } from './rapier.js';
 import { serve } from './serve.js';
@@ -8,26 +9,20 @@ interface Scene {
   tetrahedra: number[];
   walls: { point: number[]; normal: number[] }[];
   mass: number;
-  youngModulus: number;
-  poissonRatio: number;
 }
 
-const T = JSON.parse(process.env.T ?? '{}');
+const SUBSTEPS = 4;
+const PARTICLE_RADIUS = 0.01;
 
 await serve((scene: Scene) => {
-  const world = makeWorld(T.sub, T.extra ?? 0);
+  const world = makeWorld(SUBSTEPS);
   for (const { point, normal } of scene.walls) addWall(world, point, normal);
-  const material = new RAPIER.SoftBodyMaterial();
-  material.youngModulus = scene.youngModulus;
-  material.poissonRatio = scene.poissonRatio;
   const cubes = scene.cubes.map((particles) =>
     new RAPIER.SoftBodyDesc(particles)
       .setCells(scene.tetrahedra)
-      .setCellModel(T.model)
-      .setMaterial(material)
+      .setCellModel(RAPIER.SoftBodyCellModel.Volume)
       .setMass(scene.mass)
-      .setParticleRadius(T.radius ?? 0.01)
-      .setAdditionalPgsIterations(T.pgs ?? 0),
+      .setParticleRadius(PARTICLE_RADIUS),
   );
   return peerOf(world, cubes);
 });

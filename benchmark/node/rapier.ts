@@ -6,11 +6,12 @@ await RAPIER.init();
 
 export const FRICTION = 0.6;
 
-export function makeWorld(substeps: number, extraSubsteps: number): RAPIER.World {
+/** Here and in `peerOf`, the extra substeps and iterations that Rapier adds by default are turned off. */
+export function makeWorld(substeps: number): RAPIER.World {
   const world = new RAPIER.World({ x: 0, y: -9.81, z: 0 });
   world.timestep = STEP_SECONDS;
   world.numSolverIterations = substeps;
-  world.integrationParameters.softBodiesMaxExtraSubsteps = extraSubsteps;
+  world.integrationParameters.softBodiesMaxExtraSubsteps = 0;
   return world;
 }
 
@@ -23,6 +24,8 @@ export function addWall(world: RAPIER.World, point: number[], normal: number[]):
 
 export function peerOf(world: RAPIER.World, descs: RAPIER.SoftBodyDesc[]): Peer {
   const skin = RAPIER.ColliderDesc.ball(1).setFriction(FRICTION); // Its shape is replaced by the body's surface.
-  const bodies = descs.map((desc) => world.createSoftBody(desc.setSurfaceCollider(skin).setCanSleep(false)));
+  const bodies = descs.map((desc) =>
+    world.createSoftBody(desc.setSurfaceCollider(skin).setCanSleep(false).setAdditionalPgsIterations(0)),
+  );
   return { step: () => world.step(), read: () => bodies.flatMap((body) => [...body.particlePositions()]) };
 }

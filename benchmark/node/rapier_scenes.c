@@ -3,9 +3,9 @@
 #include "../pile.h"
 #include "peer.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
+
+#define JELLY_DENSITY 1000.0
 
 static json_t *describe_walls(pile_scene scene) {
     double x = PILE_PITCH * (float)scene.columns, z = PILE_PITCH * (float)scene.rows;
@@ -33,25 +33,16 @@ static json_t *describe_cubes(pile_scene scene, const lmb_particles_desc *cage) 
     return cubes;
 }
 
-/* The material is the one that limber gives such a cube by default. */
 static json_t *describe_pile(const void *settings, lmb_error *error) {
     pile_scene scene = *(const pile_scene *)settings;
     lmb_rest_shape *cube = pile_cube(NULL, error);
-    lmb_world *world = cube ? lmb_world_create(NULL, error) : NULL;
-    lmb_body_id body;
-    json_t *described = NULL;
-    if (world && lmb_world_add_body(world, &(lmb_body_desc){.shape = cube}, &body, error)) {
-        const lmb_particles_desc *cage = &lmb_rest_shape_data(cube)->particles;
-        lmb_soft_material material = lmb_body_data(world, body).material;
-        json_t *corners = json_array();
-        for (uint32_t i = 0; i < 4 * cage->tetrahedron_count; i++)
-            json_array_append_new(corners, json_integer(cage->tetrahedra[i]));
-        described = json_pack("{so so so sf sf sf}", "cubes", describe_cubes(scene, cage), "tetrahedra", corners,
-                              "walls", describe_walls(scene), "mass", material.mass, "youngModulus",
-                              material.young_modulus, "poissonRatio", material.poisson_ratio);
-    }
-    if (getenv("DUMP")) json_dump_file(described, getenv("DUMP"), 0);
-    lmb_world_destroy(world);
+    if (!cube) return NULL;
+    const lmb_particles_desc *cage = &lmb_rest_shape_data(cube)->particles;
+    json_t *corners = json_array();
+    for (uint32_t i = 0; i < 4 * cage->tetrahedron_count; i++)
+        json_array_append_new(corners, json_integer(cage->tetrahedra[i]));
+    json_t *described = json_pack("{so so so sf}", "cubes", describe_cubes(scene, cage), "tetrahedra", corners, "walls",
+                                  describe_walls(scene), "mass", JELLY_DENSITY * PILE_WIDTH * PILE_WIDTH * PILE_WIDTH);
     lmb_rest_shape_unref(cube);
     return described;
 }

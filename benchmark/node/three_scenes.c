@@ -87,7 +87,8 @@ static json_t *describe_springs(const void *scene, lmb_error *error) {
     return described;
 }
 
-/* Contact makes two runs drift apart, so the tests compare the joints' angles and this only that it meets the spheres. */
+/* Contact makes two runs drift apart, so the tests compare the joints' angles and this only that it meets the spheres.
+ */
 static bool judge_springs(const void *scene, const float *values, size_t count, double *measure, lmb_error *error) {
     lmb_arena arena = {0};
     springs_data data;
@@ -107,8 +108,8 @@ static json_t *describe_metaballs(const void *scene, lmb_error *error) {
     json_t *balls = json_array();
     for (uint32_t i = 0; i < ((const metaballs_scene *)scene)->count; i++) {
         lmb_vec4 at = metaballs_ball(i), color = metaballs_color(i);
-        json_array_append_new(balls,
-                              json_pack("{s[fff] s[fff]}", "center", at.x, at.y, at.z, "color", color.x, color.y, color.z));
+        json_array_append_new(
+            balls, json_pack("{s[fff] s[fff]}", "center", at.x, at.y, at.z, "color", color.x, color.y, color.z));
     }
     return json_pack("{si sf sf so}", "resolution", METABALLS_RESOLUTION, "radius", METABALLS_RADIUS, "reach",
                      METABALLS_REACH, "balls", balls);

@@ -57,7 +57,7 @@ static void blend_tracks(lmb_mixer *mixer, const lmb_action *action, lmb_track_l
     }
 }
 
-static void blend_action(lmb_mixer *mixer, const lmb_action *action) {
+static void blend_action(lmb_mixer *mixer, const lmb_action *action, bool first) {
     const lmb_clip *clip = action->clip;
     if (action->additive && action->playback.weight > 1) { /* It turns further than the kernels' series reach. */
         blend_tracks(mixer, action, (lmb_track_list){clip->desc.tracks, clip->by_node, clip->desc.track_count},
@@ -65,15 +65,21 @@ static void blend_action(lmb_mixer *mixer, const lmb_action *action) {
         return;
     }
     uint32_t root = action->additive ? LMB_NONE : lmb_root_node(mixer->root);
-    mixer->kernels->blend(mixer, action, root);
+    if (first && !action->mask && root == LMB_NONE)
+        mixer->kernels->begin(mixer, action);
+    else
+        mixer->kernels->blend(mixer, action, root);
     blend_tracks(mixer, action, lmb_loose_tracks(clip), root);
     if (root != LMB_NONE) blend_tracks(mixer, action, lmb_action_tracks_of(action, root), LMB_NONE);
 }
 
 static void blend_actions(lmb_mixer *mixer, bool additive) {
+    bool first = !additive;
     for (uint32_t place = 0; place < mixer->playing_count; place++) {
         const lmb_action *action = lmb_mixer_playing(mixer, place);
-        if (action->additive == additive && (float)action->playback.weight > 0) blend_action(mixer, action);
+        if (action->additive != additive || !((float)action->playback.weight > 0)) continue;
+        blend_action(mixer, action, first);
+        first = false;
     }
 }
 
@@ -125,11 +131,13 @@ void lmb_mixer_pose(lmb_mixer *mixer) {
         }
         return;
     }
-    memset(mixer->blended, 0, lmb_blended_size(mixer->target.node_count));
+    float stacked[LMB_BLENDED_FLOATS(LMB_STACKED_NODES)], *own = mixer->blended;
+    mixer->blended = memset(own ? own : stacked, 0, LMB_BLENDED_FLOATS(mixer->target.node_count) * sizeof *own);
     for_loose_records(mixer, clear_weight);
     blend_actions(mixer, false);
     for (uint32_t place = 0; place < mixer->playing_count; place++)
         mixer->kernels->top_up(mixer, lmb_mixer_playing(mixer, place));
     for_loose_records(mixer, top_up);
     blend_actions(mixer, true);
+    mixer->blended = own;
 }

@@ -16,9 +16,7 @@ static inline float *lmb_blended(const lmb_mixer *mixer, uint32_t node, lmb_chan
     return mixer->blended + (size_t)channel * (mixer->target.node_count + LMB_GROUP) + node;
 }
 
-static inline size_t lmb_blended_size(uint32_t node_count) {
-    return (size_t)LMB_TRANSFORM_CHANNELS * (node_count + LMB_GROUP) * sizeof(float);
-}
+#define LMB_BLENDED_FLOATS(node_count) ((size_t)LMB_TRANSFORM_CHANNELS * ((node_count) + LMB_GROUP))
 
 /* Of a position, rotation or scale that an action holds. */
 static inline const float *lmb_rest_value(const lmb_mixer *mixer, size_t node, lmb_channel channel) {

@@ -2,6 +2,7 @@
 #include "anim/channels.h"
 #include "anim/pose_kernels.h"
 #include "base/check.h"
+#include "base/prefetch.h"
 
 static bool check_desc(const lmb_mixer_desc *desc, lmb_error *error) {
     if (!desc) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "lmb_mixer_desc is NULL");
@@ -16,15 +17,24 @@ static bool check_desc(const lmb_mixer_desc *desc, lmb_error *error) {
 
 lmb_mixer *lmb_mixer_create(const lmb_mixer_desc *desc, lmb_error *error) {
     if (!check_desc(desc, error)) return NULL;
+    bool large = desc->node_count > LMB_STACKED_NODES;
     size_t size = sizeof(lmb_mixer) + desc->node_count * sizeof(uint32_t[4]);
-    lmb_mixer *mixer = lmb_allocate(desc->context, 1, size + lmb_blended_size(desc->node_count), error);
+    lmb_mixer *mixer = lmb_allocate(desc->context, 1,
+                                    size + (large ? LMB_BLENDED_FLOATS(desc->node_count) * sizeof(float) : 0), error);
     if (!mixer) return NULL;
     mixer->target = *desc;
     mixer->kernels = LMB_PICK_SIMD(lmb_pose_kernels, lmb_context_simd(desc->context));
-    mixer->blended = (float *)((char *)mixer + size);
+    mixer->blended = large ? (float *)((char *)mixer + size) : NULL;
+    mixer->actions = &mixer->first.action;
+    mixer->events = &mixer->first.event;
+    mixer->playing = &mixer->first.playing;
     mixer->time_scale = 1;
     mixer->cell_count = 1; /* So that no record starts at 0. */
     return mixer;
+}
+
+static void free_actions(lmb_mixer *mixer) {
+    if (mixer->actions != &mixer->first.action) lmb_free(mixer->target.context, mixer->actions);
 }
 
 void lmb_mixer_destroy(lmb_mixer *mixer) {
@@ -34,33 +44,39 @@ void lmb_mixer_destroy(lmb_mixer *mixer) {
         lmb_clip_unref(mixer->actions[index].clip);
         lmb_free(context, mixer->actions[index].mask);
     }
-    lmb_free(context, mixer->actions);
+    free_actions(mixer);
     lmb_free(context, mixer->cells);
     lmb_free(context, mixer->root);
     lmb_free(context, mixer);
 }
 
-/* Most mixers only ever have one action, so this starts smaller than `lmb_slots` would. */
+void lmb_mixer_use_block(lmb_mixer *mixer, lmb_action *block, uint32_t capacity) {
+    free_actions(mixer);
+    mixer->actions = block;
+    mixer->events = (lmb_event *)(block + capacity);
+    mixer->playing = (uint32_t *)(mixer->events + capacity);
+}
+
+static bool move_to_block(lmb_mixer *mixer, uint32_t capacity, lmb_error *error) {
+    lmb_action *actions =
+        lmb_allocate(mixer->target.context, capacity, sizeof(lmb_action) + sizeof(lmb_event) + sizeof(uint32_t), error);
+    if (!actions) return false;
+    lmb_event *events = (lmb_event *)(actions + capacity);
+    memcpy(actions, mixer->actions, mixer->capacity * sizeof *actions);
+    memcpy(events, mixer->events, mixer->event_count * sizeof *events);
+    memcpy(events + capacity, mixer->playing, mixer->playing_count * sizeof *mixer->playing);
+    lmb_mixer_use_block(mixer, actions, capacity);
+    return true;
+}
+
 static bool make_room(lmb_mixer *mixer, lmb_error *error) {
     if (mixer->first_free < mixer->capacity) return true;
     if (mixer->capacity > UINT32_MAX / 4)
         return LMB_FAIL(error, LMB_ERROR_LIMIT, "more than %u actions", mixer->capacity);
     uint32_t capacity = mixer->capacity + mixer->capacity / 2 + 1;
-    lmb_action *actions =
-        lmb_allocate(mixer->target.context, capacity, sizeof(lmb_action) + sizeof(lmb_event) + sizeof(uint32_t), error);
-    if (!actions) return false;
-    lmb_event *events = (lmb_event *)(actions + capacity);
-    uint32_t *playing = (uint32_t *)(events + capacity);
-    if (mixer->actions) {
-        memcpy(actions, mixer->actions, mixer->capacity * sizeof *actions);
-        memcpy(events, mixer->events, mixer->event_count * sizeof *events);
-        memcpy(playing, mixer->playing, mixer->playing_count * sizeof *playing);
-    }
-    for (uint32_t index = mixer->capacity; index < capacity; index++) actions[index].place = index + 1;
-    lmb_free(mixer->target.context, mixer->actions);
-    mixer->actions = actions;
-    mixer->events = events;
-    mixer->playing = playing;
+    bool fits = capacity == 1 && mixer->actions == &mixer->first.action;
+    if (!fits && !move_to_block(mixer, capacity, error)) return false;
+    for (uint32_t index = mixer->capacity; index < capacity; index++) mixer->actions[index].place = index + 1;
     mixer->capacity = capacity;
     return true;
 }
@@ -165,7 +181,17 @@ static void advance(lmb_mixer *mixer, double seconds) {
     }
 }
 
+/* In a crowd none of this is in the cache, and each line would be asked for only when the one before had come. */
+static void fetch_state(const lmb_mixer *mixer) {
+    enum { LINE = 64 };
+    for (size_t at = LINE; at < sizeof *mixer; at += LINE) lmb_prefetch(mixer, at);
+    for (size_t at = 0; at < (size_t)3 * LINE; at += LINE) lmb_prefetch(mixer->target.nodes, at);
+    if (mixer->actions == &mixer->first.action) return;
+    for (size_t at = 0; at < 2 * sizeof(lmb_action) + LINE; at += LINE) lmb_prefetch(mixer->actions, at);
+}
+
 bool lmb_mixer_update(lmb_mixer *mixer, double seconds, lmb_error *error) {
+    fetch_state(mixer);
     if (!isfinite(seconds))
         return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "the step is %g seconds; expected a finite number", seconds);
     advance(mixer, lmb_within(seconds * mixer->time_scale, LMB_MOST_TIME));

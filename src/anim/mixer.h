@@ -25,6 +25,8 @@ typedef union lmb_cell {
     float value;
 } lmb_cell;
 
+enum { LMB_STACKED_NODES = 256 };
+
 typedef struct lmb_root_tracker lmb_root_tracker;
 
 struct lmb_mixer {
@@ -35,11 +37,17 @@ struct lmb_mixer {
     lmb_event *events;
     uint32_t *playing; /* In the order that they blend. */
     lmb_cell *cells;
-    float *blended;         /* See `lmb_blended`. */
+    float *blended; /* See `lmb_blended`. NULL outside a pose, unless there are more than `LMB_STACKED_NODES`. */
     lmb_root_tracker *root; /* NULL without root motion. */
     uint32_t capacity, first_free, event_count, playing_count;
     uint32_t cell_count, cell_capacity;
-    size_t overlaps;           /* Holds on a channel beyond the first. With none there is nothing to blend. */
+    size_t overlaps; /* Holds on a channel beyond the first. With none there is nothing to blend. */
+    /* Most mixers only ever have one action. Here it comes into the cache along with the rest. */
+    struct {
+        lmb_action action;
+        lmb_event event;
+        uint32_t playing;
+    } first;
     uint32_t first_cells[][4]; /* For each node and `lmb_channel`; 0 if no action animates it. */
 };
 
@@ -65,6 +73,9 @@ static inline float lmb_action_weight(const lmb_action *action, uint32_t node) {
 static inline bool lmb_action_is_layer(const lmb_action *action) { return action->additive || action->mask; }
 
 /* mixer.c */
+
+/* Takes an allocation with room for that many actions, events and places, and frees the last. */
+void lmb_mixer_use_block(lmb_mixer *mixer, lmb_action *block, uint32_t capacity);
 
 /* NULL, and an error, if the id is stale. */
 lmb_action *lmb_mixer_action(const lmb_mixer *mixer, lmb_action_id id, lmb_error *error);

@@ -5,7 +5,7 @@
 #include "anim/wide_rotation.h"
 #include "base/prefetch.h"
 
-enum { ALL_LANES = (1 << LMB_LANES) - 1, NODES_AHEAD = 32 };
+enum { ALL_LANES = (1 << LMB_LANES) - 1, NODES_AHEAD = 48 };
 
 /* Between keys with a smaller gap, a turn of 20°, two terms of the slerp's series in the gap are good to a float. */
 static const float SMALL_GAP = 0.015f;
@@ -34,7 +34,6 @@ typedef enum operation { WRITE, BLEND, ADD } operation;
 /* A wide float's worth of one strip's lanes. */
 typedef struct slice {
     lmb_channel channel;
-    size_t lane;
     float *values[LMB_LANES];
 } slice;
 
@@ -62,22 +61,35 @@ LMB_INLINE lmb_wide4 load_key(const float *key, lmb_channel channel) {
     return (lmb_wide4){xyz, channel == LMB_CHANNEL_ROTATION ? lmb_w_load(key + (size_t)3 * LMB_GROUP) : xyz.z};
 }
 
+LMB_INLINE lmb_wide gap_after(const float *key) { return lmb_w_load(key + (size_t)4 * LMB_GROUP); }
+
 LMB_INLINE lmb_wide add_series(float constant, const float terms[2], lmb_wide gap) {
     return lmb_w_add_product(lmb_w_set(constant), gap,
                              lmb_w_add_product(lmb_w_set(terms[0]), gap, lmb_w_set(terms[1])));
 }
 
 /* Built on the step from key to key, so that a lane that stands still keeps its bits. */
-LMB_INLINE lmb_wide4 sample(const moment *now, const float *key, lmb_channel channel) {
+LMB_INLINE lmb_wide4 between_close_keys(const moment *now, const float *key, lmb_channel channel) {
     lmb_wide4 from = load_key(key, channel), to = load_key(key + lmb_rows_per_key(channel) * LMB_GROUP, channel);
     lmb_wide4 step = {lmb_w3_sub(to.xyz, from.xyz), lmb_w_sub(to.w, from.w)};
-    lmb_wide fraction = lmb_w_set(now->fraction);
-    if (channel != LMB_CHANNEL_ROTATION) return (lmb_wide4){lmb_w3_add_scaled(from.xyz, step.xyz, fraction), from.w};
-    lmb_wide gap = lmb_w_load(key + (size_t)4 * LMB_GROUP);
-    lmb_wide4 close =
-        lmb_w4_mix(from, add_series(1, now->of_key, gap), step, add_series(now->fraction, now->of_step, gap));
-    lmb_mask wide = lmb_w_less(lmb_w_set(SMALL_GAP), gap);
-    return lmb_mask_bits(wide) ? lmb_w4_select(wide, lmb_w4_slerp(from, to, fraction), close) : close;
+    if (channel != LMB_CHANNEL_ROTATION)
+        return (lmb_wide4){lmb_w3_add_scaled(from.xyz, step.xyz, lmb_w_set(now->fraction)), from.w};
+    return lmb_w4_mix(from, add_series(1, now->of_key, gap_after(key)), step,
+                      add_series(now->fraction, now->of_step, gap_after(key)));
+}
+
+LMB_INLINE lmb_mask is_wide(const float *key) { return lmb_w_less(lmb_w_set(SMALL_GAP), gap_after(key)); }
+
+static lmb_wide4 between_any_rotations(const moment *now, const float *key) {
+    const lmb_channel channel = LMB_CHANNEL_ROTATION;
+    lmb_wide4 from = load_key(key, channel), to = load_key(key + lmb_rows_per_key(channel) * LMB_GROUP, channel);
+    return lmb_w4_select(is_wide(key), lmb_w4_slerp(from, to, lmb_w_set(now->fraction)),
+                         between_close_keys(now, key, channel));
+}
+
+LMB_INLINE lmb_wide4 sample(const moment *now, const float *key, lmb_channel channel) {
+    if (channel == LMB_CHANNEL_ROTATION && lmb_mask_bits(is_wide(key))) return between_any_rotations(now, key);
+    return between_close_keys(now, key, channel);
 }
 
 LMB_INLINE void start_nodes(block_nodes *nodes, const lmb_mixer_desc *target) {
@@ -93,26 +105,40 @@ LMB_INLINE uint32_t lanes_within(const lmb_mixer_desc *target, const lmb_block *
     return end - block->first_node < block->node_count ? end - block->first_node : block->node_count;
 }
 
-LMB_INLINE void find_nodes(block_nodes *nodes, uint32_t first, uint32_t count) {
+/* As `lmb_is_live` for each, in the usual case that they all are. */
+LMB_INLINE bool find_live_group(block_nodes *nodes, const lmb_node_id *ids) {
+    lmb_locals locals = nodes->locals;
+    uint32_t used = 1;
+    LMB_UNROLL
+    for (size_t i = 0; i < LMB_GROUP; i++) {
+        if (ids[i].index >= locals.count) return false;
+        lmb_local *local = locals.slots + ids[i].index;
+        if (local->generation != ids[i].generation) return false;
+        used &= ids[i].generation;
+        nodes->transforms[i] = &local->transform;
+        lmb_prefetch(local, NODES_AHEAD * sizeof *local);
+    }
+    return used;
+}
+
+static void find_nodes(block_nodes *nodes, uint32_t first, uint32_t count) {
     const lmb_mixer_desc *target = nodes->target;
     nodes->first = first;
-    uint32_t found = (1u << count) - 1;
-    if (target->graph) {
-        const lmb_node_id *ids = target->nodes + first;
-        lmb_locals locals = nodes->locals;
-        LMB_UNROLL
-        for (uint32_t i = 0; i < count; i++) {
-            if (lmb_is_live(locals.slots, locals.count, ids[i])) {
-                nodes->transforms[i] = &locals.slots[ids[i].index].transform;
-                lmb_prefetch(nodes->transforms[i], NODES_AHEAD * sizeof(lmb_local));
-            } else {
-                found &= ~(1u << i);
-            }
-        }
-    } else {
+    nodes->found = (1u << count) - 1;
+    if (!target->graph) {
         for (uint32_t i = 0; i < count; i++) nodes->transforms[i] = target->transforms + first + i;
+        return;
     }
-    nodes->found = found;
+    const lmb_node_id *ids = target->nodes + first;
+    lmb_prefetch(ids, NODES_AHEAD * sizeof *ids);
+    lmb_prefetch(ids, (NODES_AHEAD + LMB_GROUP / 2) * sizeof *ids);
+    if (target->node_count - first >= LMB_GROUP && find_live_group(nodes, ids)) return;
+    for (uint32_t i = 0; i < count; i++) {
+        if (lmb_is_live(nodes->locals.slots, nodes->locals.count, ids[i]))
+            nodes->transforms[i] = &nodes->locals.slots[ids[i].index].transform;
+        else
+            nodes->found &= ~(1u << i);
+    }
 }
 
 LMB_INLINE uint32_t writable_lanes(const block_nodes *nodes, const lmb_strip *strip, lmb_channel channel) {
@@ -130,7 +156,7 @@ LMB_INLINE float *channel_of(lmb_transform *transform, lmb_channel channel) {
 
 /* `lanes` has a bit for each of the slice's own. */
 LMB_INLINE slice slice_of(block_nodes *nodes, lmb_channel channel, size_t lane, uint32_t lanes) {
-    slice part = {.channel = channel, .lane = lane};
+    slice part = {.channel = channel};
     lmb_transform *some[LMB_LANES], **transforms = nodes->transforms + lane;
     if (lanes != ALL_LANES) {
         for (size_t i = 0; i < LMB_LANES; i++) some[i] = lanes >> i & 1 ? transforms[i] : &nodes->spare;
@@ -146,6 +172,12 @@ LMB_INLINE lmb_wide4 load_values(const float *const *values, lmb_channel channel
                                            : (lmb_wide4){lmb_w3_load_each(values), lmb_w_zero()};
 }
 
+/* A rotation follows the position, so that too can be read as four floats. */
+LMB_INLINE lmb_wide4 load_slice(const slice *part) {
+    return load_values((const float *const *)part->values,
+                       part->channel == LMB_CHANNEL_POSITION ? LMB_CHANNEL_ROTATION : part->channel);
+}
+
 LMB_INLINE void store_values(const slice *part, lmb_wide4 value) {
     if (part->channel == LMB_CHANNEL_ROTATION)
         lmb_w4_store_each(part->values, value);
@@ -159,7 +191,7 @@ LMB_INLINE lmb_wide4 blend_in(const slice *part, lmb_wide4 value, lmb_wide weigh
     lmb_w_store(blended, after);
     lmb_mask has_some = lmb_w_less(lmb_w_zero(), before);
     if (!lmb_mask_bits(has_some)) return value;
-    lmb_wide4 mean = load_values((const float *const *)part->values, part->channel);
+    lmb_wide4 mean = load_slice(part);
     lmb_wide share = lmb_w_div_or_zero(weight, after);
     if (part->channel == LMB_CHANNEL_ROTATION)
         mean = lmb_w4_slerp(mean, value, share);
@@ -169,7 +201,7 @@ LMB_INLINE lmb_wide4 blend_in(const slice *part, lmb_wide4 value, lmb_wide weigh
 }
 
 LMB_INLINE lmb_wide4 add_on(const slice *part, lmb_wide4 value, lmb_wide weight) {
-    lmb_wide4 base = load_values((const float *const *)part->values, part->channel);
+    lmb_wide4 base = load_slice(part);
     if (part->channel != LMB_CHANNEL_ROTATION)
         return (lmb_wide4){lmb_w3_add_scaled(base.xyz, value.xyz, weight), base.w};
     lmb_wide4 unturned = {lmb_w3_set(lmb_v3(0, 0, 0)), lmb_w_set(1)};
@@ -182,6 +214,9 @@ LMB_INLINE void play_strip(operation what, const lmb_block *block, lmb_channel c
     const lmb_strip *strip = &block->strips[channel];
     uint32_t lanes = writable_lanes(nodes, strip, channel);
     if (!lanes) return;
+    /* Four floats are quicker to store than three, and the fourth lands on a rotation that is written next. */
+    bool spills =
+        what == WRITE && channel == LMB_CHANNEL_POSITION && !(lanes & ~block->strips[LMB_CHANNEL_ROTATION].lanes);
     bool between;
     const float *key = find_key(now, strip, channel, &between);
     for (size_t lane = 0; lanes; lane += LMB_LANES, lanes >>= LMB_LANES) {
@@ -193,7 +228,10 @@ LMB_INLINE void play_strip(operation what, const lmb_block *block, lmb_channel c
             value = what == ADD ? add_on(&part, value, weight)
                                 : blend_in(&part, value, weight, lmb_blended(mixer, nodes->first, channel) + lane);
         }
-        store_values(&part, value);
+        if (spills)
+            lmb_w4_store_each(part.values, value);
+        else
+            store_values(&part, value);
     }
 }
 
@@ -204,7 +242,7 @@ LMB_INLINE void play_block(operation what, const lmb_block *block, moment *now, 
     play_strip(what, block, LMB_CHANNEL_SCALE, now, nodes, mixer, weights);
 }
 
-static void write(const lmb_clip *clip, double time, const lmb_mixer_desc *target, uint32_t first_node) {
+static void write_blocks(const lmb_clip *clip, double time, const lmb_mixer_desc *target, uint32_t first_node) {
     moment now = {.time = time};
     block_nodes nodes;
     start_nodes(&nodes, target);
@@ -224,6 +262,21 @@ LMB_INLINE void weigh(const lmb_action *action, uint32_t skipped, uint32_t count
         weights[i] = node == skipped ? 0 : lmb_action_weight(action, node);
         if (weights[i] == 0) nodes->found &= ~(1u << i);
     }
+}
+
+/* The first to be blended in meets nothing, so it is written as it is. */
+static void begin(lmb_mixer *mixer, const lmb_action *action) {
+    const lmb_clip *clip = action->clip;
+    write_blocks(clip, action->playback.pose_time, &mixer->target, action->first_node);
+    lmb_wide weight = lmb_w_set((float)action->playback.weight);
+    for (uint32_t b = 0; b < clip->block_count && lanes_within(&mixer->target, &clip->blocks[b], action->first_node);
+         b++)
+        for (int c = 0; c < LMB_TRANSFORM_CHANNELS; c++) {
+            const lmb_block *block = &clip->blocks[b];
+            float *blended = lmb_blended(mixer, action->first_node + block->first_node, (lmb_channel)c);
+            for (size_t lane = 0; block->strips[c].lanes && lane < LMB_GROUP; lane += LMB_LANES)
+                lmb_w_store(blended + lane, lmb_w_mul(weight, lmb_w_load(block->strips[c].rows + lane)));
+        }
 }
 
 static void blend(lmb_mixer *mixer, const lmb_action *action, uint32_t skipped) {
@@ -277,7 +330,8 @@ static void top_up(lmb_mixer *mixer, const lmb_action *action) {
         const lmb_block *block = &clip->blocks[b];
         uint32_t first = action->first_node + block->first_node, lacking = 0;
         for (int c = 0; c < LMB_TRANSFORM_CHANNELS; c++)
-            lacking |= block->strips[c].lanes & lacking_lanes(lmb_blended(mixer, first, (lmb_channel)c));
+            if (block->strips[c].lanes)
+                lacking |= block->strips[c].lanes & lacking_lanes(lmb_blended(mixer, first, (lmb_channel)c));
         if (!lacking) continue;
         find_nodes(&nodes, first, count);
         top_up_strip(mixer, block, LMB_CHANNEL_POSITION, &nodes);
@@ -286,4 +340,4 @@ static void top_up(lmb_mixer *mixer, const lmb_action *action) {
     }
 }
 
-const lmb_pose_kernels LMB_PER_SIMD(lmb_pose_kernels) = {write, blend, top_up};
+const lmb_pose_kernels LMB_PER_SIMD(lmb_pose_kernels) = {write_blocks, begin, blend, top_up};

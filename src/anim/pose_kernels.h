@@ -11,6 +11,8 @@
 typedef struct lmb_pose_kernels {
     /* Overwrites the channels, with `first_node` added to each block's. */
     void (*write)(const lmb_clip *clip, double time, const lmb_mixer_desc *target, uint32_t first_node);
+    /* Starts a blend with an action that has no mask, when every weight so far is 0. */
+    void (*begin)(lmb_mixer *mixer, const lmb_action *action);
     /* Blends the action in, or adds it on with a weight of at most 1. It leaves out the mixer's node `skipped`. */
     void (*blend)(lmb_mixer *mixer, const lmb_action *action, uint32_t skipped);
     /* Fills what the weights lack of 1 with the values at rest, in the channels that the action holds. */

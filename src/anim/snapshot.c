@@ -130,12 +130,7 @@ static void swap_in(lmb_mixer *mixer, const saved_actions *saved, lmb_action *bl
         lmb_clip_unref(mixer->actions[index].clip);
         lmb_free(context, mixer->actions[index].mask);
     }
-    if (block) {
-        lmb_free(context, mixer->actions);
-        mixer->actions = block;
-        mixer->events = (lmb_event *)(block + saved->capacity);
-        mixer->playing = (uint32_t *)(mixer->events + saved->capacity);
-    }
+    if (block) lmb_mixer_use_block(mixer, block, saved->capacity);
     mixer->capacity = saved->capacity;
     mixer->first_free = saved->first_free;
     mixer->playing_count = saved->playing_count;

@@ -35,7 +35,8 @@ LMB_INLINE void find_group(const lmb_local *locals, size_t count, local_axes axe
     if (lane < count) find_axes(locals + lane, count - lane - 1, axes, lane);
 }
 
-/* Most parents are the node just before, and stay in registers. Most others are among the `recent`. */
+/* Most parents are the node just before, and stay in registers. Most others are among the `recent`, which
+ * saves a long wait to read back what was streamed. */
 LMB_INLINE void place_range(const lmb_local *locals, lmb_world_matrix *worlds, uint32_t first, uint32_t end,
                             bool stream) {
     lmb_frame recent[RECENT], frame = lmb_frame_load(&lmb_world_identity);
@@ -51,16 +52,17 @@ LMB_INLINE void place_range(const lmb_local *locals, lmb_world_matrix *worlds, u
             lmb_prefetch(local, NODES_AHEAD * sizeof *local);
             if (!stream) lmb_prefetch(world, NODES_AHEAD * sizeof *world);
             if (parent != previous) {
-                if (parent - first < index - first && index - parent <= RECENT)
+                if (stream && parent - first < index - first && index - parent <= RECENT)
                     frame = recent[parent % RECENT];
                 else
                     frame = lmb_frame_load(parent == LMB_NONE ? &lmb_world_identity : worlds + parent);
             }
             frame = (lmb_frame){
                 lmb_point_move(frame.position, lmb_frame_direction(frame, (const float *)&local->transform, 1)),
-                lmb_frame_direction(frame, own, LMB_GROUP), lmb_frame_direction(frame, own + 3 * LMB_GROUP, LMB_GROUP),
-                lmb_frame_direction(frame, own + 6 * LMB_GROUP, LMB_GROUP)};
-            recent[index % RECENT] = frame;
+                lmb_frame_direction(frame, own, LMB_GROUP),
+                lmb_frame_direction(frame, own + (size_t)3 * LMB_GROUP, LMB_GROUP),
+                lmb_frame_direction(frame, own + (size_t)6 * LMB_GROUP, LMB_GROUP)};
+            if (stream) recent[index % RECENT] = frame;
             previous = index;
             if (stream)
                 lmb_frame_stream(world, frame);

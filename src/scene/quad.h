@@ -27,11 +27,7 @@ LMB_INLINE void lmb_point_store(double *to, lmb_point p) {
     _mm_store_sd(to + 2, p.z);
 }
 #else
-#ifdef LMB_WIDE_NEON
-typedef float32x4_t lmb_axis;
-#else
 typedef lmb_wide lmb_axis;
-#endif
 typedef struct lmb_point {
     double xyz[3];
 } lmb_point;

@@ -1,2 +1,3 @@
 limber_add_tests()
 add_subdirectory(mixer)
+add_subdirectory(poses)

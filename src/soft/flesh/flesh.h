@@ -39,9 +39,11 @@ typedef struct lmb_flesh_riders {
 } lmb_flesh_riders;
 
 typedef struct lmb_flesh_shape {
+    /* Particles are skinned in an order of their own, in which a group has few joints. */
+    uint32_t *skin_order; /* As bytes into the particles. The padding names the spare one. */
     lmb_flesh_influence *influences;
     uint32_t *joints;          /* Of each influence. */
-    uint32_t *first_influence; /* Per group of particles, and one more. */
+    uint32_t *first_influence; /* Per group in that order, and one more. */
     lmb_flesh_tie *ties;
     uint32_t *first_tie;      /* Per group of particles, and one more. */
     float *depths, *softness; /* Per particle. */

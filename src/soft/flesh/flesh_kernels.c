@@ -40,9 +40,9 @@ static bool skin(const lmb_rest_shape *shape, const lmb_mat4 *joints, lmb_vec4 *
             sum = lmb_w3_add(
                 sum, lmb_w3_add_scaled(turned, column(joint, 3), lmb_w_load(flesh->influences[k].weight + lane)));
         }
-        lmb_wide3 moved = lmb_w3_sub(sum, load(pose + i));
+        lmb_wide3 moved = lmb_w3_sub(sum, lmb_w4_gather(pose, flesh->skin_order + i).xyz);
         change = lmb_w_max(change, lmb_w3_dot(moved, moved));
-        store(pose + i, sum);
+        lmb_w4_scatter(pose, flesh->skin_order + i, (lmb_wide4){sum, lmb_w_zero()});
     }
     return lmb_mask_bits(lmb_w_less(lmb_w_zero(), change)) != 0;
 }

@@ -1,6 +1,7 @@
 /* From the cage round a skin to the rest shape of flesh. */
 #include "soft/flesh/build.h"
 #include "soft/flesh/flesh.h"
+#include "soft/lists.h"
 
 /* A particle far lighter than the rest would be flung by a contact. */
 #define LIGHTEST_SHARE_OF_MEAN 0.2f
@@ -23,6 +24,7 @@ typedef struct builder {
     const lmb_soft_skin *skin;
     lmb_flesh_cage cage;
     particle_sums *sums;
+    uint32_t *by_bones; /* The particles, in the order that they are skinned. */
     lmb_arena *scratch;
     lmb_error *error;
 } builder;
@@ -122,6 +124,24 @@ static lmb_vec3 unposed(const lmb_mat4 *joint, lmb_vec3 point) {
     return lmb_v3_length(point) < (float)LMB_LARGEST_COORDINATE ? point : lmb_v3(0, 0, 0);
 }
 
+/* By their heaviest bone, and then by the next. */
+static bool sort_by_bones(builder *b) {
+    uint32_t count = b->cage.node_count, padded = b->shape->group_count * LMB_GROUP;
+    uint32_t *keys = lmb_arena_allocate(b->scratch, count, sizeof *keys, b->error);
+    b->flesh->skin_order = keep(b, padded, sizeof *b->flesh->skin_order);
+    if (!keys || !b->flesh->skin_order) return false;
+    lmb_buckets by_next, by_heaviest;
+    for (uint32_t i = 0; i < count; i++) keys[i] = b->sums[i].blend.bones[1];
+    if (!lmb_buckets_build(&by_next, keys, count, b->shape->joint_count, b->scratch, b->error)) return false;
+    for (uint32_t i = 0; i < count; i++) keys[i] = b->sums[by_next.items[i]].blend.bones[0];
+    if (!lmb_buckets_build(&by_heaviest, keys, count, b->shape->joint_count, b->scratch, b->error)) return false;
+    b->by_bones = keys;
+    for (uint32_t i = 0; i < count; i++) b->by_bones[i] = by_next.items[by_heaviest.items[i]];
+    for (uint32_t i = 0; i < padded; i++)
+        b->flesh->skin_order[i] = lmb_particle_offset(i < count ? b->by_bones[i] : count);
+    return true;
+}
+
 /* Returns its place in the list, which it joins if it is new. */
 static uint32_t list_joint(uint32_t *joints, uint32_t *count, uint32_t joint) {
     uint32_t at = 0;
@@ -134,7 +154,8 @@ static uint32_t list_joint(uint32_t *joints, uint32_t *count, uint32_t joint) {
 /* Lists the joints that move a group of particles, fills a row for each unless `rows` is NULL, and counts them. */
 static uint32_t bind_group(const builder *b, uint32_t group, uint32_t *joints, lmb_flesh_influence *rows) {
     uint32_t count = 0;
-    for (uint32_t lane = 0, i = group * LMB_GROUP; lane < LMB_GROUP && i < b->cage.node_count; lane++, i++) {
+    for (uint32_t lane = 0; lane < LMB_GROUP && group * LMB_GROUP + lane < b->cage.node_count; lane++) {
+        uint32_t i = b->by_bones[group * LMB_GROUP + lane];
         const lmb_bone_blend *blend = &b->sums[i].blend;
         for (int k = 0; k < LMB_BONES_PER_PARTICLE && blend->weights[k] > 0; k++) {
             uint32_t at = list_joint(joints, &count, blend->bones[k]);
@@ -281,7 +302,7 @@ bool lmb_build_flesh(lmb_rest_shape *shape, const lmb_soft_skin *skin, lmb_embed
     sum_samples(&b);
     for (uint32_t v = 0; v < shape->view.vertex_count; v++)
         lmb_flesh_embed(&b.cage, b.cage.sample_of[v], &embedding[v]);
-    return place_particles(&b) && weigh_particles(&b) && set_reaches(&b) && list_tetrahedra(&b) && bind_particles(&b) &&
-           tie_particles(&b) && pick_probes(&b) && seat_riders(&b) &&
+    return place_particles(&b) && weigh_particles(&b) && set_reaches(&b) && list_tetrahedra(&b) && sort_by_bones(&b) &&
+           bind_particles(&b) && tie_particles(&b) && pick_probes(&b) && seat_riders(&b) &&
            lmb_flesh_wrap(shape, &b.cage, &skin->parts.surface, scratch, error);
 }

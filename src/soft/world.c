@@ -116,7 +116,7 @@ bool lmb_world_add_body(lmb_world *world, const lmb_body_desc *desc, lmb_body_id
     lmb_body_id added;
     if (body && lmb_loan_create(body, world->settings.offload, error) &&
         lmb_islands_reserve(world, world->bodies.count + 1, error) && lmb_ranks_reserve(world, body, error) &&
-        lmb_colliders_admit(world, body, error))
+        lmb_islands_admit(world, body, NULL, error) && lmb_colliders_admit(world, body, error))
         slot = lmb_slots_add(&world->bodies, &added.index, &added.generation, error);
     if (!slot) {
         lmb_body_destroy(body);

@@ -21,6 +21,10 @@ static inline bool lmb_boxes_overlap(const lmb_bounds *a, const lmb_bounds *b) {
            (a->min.z <= b->max.z) & (b->min.z <= a->max.z);
 }
 
+static inline lmb_bounds lmb_box_round(lmb_vec3 a, lmb_vec3 b) {
+    return (lmb_bounds){lmb_v3_min(a, b), lmb_v3_max(a, b)};
+}
+
 /* Moved, and grown on every side. */
 static inline lmb_bounds lmb_box_placed(lmb_bounds box, lmb_vec3 move, float growth) {
     lmb_vec3 more = {growth, growth, growth};
@@ -30,6 +34,13 @@ static inline lmb_bounds lmb_box_placed(lmb_bounds box, lmb_vec3 move, float gro
 static inline float lmb_box_distance_squared(const lmb_bounds *box, lmb_vec3 point) {
     lmb_vec3 out = lmb_v3_sub(point, lmb_v3_min(lmb_v3_max(point, box->min), box->max));
     return lmb_v3_dot(out, out);
+}
+
+/* For going through the lanes that a wide test has passed. `bits` is not zero. */
+static inline uint32_t lmb_lowest_bit(uint32_t bits) {
+    static const uint8_t by_de_bruijn[32] = {0,  1,  28, 2,  29, 14, 24, 3, 30, 22, 20, 15, 25, 17, 4,  8,
+                                             31, 27, 13, 23, 21, 19, 16, 7, 26, 12, 18, 6,  11, 5,  10, 9};
+    return by_de_bruijn[(bits & (0u - bits)) * 0x077CB531u >> 27];
 }
 
 #endif

@@ -115,7 +115,8 @@ static inline void push_terms(const lmb_term *term, const lmb_term *end, lmb_vec
 /* Friction holds to an anchor, as it does against a collider. */
 void lmb_encounters_solve(lmb_body *body) {
     const lmb_member *member = body->member;
-    for (lmb_encounter *m = member->encounters; m < member->encounters + member->encounter_count; m++) {
+    for (uint32_t i = 0; i < member->encounter_count; i++) {
+        lmb_encounter *m = &member->encounters[i];
         lmb_vec3 parting = parting_of(body, m), moved = lmb_v3_sub(parting, m->anchor);
         float depth = -m->gap - lmb_v3_dot(m->normal, parting);
         m->anchor = parting;
@@ -145,7 +146,8 @@ static void take_blow(lmb_body *body, lmb_vec3 point, lmb_vec3 normal, float imp
 void lmb_encounters_close(lmb_body *body) {
     lmb_member *member = body->member;
     lmb_strays_clear(member);
-    for (const lmb_encounter *m = member->encounters; m < member->encounters + member->encounter_count; m++) {
+    for (uint32_t i = 0; i < member->encounter_count; i++) {
+        const lmb_encounter *m = &member->encounters[i];
         lmb_vec3 stray = lmb_v3_sub(m->anchor, parting_of(body, m));
         float impulse = m->pushed * m->mass / body->substep_seconds;
         if (!(impulse > 0 && isfinite(impulse + lmb_v3_dot(stray, stray)))) continue;

@@ -4,6 +4,7 @@
 #include "soft/island/look.h"
 #include "soft/lists.h"
 #include "soft/material.h"
+#include "soft/thin/thin.h"
 
 #include <float.h>
 
@@ -20,9 +21,11 @@ bool lmb_islands_reserve(lmb_world *world, uint32_t slot_count, lmb_error *error
     if (world->islands && world->islands->capacity >= slot_count) return true;
     lmb_islands grown = {.arena.context = world->settings.context, .capacity = FEWEST_SLOTS};
     while (grown.capacity < slot_count) grown.capacity *= 2;
+    if (world->islands) grown.company = world->islands->company;
     bool ok = true;
     grown.list = take(&grown, sizeof *grown.list, &ok, error);
     grown.bodies = take(&grown, sizeof(lmb_body *), &ok, error);
+    grown.turns = take(&grown, sizeof(lmb_body *), &ok, error);
     grown.boxes = take(&grown, sizeof *grown.boxes, &ok, error);
     grown.node_bounds = take(&grown, 2 * sizeof *grown.node_bounds, &ok, error);
     grown.nodes = take(&grown, 2 * sizeof *grown.nodes, &ok, error);
@@ -38,6 +41,24 @@ bool lmb_islands_reserve(lmb_world *world, uint32_t slot_count, lmb_error *error
     *own = grown;
     world->islands = own;
     return true;
+}
+
+static bool make_room(lmb_body *body, lmb_company company, lmb_error *error) {
+    return (!company.hull || lmb_member_reserve(body->member, error)) &&
+           (!company.sheet_and_another || lmb_thin_reserve(body, error));
+}
+
+bool lmb_islands_admit(lmb_world *world, lmb_body *body, const lmb_body *replaced, lmb_error *error) {
+    lmb_company was = world->islands->company, now = was;
+    now.hull |= body->shape->hull != NULL;
+    now.sheet |= lmb_thin_is_sheet(body);
+    now.sheet_and_another |=
+        now.sheet && world->particle_count > (replaced ? replaced->shape->view.particles.particle_count : 0);
+    bool changed = now.hull != was.hull || now.sheet_and_another != was.sheet_and_another;
+    for (uint32_t i = 0; changed && i < world->bodies.count; i++)
+        if (lmb_world_body_at(world, i) && !make_room(lmb_world_body_at(world, i), now, error)) return false;
+    world->islands->company = now;
+    return make_room(body, now, error);
 }
 
 void lmb_islands_destroy(lmb_world *world) {

@@ -14,14 +14,22 @@ typedef struct lmb_island {
     uint32_t substeps;
 } lmb_island;
 
-/* None of this outlasts a step. Each array has room for every slot. */
+/* What a world has held, which decides the room that its bodies keep for meeting each other. */
+typedef struct lmb_company {
+    bool hull, sheet;
+    bool sheet_and_another;
+} lmb_company;
+
+/* Only the company outlasts a step. Each array has room for every slot. */
 typedef struct lmb_islands {
     lmb_arena arena;
     uint32_t capacity;
+    lmb_company company;
     lmb_island *list; /* Of those that are awake. */
     uint32_t count;
     uint32_t particle_count; /* In them. */
     lmb_body **bodies;
+    lmb_body **turns; /* The same, in the order that a crowd solves its encounters. */
 
     lmb_bounds *boxes, *node_bounds; /* In the world, rounded outwards. */
     lmb_box_node *nodes;
@@ -34,6 +42,9 @@ typedef struct lmb_islands {
 
 /* For a world with that many slots. */
 bool lmb_islands_reserve(lmb_world *world, uint32_t slot_count, lmb_error *error);
+/* Gives a body, and those already in the world, the room to meet. `replaced` is the one that it takes over from, or
+ * NULL. It comes after `lmb_islands_reserve`. */
+bool lmb_islands_admit(lmb_world *world, lmb_body *body, const lmb_body *replaced, lmb_error *error);
 void lmb_islands_destroy(lmb_world *world);
 /* Wakes what is disturbed, finds each waking body's neighbours, and lists the islands with their bodies tuned. */
 void lmb_islands_form(lmb_world *world, float seconds);

@@ -3,6 +3,7 @@
 #include "soft/island/look.h"
 #include "soft/island/nearest.h"
 #include "soft/island/phases.h"
+#include "soft/island/turns.h"
 #include "soft/thin/thin.h"
 
 /* The fewest particles that are worth handing to another thread. */
@@ -77,7 +78,7 @@ static void meet_colliders_and_advance(const lmb_moment *now, lmb_body *body, lm
     lmb_body_advance(now, body, team);
 }
 
-static void begin_substep(const lmb_moment *now, lmb_team *team) {
+static void begin_substep(const lmb_moment *now, lmb_turns *turns, lmb_team *team) {
     if (now->substep == 0) {
         run_phase(now, look_if_due, team);
     } else if (any_looks(now)) {
@@ -87,16 +88,18 @@ static void begin_substep(const lmb_moment *now, lmb_team *team) {
         run_phase(now, meet_colliders_and_advance, team);
         return;
     }
+    lmb_turns_plan(turns, now->world, now->island);
     run_phase(now, lmb_body_advance, team);
 }
 
 static void step_together(const lmb_world *world, const lmb_island *island, lmb_team *team) {
     lmb_moment now = {world, island, 0};
+    lmb_turns turns = {0};
     run_phase(&now, start_and_follow, team);
     bool thin = lmb_thin_start(island->bodies, island->count);
     for (; now.substep < island->substeps; now.substep++) {
-        begin_substep(&now, team);
-        for (uint32_t b = 0; b < island->count; b++) lmb_encounters_solve(island->bodies[b]);
+        begin_substep(&now, &turns, team);
+        lmb_turns_take(&turns, team);
         if (thin) lmb_thin_solve(island->bodies, island->count, now.substep, team);
     }
     run_phase(&now, lmb_body_meet_colliders, team);

@@ -5,6 +5,7 @@
 #include "base/check.h"
 #include "soft/island/encounters.h"
 #include "soft/island/nearest.h"
+#include "soft/island/ridges.h"
 
 /* In grains. */
 #define TRAVEL_BETWEEN_LOOKS 0.75f
@@ -20,7 +21,6 @@
 #define NOT_OPPOSED 0.3f
 #define OPPOSED (-0.2f)
 
-#define LEAST_CROSSING_SINE 0.1f
 #define BLUNT_COSINE 0.5f
 #define WING_SINE 0.25f /* How far a ridge's face may rise over the plane of its contact. */
 
@@ -119,25 +119,26 @@ static void meet_point(pair *two, const lmb_embedding *point, uint32_t index, lm
     two->buried += buried;
 }
 
-static void meet_points(pair *two, float reach) {
+static void meet_points(pair *two, const lmb_hull_kernels *kernels, float reach) {
     const lmb_body *body = two->own;
     const lmb_hull *hull = two->ours->hull;
-    const lmb_turned_box *box = &two->theirs->box;
     bool itself = body == two->other;
-    lmb_bounds near = lmb_box_placed(two->theirs->node_bounds[0], lmb_v3_scale(two->offset, -1), reach);
+    lmb_approach approach = {two->ours, two->theirs, two->offset, reach};
     lmb_search search = {.bias = OPPOSING_BIAS * two->grain, .most_alike = itself ? OPPOSED : INFINITY};
     uint32_t count = hull ? hull->point_count : body->shape->view.particles.particle_count;
-    for (uint32_t i = 0; i < count; i++) {
-        lmb_vec3 at = hull ? two->ours->places[i] : lmb_v3_add(lmb_xyz(body->positions[i]), lmb_xyz(body->shifts[i]));
-        if (!lmb_boxes_overlap(&near, &(lmb_bounds){at, at})) continue;
-        search.point = lmb_v3_add(at, two->offset);
-        float squared = lmb_max(lmb_box_distance_squared(&box->spans, lmb_along_axes(box, search.point)),
-                                lmb_box_distance_squared(two->theirs->node_bounds, search.point));
-        if (!(squared < reach * reach)) continue;
-        lmb_embedding point = hull ? hull->points[i] : lmb_at_particle(i);
-        search.facing = hull ? two->ours->normals[i] : lmb_v3(0, 0, 0);
-        search.own_point = itself ? i : LMB_NONE;
-        meet_point(two, &point, i, search, squared);
+    for (uint32_t first = 0; first < count; first += LMB_GROUP) {
+        float squared[LMB_GROUP];
+        for (uint32_t near = kernels->near_points(&approach, body, first, squared); near; near &= near - 1) {
+            uint32_t i = first + lmb_lowest_bit(near);
+            if (i >= count) break;
+            lmb_vec3 at =
+                hull ? two->ours->places[i] : lmb_v3_add(lmb_xyz(body->positions[i]), lmb_xyz(body->shifts[i]));
+            lmb_embedding point = hull ? hull->points[i] : lmb_at_particle(i);
+            search.point = lmb_v3_add(at, two->offset);
+            search.facing = hull ? two->ours->normals[i] : lmb_v3(0, 0, 0);
+            search.own_point = itself ? i : LMB_NONE;
+            meet_point(two, &point, i, search, squared[i - first]);
+        }
     }
 }
 
@@ -163,68 +164,28 @@ static lmb_spot along_ridge(lmb_body *body, const lmb_hull *hull, const lmb_ridg
     return (lmb_spot){body, {&points[ridge->ends[0]], &points[ridge->ends[1]]}, {1 - share, share}};
 }
 
-static void cross_ridges(const pair *two, uint32_t own_index, uint32_t other_index, float furthest) {
+static void cross_ridges(const void *data, uint32_t own_index, uint32_t other_index) {
+    const pair *two = data;
     const lmb_hull *hull = two->ours->hull;
     const lmb_ridge *own = &hull->ridges[own_index], *other = &two->theirs->hull->ridges[other_index];
+    if (two->own->member->slot > two->other->member->slot && lmb_is_sharp_now(two->theirs, other))
+        return; /* It has its turn. */
     const lmb_vec3 *ours = two->ours->places, *theirs = two->theirs->places;
     lmb_vec3 a = lmb_v3_sub(ours[own->ends[1]], ours[own->ends[0]]);
     lmb_vec3 b = lmb_v3_sub(theirs[other->ends[1]], theirs[other->ends[0]]), across = lmb_v3_cross(a, b);
     lmb_vec3 way = lmb_v3_sub(lmb_v3_add(ours[own->ends[0]], two->offset), theirs[other->ends[0]]);
     float squared = lmb_v3_dot(across, across);
-    if (!(squared > LEAST_CROSSING_SINE * LEAST_CROSSING_SINE * lmb_v3_dot(a, a) * lmb_v3_dot(b, b))) return;
-    float s = lmb_v3_dot(lmb_v3_cross(b, way), across), t = lmb_v3_dot(lmb_v3_cross(a, way), across);
-    float height = lmb_v3_dot(way, across);
-    if ((s < 0) | (s > squared) | (t < 0) | (t > squared) | (height * height > furthest * furthest * squared)) return;
-    if (two->own->member->slot > two->other->member->slot && lmb_is_sharp_now(two->theirs, other))
-        return; /* It has its turn. */
     lmb_vec3 normal = lmb_v3_scale(across, (outwardness(two->theirs, other, across) < 0 ? -1 : 1) / sqrtf(squared));
     float distance = lmb_v3_dot(way, normal);
     if (distance < -DEEPEST_CROSSING * two->grain || outwardness(two->ours, own, normal) > 0 ||
         !crests(two->theirs, other, normal) || !crests(two->ours, own, lmb_v3_scale(normal, -1)))
         return;
+    lmb_vec3 turned = lmb_v3_cross(way, across);
+    float s = lmb_v3_dot(b, turned), t = lmb_v3_dot(a, turned);
     lmb_spot here = along_ridge(two->own, hull, own, s / squared),
              there = along_ridge(two->other, two->theirs->hull, other, t / squared);
     uint32_t feature = (uint32_t)(hull->point_count + own_index + (uint64_t)hull->ridge_count * other_index);
     meet_if_near(two, &here, &there, normal, distance - two->margin, feature);
-}
-
-/* The first leaf from node `n` on that overlaps the box, or the number of nodes. */
-static uint32_t next_leaf(const lmb_hull_pose *pose, uint32_t n, const lmb_bounds *box) {
-    const lmb_hull *hull = pose->hull;
-    while (n < hull->node_count) {
-        bool near = lmb_boxes_overlap(box, &pose->node_bounds[n]);
-        if (near && hull->nodes[n].count) break;
-        n = near ? n + 1 : hull->nodes[n].after;
-    }
-    return n;
-}
-
-static inline lmb_bounds box_round(lmb_vec3 a, lmb_vec3 b) { return (lmb_bounds){lmb_v3_min(a, b), lmb_v3_max(a, b)}; }
-
-static void meet_ridge(const pair *two, uint32_t index, const lmb_bounds *box, float furthest) {
-    const lmb_hull *other = two->theirs->hull;
-    const lmb_vec3 *places = two->theirs->places;
-    for (uint32_t n = 0; (n = next_leaf(two->theirs, n, box)) < other->node_count; n++) {
-        const lmb_box_node *leaf = &other->nodes[n];
-        for (uint32_t i = other->first_ridge[leaf->first]; i < other->first_ridge[leaf->first + leaf->count]; i++) {
-            lmb_bounds theirs = box_round(places[other->ridges[i].ends[0]], places[other->ridges[i].ends[1]]);
-            if (lmb_boxes_overlap(box, &theirs)) cross_ridges(two, index, i, furthest);
-        }
-    }
-}
-
-static void meet_ridges(const pair *two, float reach) {
-    const lmb_hull_pose *own = two->ours;
-    const lmb_turned_box *turned = &two->theirs->box;
-    lmb_bounds near = lmb_box_placed(turned->spans, lmb_along_axes(turned, lmb_v3_scale(two->offset, -1)), reach);
-    for (uint32_t i = 0; i < own->sharp_count; i++) {
-        const uint32_t *ends = own->hull->ridges[own->sharp_ridges[i]].ends;
-        lmb_vec3 from = own->places[ends[0]], to = own->places[ends[1]];
-        lmb_bounds box = box_round(lmb_along_axes(turned, from), lmb_along_axes(turned, to));
-        if (!lmb_boxes_overlap(&box, &near)) continue;
-        box = lmb_box_placed(box_round(from, to), two->offset, reach);
-        meet_ridge(two, own->sharp_ridges[i], &box, lmb_max(reach, DEEPEST_CROSSING * two->grain));
-    }
 }
 
 /* The ways out of a deep overlap point all round, and would crush both bodies. So they all push one way. */
@@ -264,9 +225,14 @@ static void meet_hulls(pair *two, float reach) {
     const lmb_hull *own = two->ours->hull;
     float radii = two->own->shape->largest_radius + two->other->shape->largest_radius;
     if (own && lmb_turned_boxes_apart(&two->ours->box, &two->theirs->box, two->offset, reach + radii)) return;
-    meet_points(two, reach + radii);
+    const lmb_hull_kernels *kernels = LMB_PICK_SIMD(lmb_hull_kernels, two->own->simd);
+    meet_points(two, kernels, reach + radii);
     if (two->buried < FEWEST_BURIED && two->own != two->other && own && two->theirs->hull->ridge_count)
-        meet_ridges(two, reach);
+        lmb_search_ridges(&(lmb_ridge_search){kernels,
+                                              {two->ours, two->theirs, two->offset, reach},
+                                              lmb_max(reach, DEEPEST_CROSSING * two->grain),
+                                              cross_ridges,
+                                              two});
 }
 
 static const lmb_hull_pose *as_drawn(const lmb_member *member) {
@@ -312,6 +278,11 @@ void lmb_look_round(lmb_body *body, uint32_t substep, float gravity) {
     span = (left + looks - 1) / looks;
     member->next_look = substep + span;
     member->widest_gap = INFINITY;
-    for (uint32_t n = 0; n < member->neighbor_count; n++)
+    member->met = 0;
+    for (uint32_t n = 0; n < member->neighbor_count; n++) {
         look_at(body, member->neighbors[n], (float)span * body->substep_seconds, gravity);
+        if (n < 64 && member->encounter_count &&
+            member->encounters[member->encounter_count - 1].other == member->neighbors[n])
+            member->met |= UINT64_C(1) << n;
+    }
 }

@@ -18,12 +18,17 @@ bool lmb_member_create(lmb_body *body, lmb_error *error) {
                                              : (size_t)body->shape->view.particles.particle_count);
     member->encounter_capacity = wanted < MOST_ENCOUNTERS ? (uint32_t)wanted : MOST_ENCOUNTERS;
     for (member->stray_capacity = 1; member->stray_capacity < member->encounter_capacity;) member->stray_capacity *= 2;
-    member->encounters =
-        lmb_arena_allocate(&member->arena, member->encounter_capacity, sizeof *member->encounters, error);
-    member->strays = lmb_arena_allocate(&member->arena, member->stray_capacity + 1, sizeof *member->strays, error);
-    return member->encounters && member->strays &&
-           lmb_hull_pose_create(&member->hull, hull, body->shape, &member->arena, error) &&
+    return lmb_hull_pose_create(&member->hull, hull, body->shape, &member->arena, error) &&
            lmb_hull_pose_create(&member->facade, facade, body->shape, &member->arena, error);
+}
+
+bool lmb_member_reserve(lmb_member *member, lmb_error *error) {
+    if (!member->encounters)
+        member->encounters =
+            lmb_arena_allocate(&member->arena, member->encounter_capacity, sizeof *member->encounters, error);
+    if (member->encounters && !member->strays)
+        member->strays = lmb_arena_allocate(&member->arena, member->stray_capacity + 1, sizeof *member->strays, error);
+    return member->strays != NULL;
 }
 
 void lmb_member_destroy(lmb_body *body) {
@@ -75,6 +80,6 @@ void lmb_member_archive(lmb_body *body, lmb_archive *archive) {
     if (lmb_archive_loads(archive)) lmb_strays_clear(member);
     for (uint32_t i = 0; i < count; i++) {
         lmb_stray stray = archive_stray((lmb_stray){0}, archive);
-        if (lmb_archive_loads(archive)) lmb_strays_put(member, stray);
+        if (lmb_archive_loads(archive) && member->strays) lmb_strays_put(member, stray);
     }
 }

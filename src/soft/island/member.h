@@ -42,7 +42,7 @@ typedef struct lmb_member {
     /* These carry over from step to step. */
     uint32_t next_sleeper; /* The bodies that fell asleep together make a ring of slots. `LMB_NONE` once it is up. */
     bool touched;          /* By another body, in the last step. */
-    lmb_stray *strays;     /* A hash table. */
+    lmb_stray *strays;     /* A hash table. NULL until there is a hull in the world, as `encounters` is. */
     uint32_t stray_count, stray_capacity;
 
     /* The rest is for one step. */
@@ -57,6 +57,9 @@ typedef struct lmb_member {
     float stir; /* No particle's velocity is further than this from the mean. */
     uint32_t next_look;
     bool looked_at;
+    uint64_t met;    /* A bit for each of its first 64 neighbours, if it has encounters with that one. */
+    uint64_t colors; /* A bit for each in which it is written to, as soft/island/turns.h has them. */
+    uint32_t own_color;
 
     lmb_encounter *encounters;
     uint32_t encounter_count, encounter_capacity;
@@ -69,6 +72,8 @@ typedef struct lmb_member {
 
 /* Sets the body's `member`, which must be destroyed even if this fails. */
 bool lmb_member_create(lmb_body *body, lmb_error *error);
+/* Takes the room for encounters, unless it has it. */
+bool lmb_member_reserve(lmb_member *member, lmb_error *error);
 void lmb_member_destroy(lmb_body *body);
 void lmb_member_archive(lmb_body *body, lmb_archive *archive);
 

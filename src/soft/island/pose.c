@@ -7,7 +7,9 @@ bool lmb_hull_pose_create(lmb_hull_pose *pose, const lmb_hull *hull, const lmb_r
                           lmb_error *error) {
     *pose = (lmb_hull_pose){.hull = hull, .grain = lmb_shape_grain(shape)};
     if (!hull) return true;
-    pose->places = lmb_arena_allocate(arena, 2 * (size_t)hull->point_count + hull->face_count, sizeof(lmb_vec3), error);
+    /* Kernels read whole groups of places. */
+    pose->places = lmb_arena_allocate(arena, 2 * (size_t)hull->point_count + hull->face_count + LMB_GROUP,
+                                      sizeof(lmb_vec3), error);
     pose->node_bounds = lmb_arena_allocate(arena, hull->node_count, sizeof *pose->node_bounds, error);
     pose->sharp_ridges = lmb_arena_allocate(arena, hull->ridge_count, sizeof *pose->sharp_ridges, error);
     if (!pose->places || !pose->node_bounds || !pose->sharp_ridges) return false;
@@ -81,19 +83,32 @@ static lmb_vec3 center_of(const lmb_turned_box *box) {
                              at.z);
 }
 
-static float half_width(const lmb_turned_box *box, lmb_vec3 way) {
-    lmb_vec3 shares = lmb_along_axes(box, way), sides = lmb_v3_sub(box->spans.max, box->spans.min);
-    return (fabsf(shares.x) * sides.x + fabsf(shares.y) * sides.y + fabsf(shares.z) * sides.z) / 2;
-}
+static void to_floats(lmb_vec3 v, float floats[3]) { floats[0] = v.x, floats[1] = v.y, floats[2] = v.z; }
 
-/* Along an axis of either, or square to one of each. */
+/* Along an axis of either, or square to one of each. All is in the first's axes (Gottschalk et al. 1996). */
 bool lmb_turned_boxes_apart(const lmb_turned_box *a, const lmb_turned_box *b, lmb_vec3 offset, float reach) {
     lmb_vec3 between = lmb_v3_sub(lmb_v3_add(center_of(a), offset), center_of(b));
-    for (int i = 0; i < 15; i++) {
-        lmb_vec3 way = i < 6 ? (i < 3 ? a : b)->axes[i % 3] : lmb_v3_cross(a->axes[i / 3 - 2], b->axes[i % 3]);
-        float gap = fabsf(lmb_v3_dot(between, way)) - half_width(a, way) - half_width(b, way);
-        float squared = lmb_v3_dot(way, way);
-        if (gap > 0 && squared > LEAST_SINE_SQUARED && gap * gap > reach * reach * squared) return true;
+    float way[2][3], halves[2][3], turn[3][3];
+    for (int side = 0; side < 2; side++) {
+        const lmb_turned_box *box = side ? b : a;
+        to_floats(lmb_along_axes(box, between), way[side]);
+        to_floats(lmb_v3_scale(lmb_v3_sub(box->spans.max, box->spans.min), 0.5f), halves[side]);
     }
-    return false;
+    for (int i = 0; i < 3; i++) to_floats(lmb_along_axes(b, a->axes[i]), turn[i]);
+    bool apart = false;
+    for (int i = 0; i < 3; i++) {
+        float along_a = fabsf(way[0][i]) - halves[0][i], along_b = fabsf(way[1][i]) - halves[1][i];
+        for (int j = 0; j < 3; j++)
+            along_a -= halves[1][j] * fabsf(turn[i][j]), along_b -= halves[0][j] * fabsf(turn[j][i]);
+        apart |= (along_a > reach) | (along_b > reach);
+    }
+    for (int i = 0, i1 = 1, i2 = 2; i < 3 && !apart; i1 = i2, i2 = i++)
+        for (int j = 0, j1 = 1, j2 = 2; j < 3; j1 = j2, j2 = j++) {
+            float gap = fabsf(way[0][i2] * turn[i1][j] - way[0][i1] * turn[i2][j]) -
+                        halves[0][i1] * fabsf(turn[i2][j]) - halves[0][i2] * fabsf(turn[i1][j]) -
+                        halves[1][j1] * fabsf(turn[i][j2]) - halves[1][j2] * fabsf(turn[i][j1]);
+            float squared = 1 - turn[i][j] * turn[i][j];
+            apart |= (gap > 0) & (squared > LEAST_SINE_SQUARED) & (gap * gap > reach * reach * squared);
+        }
+    return apart;
 }

@@ -1,6 +1,7 @@
 #include "soft/tear/tear.h"
 
 #include "soft/collider/meeting.h"
+#include "soft/island/islands.h"
 #include "soft/rules.h"
 
 #include <string.h>
@@ -128,7 +129,7 @@ static bool admit(lmb_world *world, lmb_body *copy, const lmb_body *body, lmb_er
     if (!copy->meeting) return false;
     *copy->meeting = *body->meeting;
     copy->meeting->room = (lmb_meeting_room){0};
-    return lmb_colliders_admit(world, copy, error);
+    return lmb_islands_admit(world, copy, body, error) && lmb_colliders_admit(world, copy, error);
 }
 
 /* More cuts that make no more particles leave the shape as it is. */

@@ -192,20 +192,29 @@ static void choose_points(lmb_thin *thin, const lmb_rest_shape *shape) {
 }
 
 bool lmb_thin_create(lmb_body *body, lmb_error *error) {
-    const lmb_rest_shape *shape = body->shape;
     lmb_thin *thin = body->thin = lmb_arena_allocate(&body->arena, 1, sizeof *thin, error);
     if (!thin) return false;
     thin->kernels = LMB_PICK_SIMD(lmb_thin_kernels, body->simd);
     thin->easing_steps = LMB_THIN_EASING_STEPS;
-    choose_points(thin, shape);
+    choose_points(thin, body->shape);
+    return !body->self_collision || lmb_thin_reserve(body, error);
+}
+
+bool lmb_thin_is_sheet(const lmb_body *body) { return body->thin->is_sheet; }
+
+bool lmb_thin_reserve(lmb_body *body, lmb_error *error) {
+    if (body->thin->reserved) return true;
+    const lmb_rest_shape *shape = body->shape;
+    lmb_thin thin = *body->thin;
     lmb_arena scratch = {.context = body->arena.context};
-    builder b = {.thin = thin, .arena = &body->arena, .scratch = &scratch, .error = error};
-    if (thin->is_sheet || (body->self_collision && !thin->embedding && !shape->rules->step)) {
+    builder b = {.thin = &thin, .arena = &body->arena, .scratch = &scratch, .error = error};
+    if (thin.is_sheet || (body->self_collision && !thin.embedding && !shape->rules->step)) {
         b.faces = shape->view.particles.triangles;
         b.face_count = shape->view.particles.triangle_count;
     }
-    bool built = lay_points(&b, shape) && grow_tree(&b) && fill_patches(&b) &&
-                 reserve_pairs(&b, body->self_collision && b.face_count);
+    thin.reserved = lay_points(&b, shape) && grow_tree(&b) && fill_patches(&b) &&
+                    reserve_pairs(&b, body->self_collision && b.face_count);
     lmb_arena_clear(&scratch);
-    return built;
+    if (thin.reserved) *body->thin = thin;
+    return thin.reserved;
 }

@@ -242,7 +242,8 @@ bool lmb_thin_search(lmb_thin_island island, bool for_crossings) {
     if (for_crossings) lmb_knots_aim(island);
     for (uint32_t i = 0; i < island.count; i++) {
         lmb_thin *thin = island.bodies[i]->thin;
-        for (lmb_pair_group *group = thin->groups; group < thin->groups + thin->group_count; group++) {
+        for (uint32_t g = 0; g < thin->group_count; g++) {
+            lmb_pair_group *group = &thin->groups[g];
             lmb_knots_release(group);
             if (!group->a->easing_steps && !group->b->easing_steps)
                 memcpy(group->found_at, group->gap, sizeof group->gap);

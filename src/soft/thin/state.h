@@ -64,6 +64,7 @@ struct lmb_thin {
     const lmb_embedding *embedding; /* NULL where the points are the particles. */
     uint32_t point_count;
     bool is_sheet;
+    bool reserved;        /* Until it is, it has no arrays and no nodes. */
     const uint32_t *skin; /* A solid's triangles, wound outwards. */
     uint32_t skin_count;
     lmb_features features[LMB_FEATURE_KINDS]; /* Only points, unless it is a sheet or collides with itself. */
@@ -112,13 +113,6 @@ typedef struct lmb_thin_island {
 
 static inline const lmb_vec4 *lmb_point_at(const lmb_vec4 *points, uint32_t offset) {
     return (const lmb_vec4 *)((const char *)points + offset);
-}
-
-/* `bits` is not zero. */
-static inline uint32_t lmb_lowest_bit(uint32_t bits) {
-    static const uint8_t by_de_bruijn[32] = {0,  1,  28, 2,  29, 14, 24, 3, 30, 22, 20, 15, 25, 17, 4,  8,
-                                             31, 27, 13, 23, 21, 19, 16, 7, 26, 12, 18, 6,  11, 5,  10, 9};
-    return by_de_bruijn[(bits & (0u - bits)) * 0x077CB531u >> 27];
 }
 
 static inline bool lmb_thin_meet(const lmb_thin *a, const lmb_thin *b) {

@@ -9,6 +9,10 @@
 
 /* Sets `thin`, from the body's arena. It needs only the shape and `self_collision`. */
 bool lmb_thin_create(lmb_body *body, lmb_error *error);
+bool lmb_thin_is_sheet(const lmb_body *body);
+/* Takes the room to meet sheets from the same arena, unless it has it. One that collides with itself is born with it.
+ */
+bool lmb_thin_reserve(lmb_body *body, lmb_error *error);
 void lmb_thin_archive(lmb_body *body, lmb_archive *archive);
 
 /* These take an island, in a fixed order. */

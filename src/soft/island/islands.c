@@ -67,10 +67,15 @@ void lmb_islands_destroy(lmb_world *world) {
     lmb_arena_clear(&arena);
 }
 
-/* How far past its particles' bounds it could touch anything in this step. A rig's skin stands outside them. */
+static lmb_bounds bounds_of(const lmb_body *body) {
+    return body->shape->rules->swept_bounds ? body->shape->rules->swept_bounds(body) : body->bounds;
+}
+
+/* How far past those bounds it could touch anything in this step. A rig's skin stands outside them. */
 static float reach_of(const lmb_world *world, const lmb_body *body, float seconds) {
     const lmb_rest_shape *shape = body->shape;
     float speed = LMB_ENCOUNTER_HASTE * body->top_speed + lmb_v3_length(world->settings.gravity) * seconds;
+    if (shape->rules->swept_bounds) speed = 0;
     return speed * seconds + LMB_ENCOUNTER_SLACK * lmb_shape_grain(shape) + body->material.collision_margin +
            shape->largest_radius + (shape->view.kind == LMB_SOFT_RIG ? shape->spacing : 0);
 }
@@ -84,7 +89,7 @@ static void index_bodies(const lmb_world *world, float seconds) {
         lmb_vec3 origin = {(float)body->origin[0], (float)body->origin[1], (float)body->origin[2]};
         float reach = reach_of(world, body, seconds);
         float rounding = 4 * FLT_EPSILON * (fabsf(origin.x) + fabsf(origin.y) + fabsf(origin.z));
-        islands->boxes[i] = lmb_box_placed(body->bounds, origin, 1.01f * reach + rounding);
+        islands->boxes[i] = lmb_box_placed(bounds_of(body), origin, 1.01f * reach + rounding);
         islands->order[count++] = i;
     }
     islands->node_count = lmb_box_tree_build(islands->nodes, islands->order, count, islands->boxes, 1);
@@ -96,9 +101,10 @@ static void index_bodies(const lmb_world *world, float seconds) {
 /* From the first one's origin, so that the answer is the same anywhere in the world, and from both sides. */
 static bool could_touch(const lmb_world *world, const lmb_body *first, const lmb_body *second, float seconds) {
     if (!lmb_filters_meet(first->filter, second->filter)) return false;
-    lmb_bounds box = lmb_box_placed(second->bounds, lmb_origin_offset(second, first),
+    lmb_bounds own = bounds_of(first),
+               box = lmb_box_placed(bounds_of(second), lmb_origin_offset(second, first),
                                     reach_of(world, first, seconds) + reach_of(world, second, seconds));
-    return lmb_boxes_overlap(&box, &first->bounds);
+    return lmb_boxes_overlap(&box, &own);
 }
 
 /* In the order of their slots, which does not depend on the tree. */

@@ -72,6 +72,7 @@ static void advance(const lmb_world *world, lmb_body *body, uint32_t substep, lm
 static void take_substeps(const lmb_world *world, lmb_body *body, lmb_team *team) {
     const lmb_soft_rules *rules = body->shape->rules;
     bool thin = lmb_thin_start(&body, 1);
+    if (!thin && !body->near_count && !body->hold && rules->substeps_alone && rules->substeps_alone(body, team)) return;
     if (!thin && !rules->substep && !body->near_count && !body->hold && lmb_constraints_are_all_runs(body)) {
         lmb_substep_in_rows(body, team);
         return;

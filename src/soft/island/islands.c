@@ -200,6 +200,7 @@ void lmb_islands_form(lmb_world *world, float seconds) {
     if (!islands->queue_count) return;
     index_bodies(world, seconds);
     for (uint32_t q = 0; q < islands->queue_count; q++) find_neighbors(world, islands->queue[q], seconds);
+    islands->overcrowded = islands->neighbor_count == (size_t)NEIGHBORS_PER_BODY * world->bodies.count;
     measure_islands(world, seconds);
     fill_islands(world);
 }

@@ -38,6 +38,7 @@ typedef struct lmb_islands {
     uint32_t *queue, queue_count; /* The slots that are awake. */
     lmb_body **neighbors;
     size_t neighbor_count;
+    bool overcrowded; /* Some bodies lack neighbours that have them. */
 } lmb_islands;
 
 /* For a world with that many slots. */

@@ -39,6 +39,13 @@ static void run_phase(const lmb_moment *now, lmb_phase *phase, lmb_team *team) {
 static void follow_if_looked_at(const lmb_moment *now, lmb_body *body, lmb_team *team) {
     (void)now, (void)team;
     if (body->member->looked_at) lmb_hull_follow(body);
+}
+
+static void fit_if_near(const lmb_moment *now, lmb_body *body, lmb_team *team) {
+    (void)team;
+    if (body->member->looked_at &&
+        (now->world->islands->overcrowded || lmb_sees_any(body, lmb_v3_length(now->world->settings.gravity))))
+        lmb_hull_fit(body->member);
     body->member->looked_at = false;
 }
 
@@ -63,6 +70,7 @@ static void renew_encounters(const lmb_moment *now, lmb_team *team) {
         member->looked_at = true;
     }
     run_phase(now, follow_if_looked_at, team);
+    run_phase(now, fit_if_near, team);
     run_phase(now, look_if_due, team);
 }
 
@@ -71,6 +79,7 @@ static void renew_encounters(const lmb_moment *now, lmb_team *team) {
 static void start_and_follow(const lmb_moment *now, lmb_body *body, lmb_team *team) {
     lmb_body_start(now, body, team);
     lmb_hull_follow(body);
+    body->member->looked_at = true;
 }
 
 static void meet_colliders_and_advance(const lmb_moment *now, lmb_body *body, lmb_team *team) {
@@ -80,6 +89,7 @@ static void meet_colliders_and_advance(const lmb_moment *now, lmb_body *body, lm
 
 static void begin_substep(const lmb_moment *now, lmb_turns *turns, lmb_team *team) {
     if (now->substep == 0) {
+        run_phase(now, fit_if_near, team);
         run_phase(now, look_if_due, team);
     } else if (any_looks(now)) {
         run_phase(now, lmb_body_meet_colliders, team);

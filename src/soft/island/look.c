@@ -35,7 +35,8 @@ typedef struct pair {
     uint32_t first_feature;
     lmb_vec3 offset; /* From the own body's origin to the other's. */
     float grain, margin, slack;
-    float seconds; /* That speeds are multiplied by, for how far things may get. */
+    float seconds;      /* That speeds are multiplied by, for how far things may get. */
+    float reach, radii; /* How far apart they may be and still meet: the hulls, and the balls round their points. */
     uint32_t buried;
 } pair;
 
@@ -221,9 +222,9 @@ static bool can_enter(const lmb_body *own, const lmb_body *other) {
     return theirs && (theirs->form != LMB_HULL_OUTLINE || (ours && ours->form == LMB_HULL_OUTLINE));
 }
 
-static void meet_hulls(pair *two, float reach) {
+static void meet_hulls(pair *two) {
     const lmb_hull *own = two->ours->hull;
-    float radii = two->own->shape->largest_radius + two->other->shape->largest_radius;
+    float reach = two->reach, radii = two->radii;
     if (own && lmb_turned_boxes_apart(&two->ours->box, &two->theirs->box, two->offset, reach + radii)) return;
     const lmb_hull_kernels *kernels = LMB_PICK_SIMD(lmb_hull_kernels, two->own->simd);
     meet_points(two, kernels, reach + radii);
@@ -239,26 +240,47 @@ static const lmb_hull_pose *as_drawn(const lmb_member *member) {
     return member->facade.hull ? &member->facade : &member->hull;
 }
 
-static void look_at(lmb_body *own, lmb_body *other, float seconds, float gravity) {
-    if (!can_enter(own, other)) return;
-    pair two = {own,
-                other,
-                &own->member->hull,
-                &other->member->hull,
+static pair pair_up(const lmb_body *own, const lmb_body *other, float seconds, float gravity) {
+    pair two = {.ours = &own->member->hull,
+                .theirs = &other->member->hull,
                 .offset = lmb_origin_offset(own, other),
                 .grain = common_grain(own, other)};
     two.margin = own == other ? 0 : lmb_max(own->material.collision_margin, other->material.collision_margin);
     two.slack = LMB_ENCOUNTER_SLACK * two.grain + gravity * seconds * seconds;
     two.seconds = LMB_ENCOUNTER_HASTE * seconds;
-    float reach = two.margin + two.slack + two.seconds * passing_speed(own, other);
-    meet_hulls(&two, reach);
+    two.reach = two.margin + two.slack + two.seconds * passing_speed(own, other);
+    two.radii = own->shape->largest_radius + other->shape->largest_radius;
+    return two;
+}
+
+/* A body with no hull has no extent, and may be anywhere. */
+static bool extents_meet(const lmb_member *own, const lmb_member *other, const pair *two) {
+    lmb_bounds box = lmb_box_placed(own->extent, two->offset, two->reach + two->radii);
+    return !own->hull.hull || !other->hull.hull || lmb_boxes_overlap(&box, &other->extent);
+}
+
+bool lmb_sees_any(const lmb_body *body, float gravity) {
+    const lmb_member *member = body->member;
+    for (uint32_t n = 0; n < member->neighbor_count; n++) {
+        pair two = pair_up(body, member->neighbors[n], body->step_seconds, gravity);
+        if (extents_meet(member, member->neighbors[n]->member, &two)) return true;
+    }
+    return false;
+}
+
+static void look_at(lmb_body *own, lmb_body *other, float seconds, float gravity) {
+    if (!own->member->fitted || !other->member->fitted || !can_enter(own, other)) return;
+    pair two = pair_up(own, other, seconds, gravity);
+    if (!extents_meet(own->member, other->member, &two)) return;
+    two.own = own, two.other = other;
+    meet_hulls(&two);
     if (two.buried >= FEWEST_BURIED) {
         part_bodies(&two);
     } else if (own != other && (own->member->facade.hull || other->member->facade.hull)) {
         two.ours = as_drawn(own->member);
         two.theirs = as_drawn(other->member);
         two.first_feature = FIRST_FACADE_FEATURE;
-        meet_hulls(&two, reach);
+        meet_hulls(&two);
     }
 }
 

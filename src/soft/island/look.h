@@ -9,8 +9,10 @@
 /* Constraints can whip a particle along faster than it moved before. */
 #define LMB_ENCOUNTER_HASTE 1.5f
 
+/* Whether it may meet any neighbour in the rest of the step. They must all have followed their hulls. */
+bool lmb_sees_any(const lmb_body *body, float gravity);
 /* Fills the body's empty list of encounters, for the substeps from this one to its `next_look`, which it sets. It and
- * its neighbours must have followed their hulls. It writes to no other body. */
+ * its neighbours must have followed their hulls, and fitted them if they see any. It writes to no other body. */
 void lmb_look_round(lmb_body *body, uint32_t substep, float gravity);
 
 #endif

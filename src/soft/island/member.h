@@ -53,6 +53,8 @@ typedef struct lmb_member {
 
     /* As of the last look. */
     lmb_hull_pose hull, facade;
+    lmb_bounds extent; /* Of their places. */
+    bool fitted;       /* They are up to their places, which waits for a neighbour to come near. */
     lmb_vec3 mean_velocity;
     float stir; /* No particle's velocity is further than this from the mean. */
     uint32_t next_look;

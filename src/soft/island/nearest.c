@@ -28,16 +28,28 @@ static void follow_velocities(lmb_body *body) {
 static void follow(const lmb_body *body, lmb_hull_pose *pose) {
     if (!pose->hull) return;
     const lmb_embedding *points = pose->hull->points;
-    for (uint32_t i = 0; i < pose->hull->point_count; i++)
-        pose->places[i] = lmb_v3_add(lmb_embedded(&points[i], body->positions), lmb_embedded(&points[i], body->shifts));
+    lmb_bounds extent = body->member->extent;
+    for (uint32_t i = 0; i < pose->hull->point_count; i++) {
+        lmb_vec3 at = lmb_v3_add(lmb_embedded(&points[i], body->positions), lmb_embedded(&points[i], body->shifts));
+        extent = lmb_bounds_with_point(extent, at);
+        pose->places[i] = at;
+    }
+    body->member->extent = extent;
     pose->plane_normal = lmb_quat_rotate(body->pin_rotation, lmb_v3(0, 0, 1));
-    lmb_hull_pose_fit(pose);
 }
 
 void lmb_hull_follow(lmb_body *body) {
     follow_velocities(body);
+    body->member->extent = lmb_bounds_empty();
+    body->member->fitted = false;
     follow(body, &body->member->hull);
     follow(body, &body->member->facade);
+}
+
+void lmb_hull_fit(lmb_member *member) {
+    if (member->hull.hull) lmb_hull_pose_fit(&member->hull);
+    if (member->facade.hull) lmb_hull_pose_fit(&member->facade);
+    member->fitted = true;
 }
 
 typedef struct shares {

@@ -4,8 +4,10 @@
 
 #include "soft/island/member.h"
 
-/* Brings the member's poses and velocities up to the shifts. */
+/* Brings the member's places, extent and velocities up to the shifts. */
 void lmb_hull_follow(lmb_body *body);
+/* Brings the rest of its poses up to those. */
+void lmb_hull_fit(lmb_member *member);
 
 typedef struct lmb_search {
     lmb_vec3 point; /* Relative to the body's origin. */

@@ -1,84 +1,11 @@
 /* A hand-keyed FBX, as text and as binary, against the curves that its tangents describe. */
+#include "fbx_writer.h"
 #include "points.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-#define FBX_SECOND INT64_C(46186158000)
 enum { STEP = 0x2, STEP_NEXT = 0x102, LINEAR = 0x4, USER = 0x408, SPLINE = 0x2108, AUTO = 0x6108, TCB = 0x208 };
 enum { WEIGHTED = 0x3000408 };
-
-typedef struct writer {
-    char bytes[8192];
-    size_t size, word; /* A word of 0 is text. */
-    size_t open[8], depth;
-} writer;
-
-static void put(writer *out, const void *bytes, size_t size) {
-    memcpy(out->bytes + out->size, bytes, size);
-    out->size += size;
-}
-
-static void put_text(writer *out, const char *text) { put(out, text, strlen(text)); }
-static void set_word(writer *out, size_t at, uint64_t value) { memcpy(out->bytes + at, &value, out->word); }
-
-/* L is an int64_t and S a string. l, i and f are a count and an array. */
-static void put_property(writer *out, char type, va_list *values) {
-    char text[64];
-    if (out->word) put(out, &type, 1);
-    if (type == 'L' || type == 'I' || type == 'D') {
-        int64_t whole = type == 'L' ? va_arg(*values, int64_t) : va_arg(*values, int);
-        snprintf(text, sizeof text, "%lld", (long long)whole);
-        if (!out->word) put_text(out, text);
-        if (out->word) put(out, type == 'D' ? (void *)&(double){(double)whole} : &whole, type == 'I' ? 4 : 8);
-    } else if (type == 'S') {
-        const char *string = va_arg(*values, const char *);
-        if (out->word) put(out, &(uint32_t){(uint32_t)strlen(string)}, 4);
-        snprintf(text, sizeof text, out->word ? "%s" : "\"%s\"", string);
-        put_text(out, text);
-    } else {
-        uint32_t count = va_arg(*values, unsigned), size = count * (type == 'l' ? 8 : 4);
-        const void *items = va_arg(*values, const void *);
-        if (out->word) put(out, (uint32_t[]){count, 0, size}, 12), put(out, items, size);
-        for (uint32_t i = 0; !out->word && i < count; i++) {
-            double item = type == 'l'   ? (double)((const int64_t *)items)[i]
-                          : type == 'f' ? (double)((const float *)items)[i]
-                                        : ((const int32_t *)items)[i];
-            snprintf(text, sizeof text, "*%u {\n\ta: ", count);
-            put_text(out, i ? "," : text);
-            snprintf(text, sizeof text, "%.15g%s", item, i + 1 < count ? "" : "\n}");
-            put_text(out, text);
-        }
-    }
-}
-
-/* A `{` after the types opens the record's children. */
-static void record(writer *out, const char *name, const char *types, ...) {
-    size_t start = out->size, count = strcspn(types, "{");
-    out->size += 3 * out->word;
-    if (out->word) put(out, &(uint8_t){(uint8_t)strlen(name)}, 1);
-    put_text(out, name);
-    size_t first = out->size;
-    va_list values;
-    va_start(values, types);
-    for (size_t i = 0; i < count; i++) {
-        if (!out->word) put_text(out, i ? ", " : ": ");
-        put_property(out, types[i], &values);
-    }
-    va_end(values);
-    if (!out->word) put_text(out, !count ? ": {\n" : types[count] ? " {\n" : "\n");
-    set_word(out, start, out->size);
-    set_word(out, start + out->word, count);
-    set_word(out, start + 2 * out->word, out->size - first);
-    if (types[count]) out->open[out->depth++] = start;
-}
-
-static void close_record(writer *out) {
-    if (out->word) out->size += 3 * out->word + 1;
-    if (!out->word) put_text(out, "}\n");
-    set_word(out, out->open[--out->depth], out->size);
-}
 
 /* Keys at 0, 1 and 2 s that share their flags and data. */
 typedef struct curve {
@@ -90,7 +17,7 @@ typedef struct curve {
     bool pivot;
 } curve;
 
-static void put_curve(writer *out, const curve *keys) {
+static void put_curve(fbx_writer *out, const curve *keys) {
     int32_t data[4] = {[2] = keys->weights};
     memcpy(data, keys->slopes, sizeof keys->slopes);
     record(out, "AnimationCurve", "LSS{", INT64_C(5), "AnimCurve::", "");
@@ -103,7 +30,7 @@ static void put_curve(writer *out, const curve *keys) {
     close_record(out);
 }
 
-static void put_node(writer *out, const curve *keys) {
+static void put_node(fbx_writer *out, const curve *keys) {
     record(out, "Model", "LSS{", INT64_C(1), "Model::Door", "Null");
     record(out, "Version", "I", 232);
     record(out, "Properties70", "{");
@@ -121,12 +48,8 @@ static void put_node(writer *out, const curve *keys) {
 }
 
 static const char *save_curve(const curve *keys, size_t word) {
-    writer out = {.word = word};
-    int32_t version = word == 8 ? 7500 : 7400;
-    if (word) put(&out, "Kaydara FBX Binary  \0\x1A", 23), put(&out, &version, 4);
-    record(&out, "FBXHeaderExtension", "{");
-    record(&out, "FBXVersion", "I", version);
-    close_record(&out);
+    fbx_writer out = start_fbx(word == 8 ? 7500 : 7400, word != 0);
+    out.deflates = word == 8;
     record(&out, "Objects", "{");
     put_node(&out, keys);
     put_curve(&out, keys);
@@ -143,7 +66,7 @@ static const char *save_curve(const curve *keys, size_t word) {
     record(&out, "C", "SLLS", "OP", INT64_C(4), INT64_C(1), keys->property ? keys->property : "Lcl Translation");
     record(&out, "C", "SLLS", "OP", INT64_C(5), INT64_C(4), "d|X");
     close_record(&out);
-    return scratch_bytes("curve.fbx", out.bytes, out.size + (word ? 32 : 0));
+    return scratch_bytes("curve.fbx", out.bytes, fbx_size(&out));
 }
 
 static lmb_transform pose_at(const curve *keys, size_t word, double time) {

@@ -1,4 +1,5 @@
 /* FBX and Collada files that are damaged or past a limit. */
+#include "fbx_writer.h"
 #include "points.h"
 #include "rig_files.h"
 
@@ -36,6 +37,16 @@ TEST(huge_counts_are_refused_before_assimp_reserves_them) {
                                  "\x36\0\0\0\1\0\0\0\x0D\0\0\0\1V"
                                  "d\0\0\0\x10\1\0\0\0\0\0\0\0";
     expect_refused(scratch_bytes("binary.fbx", binary, sizeof binary), LMB_ERROR_FORMAT, "claims 268435456 values");
+}
+
+TEST(a_shape_whose_vertices_are_no_array_is_given_no_normals) {
+    fbx_writer out = start_fbx(7400, true);
+    record(&out, "Geometry", "{");
+    record(&out, "Indexes", "i", 1, (int32_t[]){0});
+    record(&out, "Vertices", "LL", INT64_C(100000000), INT64_C(0));
+    close_record(&out);
+    expect_refused_under((lmb_limits){.decoded_bytes = 1 << 20}, scratch_bytes("shape.fbx", out.bytes, fbx_size(&out)),
+                         LMB_ERROR_FORMAT, "it cannot be read as FBX");
 }
 
 TEST(huge_counts_of_collada_corners_and_influences_are_refused_too) {
@@ -111,6 +122,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(assimps_error_names_the_file_and_the_cause),
         cmocka_unit_test(huge_counts_are_refused_before_assimp_reserves_them),
+        cmocka_unit_test(a_shape_whose_vertices_are_no_array_is_given_no_normals),
         cmocka_unit_test(huge_counts_of_collada_corners_and_influences_are_refused_too),
         cmocka_unit_test(an_accessor_that_points_past_its_array_is_refused),
         cmocka_unit_test(deep_nesting_is_refused_before_assimp_recurses),

@@ -149,7 +149,9 @@ static void replace(rewriter *self, int which, numbers values) {
 /* A record of zeros, which leave the mesh's normals as they are. `make_copy` fills in its end. */
 static lmb_bytes binary_normals(rewriter *self, lmb_bytes vertices) {
     static const char name[] = "\7Normalsf";
-    size_t count = vertices.size > ARRAY_HEADER ? lmb_little_u32(vertices.data + 1) : 0;
+    /* Only an array's count has been held to what the file has room for. */
+    if (vertices.size < ARRAY_HEADER || (vertices.data[0] != 'd' && vertices.data[0] != 'f')) return (lmb_bytes){0};
+    size_t count = lmb_little_u32(vertices.data + 1);
     size_t header = 3 * self->word + sizeof name - 2;
     uint8_t *bytes = lmb_loader_allocate(self->loader, header + ARRAY_HEADER + 4 * (uint64_t)count, 1);
     if (!bytes) return (lmb_bytes){0};

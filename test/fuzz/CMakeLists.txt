@@ -3,6 +3,8 @@ if(NOT TARGET limber-io)
 endif()
 
 limber_add_tests(test-io-helpers test-snapshots-helpers)
+target_sources(test-fuzz-helpers PRIVATE ../imports/fbx_writer.c ../imports/rig_files.c)
+target_include_directories(test-fuzz-helpers SYSTEM PRIVATE ${limber_assimp_INCLUDE_DIRS})
 
 # libFuzzer comes with clang, and supplies `main`. Other builds compile its entry points with the folder's helpers.
 if(LIMBER_SANITIZE MATCHES address AND CMAKE_C_COMPILER_ID STREQUAL Clang)

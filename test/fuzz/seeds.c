@@ -50,7 +50,15 @@ void write_named_files(void) {
     save_and_free(vrm_1(), "figure.vrm");
 }
 
-static void take_gltf(seed_taker *take, gltf_file file) {
+void take_file(seed_taker *take, const char *path) {
+    size_t size;
+    char *whole = read_whole_file(path, &size);
+    expect(whole);
+    take((input){(uint8_t *)whole, size});
+    free(whole);
+}
+
+void take_gltf(seed_taker *take, gltf_file file) {
     size_t length = json_dumpb(file.root, NULL, 0, JSON_COMPACT);
     char *bytes = calloc(length + 1 + file.size, 1);
     expect(bytes);
@@ -125,10 +133,7 @@ void seed_gltf(seed_taker *take) {
         gltf_with_uris};
     for (size_t i = 0; i < sizeof makers / sizeof *makers; i++) take_gltf(take, makers[i]());
     save_and_free(gltf_triangle(), "whole.glb");
-    size_t size;
-    char *whole = read_whole_file(scratch_path("whole.glb"), &size);
-    take((input){(uint8_t *)whole, size});
-    free(whole);
+    take_file(take, scratch_path("whole.glb"));
 }
 
 void seed_obj(seed_taker *take) {

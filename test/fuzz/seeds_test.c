@@ -21,6 +21,24 @@ TEST(every_seed_is_read_and_played) {
     }
 }
 
+#ifdef LIMBER_WITH_ASSIMP
+static void expect_mended(input seed) {
+    expect_accepted(seed);
+    bool is_fbx = !strchr("<{", seed.bytes[0]);
+    expect_that(bytes_for_assimp > (is_fbx ? seed.size : 0), "seed %d", seed_count - 1);
+}
+#endif
+
+TEST(each_import_seed_reaches_the_stand_in_and_each_fbx_has_been_mended) {
+#ifdef LIMBER_WITH_ASSIMP
+    for (target = fuzz_targets; target->seed != seed_import;) target++;
+    seed_count = 0;
+    seed_import(expect_mended);
+#else
+    skip();
+#endif
+}
+
 static bool attempt_read(const lmb_context *context, void *seed, lmb_error *error) {
     return target->read(context, *(const input *)seed, error);
 }
@@ -40,7 +58,9 @@ TEST(any_allocation_on_a_seeds_way_may_be_refused) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_seed_is_read_and_played),
-                                       cmocka_unit_test(any_allocation_on_a_seeds_way_may_be_refused)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_seed_is_read_and_played),
+        cmocka_unit_test(each_import_seed_reaches_the_stand_in_and_each_fbx_has_been_mended),
+        cmocka_unit_test(any_allocation_on_a_seeds_way_may_be_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -116,6 +116,18 @@ static bool read_pod(const lmb_context *context, input given, lmb_error *failure
     return read_model(context, rewrite(&file, &given, 1), failure);
 }
 
+#ifdef LIMBER_WITH_ASSIMP
+/* A file is accepted if it gets as far as assimp. */
+static bool read_import(const lmb_context *context, input given, lmb_error *failure) {
+    static reused_file fbx = {.name = "input.fbx"}, collada = {.name = "input.dae"};
+    int first = given.size ? given.bytes[0] : 0;
+    bytes_for_assimp = 0;
+    bool used = first == '{' ? read_gltf(context, given, failure)
+                             : read_model(context, rewrite(first == '<' ? &collada : &fbx, &given, 1), failure);
+    return used || bytes_for_assimp;
+}
+#endif
+
 /* The first byte is held to PCX's, since any other would lead into another library's decoders. */
 static bool read_pcx(const lmb_context *context, input given, lmb_error *failure) {
     static reused_file file = {.name = "picture.pcx"};
@@ -147,6 +159,9 @@ const fuzz_target fuzz_targets[] = {{"gltf", seed_gltf, read_gltf, true},
                                     {"md2", seed_md2, read_md2, false},
                                     {"pcx", seed_pcx, read_pcx, false},
                                     {"pod", seed_pod, read_pod, false},
+#ifdef LIMBER_WITH_ASSIMP
+                                    {"import", seed_import, read_import, true},
+#endif
                                     {"scene", seed_scene, read_scene, true},
                                     {"snapshot", seed_snapshot, read_snapshot, false},
                                     {0}};

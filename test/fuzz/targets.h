@@ -2,6 +2,7 @@
 #ifndef TEST_FUZZ_TARGETS_H
 #define TEST_FUZZ_TARGETS_H
 
+#include "io/gltf_file.h"
 #include "support/expect.h"
 
 /* Where a format takes two files, an input is the first, a NUL, and the second. */
@@ -30,15 +31,22 @@ bool try_input(const fuzz_target *target, input given, lmb_error *failure);
 /* What comes before the first NUL. `rest` takes what follows it. */
 input split_input(input whole, input *rest);
 
+void take_file(seed_taker *take, const char *path);
+/* Frees the file. */
+void take_gltf(seed_taker *take, gltf_file file);
 void seed_gltf(seed_taker *take);
 void seed_obj(seed_taker *take);
 void seed_md2(seed_taker *take);
 void seed_pcx(seed_taker *take);
 void seed_pod(seed_taker *take);
+void seed_import(seed_taker *take);
 void seed_scene(seed_taker *take);
 void seed_snapshot(seed_taker *take);
 /* Writes the models and pictures that seeds name into the scratch folder, once. */
 void write_named_files(void);
+
+/* How many bytes assimp has been handed, which in these programs is a stand-in that refuses every file. */
+extern size_t bytes_for_assimp;
 
 bool read_snapshot(const lmb_context *context, input given, lmb_error *failure);
 

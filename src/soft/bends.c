@@ -67,7 +67,7 @@ static bool has_bends(const lmb_body *body) {
 }
 
 /* In substeps, which it divides as evenly as it can. */
-static uint32_t hold_length(const lmb_body *body) {
+uint32_t lmb_bends_hold_length(const lmb_body *body) {
     double rate = (double)body->shape->bend_rate * body->material.bend_stiffness / body->material.mass;
     float seconds = lmb_min((float)sqrt(HEADROOM * LMB_MOST_HELD_CORRECTION / rate), LONGEST_HOLD);
     uint32_t longest = (uint32_t)lmb_clamp(seconds / body->substep_seconds, 1, (float)body->substeps);
@@ -75,7 +75,7 @@ static uint32_t hold_length(const lmb_body *body) {
     return (body->substeps + holds - 1) / holds;
 }
 
-bool lmb_bends_are_stiff(const lmb_body *body) { return has_bends(body) && hold_length(body) == 1; }
+bool lmb_bends_are_stiff(const lmb_body *body) { return has_bends(body) && lmb_bends_hold_length(body) == 1; }
 
 static void run_colors(lmb_bend_job job, lmb_range_task *task, lmb_team *team) {
     const lmb_colors *colors = &job.body->shape->bend_colors;
@@ -91,7 +91,7 @@ void lmb_bends_solve(lmb_body *body, lmb_team *team) {
 }
 
 uint32_t lmb_bends_hold(lmb_body *body, uint32_t substep, lmb_team *team) {
-    uint32_t length = has_bends(body) ? hold_length(body) : 1;
+    uint32_t length = has_bends(body) ? lmb_bends_hold_length(body) : 1;
     if (length == 1) return body->substeps;
     uint32_t end = substep - substep % length + length;
     if (end > body->substeps) end = body->substeps;

@@ -9,6 +9,8 @@
 /* Once the hinges are in their groups: sets each one's `crowd`, and the shape's `bend_rate`. */
 bool lmb_bends_rate(lmb_rest_shape *shape, lmb_arena *scratch, lmb_error *error);
 
+/* The substeps that forces are held for, in a tuned body that has bends. */
+uint32_t lmb_bends_hold_length(const lmb_body *body);
 /* Whether `lmb_bends_solve` has anything to do. */
 bool lmb_bends_are_stiff(const lmb_body *body);
 /* Among each substep's constraints. */

@@ -37,7 +37,8 @@ typedef struct lmb_offload_edge {
 typedef struct lmb_offload_bend {
     uint32_t corners[4]; /**< As in `lmb_particles_desc`. */
     float cosine, sine;  /**< Of the rest angle; 0 is flat. */
-    float gain, unused;
+    float gain;
+    float crowd; /**< The most bends that any of its corners has. */
 } lmb_offload_bend;
 
 /** A cell of a cage. Bit a of a corner's index is set on the high side of axis a. */
@@ -65,6 +66,8 @@ typedef struct lmb_offload_body {
     const lmb_rest_shape_view *shape; /**< Unlike the rest, it lasts until `close`. */
     const float *mass_shares;         /**< Per particle; they sum to 1. */
     lmb_colored bends, edges, blocks; /**< In the order of a substep. */
+    /** Over 1, bends are not solved in each substep: their forces are found once for this many, before the first. */
+    uint32_t bend_hold;
     /** A block's mode m is Σ ± corner c, with a minus for each axis in m on whose low side c lies. These are twice its
      *  energy ÷ (gain × |mode|²), but the first is 1 ÷ the determinant of modes 1, 2 and 4 at rest. */
     float block_modes[8];

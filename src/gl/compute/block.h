@@ -41,6 +41,7 @@ typedef struct lmb_gl_body_block {
     uint32_t particle_count, probe_count, point_count, block_count, seal_count, spoke_lanes, sum_groups, collider_count;
     uint32_t bends_at, edges_at, blocks_at, probes_at, patches_at, passes_at, seal_at, normals_at;
     uint32_t triangles_at, triangles_round_at, tetrahedra_at, tetrahedra_round_at;
+    uint32_t bend_hold, spare[3];
     uint32_t embedding_at, vertices_at, rims_at, substeps;
     float seconds, substep_seconds, air_drag, wobble_lost, kept, margin, size, spoke_share;
     float core_radius, deepest_dent, frequency, impact, impact_radius, pins_move, planar, blend;

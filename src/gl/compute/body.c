@@ -36,12 +36,17 @@ static void add_colors(lmb_gl_body *body, lmb_gl_kernel kernel, const lmb_colore
     for (uint32_t c = 0; c < list->color_count; c++) add_pass(body, kernel, list->first[c], list->first[c + 1]);
 }
 
-enum { UNCOLORED_PASSES = 5 };
+enum { UNCOLORED_PASSES = 6 };
 
 static void plan_substep(lmb_gl_body *body, const lmb_offload_body *from) {
     const lmb_gl_body_block *block = &body->block;
+    if (from->bend_hold > 1) {
+        add_pass(body, LMB_GL_RELEASE_BENDS, 0, block->particle_count);
+        add_colors(body, LMB_GL_SOLVE_BENDS, &from->bends);
+    }
+    body->hold_pass_count = body->pass_count;
     add_pass(body, LMB_GL_ADVANCE, 0, block->particle_count);
-    add_colors(body, LMB_GL_SOLVE_BENDS, &from->bends);
+    if (from->bend_hold == 1) add_colors(body, LMB_GL_SOLVE_BENDS, &from->bends);
     add_colors(body, LMB_GL_SOLVE_EDGES, &from->edges);
     add_colors(body, LMB_GL_SOLVE_BLOCKS, &from->blocks);
     add_pass(body, LMB_GL_SOLVE_SPOKES, 0, block->spoke_lanes);
@@ -58,6 +63,7 @@ static void count_parts(lmb_gl_body_block *block, const lmb_offload_body *from) 
     block->probe_count = from->probe_count;
     block->point_count = from->probe_count ? from->probe_count : count;
     block->block_count = from->blocks.first[from->blocks.color_count];
+    block->bend_hold = from->bend_hold;
     block->seal_count = from->seal_count;
     /* The lanes work side by side and the core then adds them up, so this is quickest. */
     if (from->shape->kind == LMB_SOFT_JELLY && !block->block_count) block->spoke_lanes = (uint32_t)sqrt(count);
@@ -68,7 +74,8 @@ static void count_parts(lmb_gl_body_block *block, const lmb_offload_body *from) 
 }
 
 static uint64_t state_rows(const lmb_gl_body_block *block) {
-    return PARTICLE_ARRAYS * (uint64_t)block->particle_count + block->probe_count + block->spoke_lanes;
+    return (PARTICLE_ARRAYS + (block->bend_hold > 1)) * (uint64_t)block->particle_count + block->probe_count +
+           block->spoke_lanes;
 }
 
 static void close_body(void *handle) {

@@ -9,7 +9,7 @@
 #include <limber/gl_compute.h>
 #include <limber/support.h>
 
-/* A program each. shaders/substep.glsl knows the first eight by number. */
+/* A program each. shaders/substep.glsl knows the first nine by number. */
 typedef enum lmb_gl_kernel {
     LMB_GL_ADVANCE,
     LMB_GL_SOLVE_BENDS,
@@ -19,6 +19,7 @@ typedef enum lmb_gl_kernel {
     LMB_GL_SOLVE_CORE,
     LMB_GL_FLATTEN,
     LMB_GL_MEET_COLLIDERS,
+    LMB_GL_RELEASE_BENDS,
     LMB_GL_SUBSTEP,
     LMB_GL_MOVE_ORIGIN,
     LMB_GL_START,
@@ -66,6 +67,7 @@ typedef struct lmb_gl_body {
     float gradient_blend;   /* That its gradients are for, or -1. */
     lmb_gl_body_block block;
     uint32_t pass_count, free_pass_count; /* Of a substep, and of one with no colliders. */
+    uint32_t hold_pass_count;             /* The first ones, which only a substep that starts a hold of bends takes. */
     lmb_gl_pass passes[];
 } lmb_gl_body;
 

@@ -19,6 +19,7 @@ static const struct {
     [LMB_GL_SOLVE_CORE] = {"solve_core", {glsl_modes, glsl_constraints, glsl_each}},
     [LMB_GL_FLATTEN] = {"flatten", {glsl_motion, glsl_each}},
     [LMB_GL_MEET_COLLIDERS] = {"meet_colliders", {glsl_contact, glsl_each}},
+    [LMB_GL_RELEASE_BENDS] = {"release_bends", {glsl_motion, glsl_each}},
     [LMB_GL_SUBSTEP] = {"substep", {glsl_motion, glsl_modes, glsl_constraints, glsl_contact, glsl_substep}},
     [LMB_GL_MOVE_ORIGIN] = {"move_origin", {glsl_motion, glsl_each}},
     [LMB_GL_START] = {"start", {glsl_motion, glsl_each}},

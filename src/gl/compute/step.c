@@ -64,9 +64,10 @@ bool lmb_gl_take_sums(const lmb_gl_body *body, uint32_t first_set, uint32_t end,
 
 static bool take_substep(const lmb_gl_body *body, uint32_t substep, lmb_error *error) {
     uint32_t count = body->block.collider_count ? body->pass_count : body->free_pass_count;
+    uint32_t first = substep % body->block.bend_hold ? body->hold_pass_count : 0;
     if (body->block.particle_count <= MOST_PARTICLES_IN_A_GROUP)
-        return lmb_gl_dispatch(body->compute, (lmb_gl_pass){LMB_GL_SUBSTEP, 0, count, 0}, substep, 1, 1, error);
-    for (uint32_t p = 0; p < count; p++)
+        return lmb_gl_dispatch(body->compute, (lmb_gl_pass){LMB_GL_SUBSTEP, first, count, 0}, substep, 1, 1, error);
+    for (uint32_t p = first; p < count; p++)
         if (!lmb_gl_run_pass(body->compute, body->passes[p], substep, error)) return false;
     return true;
 }

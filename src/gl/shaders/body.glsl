@@ -22,6 +22,7 @@ layout(std140, binding = 0) uniform Body {
     uint bends_at, edges_at, blocks_at, probes_at;
     uint patches_at, passes_at, seal_at, normals_at;
     uint triangles_at, triangles_round_at, tetrahedra_at, tetrahedra_round_at;
+    uint bend_hold, spare_x, spare_y, spare_z;
     uint embedding_at, vertices_at, rims_at, substeps;
     float seconds, substep_seconds, air_drag, wobble_lost;
     float kept, margin, size, spoke_share;
@@ -50,6 +51,7 @@ layout(std430, binding = 3) restrict buffer Words { uint words[]; };
 #define acceleration_of(i) state[5u * particle_count + (i)]
 #define stray_of(probe) state[6u * particle_count + (probe)]
 #define spoke_pull_of(lane) state[6u * particle_count + probe_count + (lane)]
+#define held_of(i) state[6u * particle_count + (i)] // The bends' acceleration. A sheet has no probes or spokes.
 // Where friction holds a point, and the impulse × the substep that it has had, with that along the normals in w.
 #define anchor_of(collider, point) contacts[2u * (collider) * point_count + (point)]
 #define effect_of(collider, point) contacts[(2u * (collider) + 1u) * point_count + (point)]

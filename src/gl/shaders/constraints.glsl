@@ -17,10 +17,27 @@ void solve_edge(uint i) {
     pull(edge.y, b, impulse);
 }
 
+// Held forces are those where the particle will be, on average, in that many substeps.
+vec4 foreseen_shift(uint i, float held) {
+    vec4 shift = shift_of(i);
+    if (bend_hold > 1u)
+        shift.xyz += (shift.xyz - predicted_of(i).xyz + velocity_of(i).xyz * substep_seconds) * ((held + 1.0) / 2.0);
+    return shift;
+}
+
+void straighten(uint i, vec4 shift, vec3 impulse) {
+    if (bend_hold > 1u)
+        held_of(i).xyz -= impulse * (shift.w / (substep_seconds * substep_seconds));
+    else
+        pull(i, shift, impulse);
+}
+
 void solve_bend(uint i) {
     uvec4 at = table[bends_at + 2u * i];
-    vec4 rest = floats_at(bends_at + 2u * i + 1u); // The cosine, the sine and the gain.
-    vec4 a = shift_of(at.x), b = shift_of(at.y), c = shift_of(at.z), d = shift_of(at.w);
+    vec4 rest = floats_at(bends_at + 2u * i + 1u); // The cosine, the sine, the gain and the crowd.
+    float held = float(min(bend_hold, substeps - work.z));
+    vec4 a = foreseen_shift(at.x, held), b = foreseen_shift(at.y, held);
+    vec4 c = foreseen_shift(at.z, held), d = foreseen_shift(at.w, held);
     vec3 hinge = span_between(at.x, a, at.y, b);
     vec3 to_near = span_between(at.x, a, at.z, c), to_far = span_between(at.x, a, at.w, d);
     float squared = max(dot(hinge, hinge), TINY), per_length = inversesqrt(squared), least = max(squared * 1e-6, 1e-16);
@@ -33,11 +50,11 @@ void solve_bend(uint i) {
     vec3 of_c = near * per_near, of_d = far * per_far;
     vec3 of_b = (of_c * dot(to_near, axis) + of_d * dot(to_far, axis)) * -per_length, of_a = -(of_b + of_c + of_d);
     float mobility = a.w * dot(of_a, of_a) + b.w * dot(of_b, of_b) + c.w * dot(of_c, of_c) + d.w * dot(of_d, of_d);
-    float torque = rest.z * bent / max(rest.z * mobility / 0.4, 1.0);
-    pull(at.x, a, of_a * torque);
-    pull(at.y, b, of_b * torque);
-    pull(at.z, c, of_c * torque);
-    pull(at.w, d, of_d * torque);
+    float torque = rest.z * bent / max(rest.z * mobility * (bend_hold > 1u ? held * held * rest.w / 2.0 : 2.5), 1.0);
+    straighten(at.x, a, of_a * torque);
+    straighten(at.y, b, of_b * torque);
+    straighten(at.z, c, of_c * torque);
+    straighten(at.w, d, of_d * torque);
 }
 
 // The impulses that resist a block's mean deformation, by stable neo-Hookean elasticity. The gains are of shear, volume

@@ -61,10 +61,13 @@ void start(uint i) {
 // Only what constraints did to a particle changes its velocity. Differencing whole shifts would round gravity away.
 vec3 corrected_velocity(uint i) { return velocity_of(i).xyz + (shift_of(i).xyz - predicted_of(i).xyz) / substep_seconds; }
 
+void release_bends(uint i) { held_of(i) = vec4(0); }
+
 void advance(uint i) {
     vec4 shift = shift_of(i);
     vec3 pull = shift.w > 0.0 ? acceleration.xyz : vec3(0);
     if (air_drag > 0.0) pull = acceleration_of(i).xyz;
+    if (bend_hold > 1u) pull += held_of(i).xyz;
     vec3 velocity = corrected_velocity(i) + pull * substep_seconds;
     shift.xyz += velocity * substep_seconds;
     velocity_of(i) = vec4(velocity, velocity_of(i).w);

@@ -1,4 +1,5 @@
 /* A body as <limber/offload.h> describes it. */
+#include "soft/bends.h"
 #include "soft/lists.h"
 #include "soft/offload/offload.h"
 #include "soft/poke.h"
@@ -81,6 +82,7 @@ static bool describe_constraints(const lmb_body *body, lmb_offload_body *out, lm
               sort_by_color(body, &(list){(char *)blocks, sizeof *blocks, 8, lmb_list_blocks(body, blocks)},
                             &out->blocks, arena, error);
     lmb_arena_clear(&scratch);
+    out->bend_hold = ok && out->bends.color_count ? lmb_bends_hold_length(body) : 1;
     memcpy(out->block_modes, body->shape->block_scales.of_mode, sizeof out->block_modes);
     out->block_modes[0] = body->shape->block_scales.inverse_determinant;
     return ok;

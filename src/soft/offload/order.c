@@ -36,6 +36,7 @@ uint32_t lmb_list_bends(const lmb_body *body, lmb_offload_bend *bends) {
         const lmb_bend_group *group = &body->shape->bends[slot / LMB_GROUP];
         if (!take_corners(body, group->corners, slot, 4, bend->corners)) continue;
         bend->cosine = group->cosine[slot % LMB_GROUP];
+        bend->crowd = group->crowd[slot % LMB_GROUP];
         bend->sine = group->sine[slot % LMB_GROUP];
         bend++->gain = rigidity * group->weight[slot % LMB_GROUP];
     }

@@ -200,10 +200,9 @@ static demand meet_mesh(const lmb_body *body, const lmb_near *near, lmb_point_co
     return wanted;
 }
 
-static void solve_point(lmb_body *body, lmb_point_contact *contact) {
+static void solve_point(lmb_body *body, lmb_point_contact *contact, const lmb_embedding *point, lmb_vec3 shift) {
     lmb_near *near = &body->meeting->near[contact->near];
-    lmb_embedding point = lmb_point_of(probes_of(body), contact->point);
-    lmb_vec3 shift = lmb_near_sees(near, contact->start, lmb_embedded(&point, body->shifts));
+    shift = lmb_near_sees(near, contact->start, shift);
     demand wanted =
         near->solid->facets ? meet_mesh(body, near, contact, shift) : meet_convex(body, near, contact, shift);
     if (wanted.push == 0) return;
@@ -215,13 +214,40 @@ static void solve_point(lmb_body *body, lmb_point_contact *contact) {
     } else {
         wanted.move = lmb_near_turned(near, wanted.move);
     }
-    lmb_shove_point(body, &point, wanted.move, contact->mass);
+    lmb_shove_point(body, point, wanted.move, contact->mass);
     contact->effect = (lmb_effect){lmb_v3_add(contact->effect.moved, wanted.move), wanted.normal,
                                    contact->effect.pushed + wanted.push};
 }
 
+/* What `solve_point` does with a probe and a plane that stands still, and no more. */
+static inline void meet_still_plane(lmb_body *body, const lmb_near *near, lmb_point_contact *contact,
+                                    const lmb_embedding *probe) {
+    lmb_vec3 shift = lmb_embedded(probe, body->shifts), normal = near->solid->axes[1];
+    float depth = body->material.collision_margin - lmb_v3_dot(lmb_v3_add(contact->start, shift), normal), push;
+    if (depth <= 0) {
+        contact->anchor = shift;
+        return;
+    }
+    lmb_vec3 move = lmb_contact_correction(near, lmb_v3_sub(shift, contact->anchor), normal, depth, &push);
+    contact->anchor = lmb_v3_add(shift, move);
+    if (push == 0) return;
+    lmb_shove_point(body, probe, move, contact->mass);
+    contact->effect = (lmb_effect){lmb_v3_add(contact->effect.moved, move), normal, contact->effect.pushed + push};
+}
+
 void lmb_points_solve(lmb_body *body) {
-    for (uint32_t c = 0; c < body->meeting->point_count; c++) solve_point(body, &body->meeting->points[c]);
+    const lmb_meeting *meeting = body->meeting;
+    const lmb_embedding *probes = probes_of(body);
+    for (lmb_point_contact *contact = meeting->points, *end = contact + meeting->point_count; contact < end;
+         contact++) {
+        const lmb_near *near = &meeting->near[contact->near];
+        if (probes && near->solid->is_plane && !near->moves) {
+            meet_still_plane(body, near, contact, &probes[contact->point]);
+        } else {
+            lmb_embedding point = lmb_point_of(probes, contact->point);
+            solve_point(body, contact, &point, lmb_embedded(&point, body->shifts));
+        }
+    }
 }
 
 static void keep_stray(lmb_body *body, const lmb_point_contact *contact) {

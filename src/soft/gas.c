@@ -133,9 +133,9 @@ static bool build_walks(lmb_rest_shape *shape, const hull *h, lmb_arena *scratch
                                 walks + 3 * (size_t)round.first[i]);
         if (lengths[i] > first_step[i / LMB_GROUP + 1]) first_step[i / LMB_GROUP + 1] = lengths[i];
     }
-    /* Steps are taken in twos, and the last one, back to the start, goes without saying. */
+    /* Four steps are taken and then twos, and the last one, back to the start, goes without saying. */
     for (uint32_t g = 0; g < shape->group_count; g++)
-        first_step[g + 1] = first_step[g] + (first_step[g + 1] ? first_step[g + 1] / 2 * 2 : 2);
+        first_step[g + 1] = first_step[g] + (first_step[g + 1] > 4 ? first_step[g + 1] / 2 * 2 : 4);
     shape->gas.steps =
         lmb_arena_allocate(&shape->arena, first_step[shape->group_count], sizeof *shape->gas.steps, error);
     if (!shape->gas.steps) return false;

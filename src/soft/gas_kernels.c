@@ -10,8 +10,11 @@ static void gas_locate(void *data, uint32_t first, uint32_t end) {
 
 LMB_INLINE lmb_wide3 walk_round(const lmb_vec4 *places, uint32_t (*step)[LMB_GROUP], uint32_t (*end)[LMB_GROUP],
                                 size_t lane) {
-    lmb_walk walk = lmb_walk_from(lmb_w4_gather(places, step[0] + lane).xyz, lmb_w4_gather(places, step[1] + lane).xyz);
-    while ((step += 2) < end)
+    lmb_wide3 corners[4];
+    LMB_UNROLL
+    for (int c = 0; c < 4; c++) corners[c] = lmb_w4_gather(places, step[c] + lane).xyz;
+    lmb_walk walk = lmb_walk_from(corners);
+    for (step += 4; step < end; step += 2)
         lmb_walk_on(&walk, lmb_w4_gather(places, step[0] + lane).xyz, lmb_w4_gather(places, step[1] + lane).xyz);
     return walk.area;
 }
@@ -42,7 +45,7 @@ static void gas_balance(lmb_body *body) {
         lmb_w_store(mobilities + lane, mobility);
     }
     /* Locating added the inverse mass twice. */
-    body->gas_push = lmb_gas_push(body, lmb_group_sum(volumes), lmb_group_sum(mobilities));
+    body->gas_push = lmb_gas_push(body, lmb_group_sum(volumes), lmb_group_sum(mobilities) / 2);
 }
 
 static void gas_push(void *data, uint32_t first, uint32_t end) {

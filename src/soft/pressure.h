@@ -14,8 +14,8 @@ typedef struct lmb_walk {
     lmb_wide3 first, last, area;
 } lmb_walk;
 
-LMB_INLINE lmb_walk lmb_walk_from(lmb_wide3 first, lmb_wide3 second) {
-    return (lmb_walk){first, second, lmb_w3_set(lmb_v3(0, 0, 0))};
+LMB_INLINE lmb_walk lmb_walk_from(const lmb_wide3 c[4]) {
+    return (lmb_walk){c[0], c[3], lmb_w3_cross(lmb_w3_sub(c[2], c[0]), lmb_w3_sub(c[3], c[1]))};
 }
 
 LMB_INLINE void lmb_walk_on(lmb_walk *walk, lmb_wide3 next, lmb_wide3 after) {
@@ -23,10 +23,10 @@ LMB_INLINE void lmb_walk_on(lmb_walk *walk, lmb_wide3 next, lmb_wide3 after) {
     walk->last = after;
 }
 
-/* Pressure × substep² / 6, from the sums over the particles of place · area, and of twice the inverse mass × area². */
+/* Pressure × substep² / 6, from the sums over the particles of place · area, and of inverse mass × area². */
 static inline float lmb_gas_push(const lmb_body *body, double volumes, double mobilities) {
     /* Areas are six times the volume's gradients, and each triangle is in three walks. */
-    double rest = body->shape->gas.volume, volume = volumes / 18, mobility = mobilities / 72;
+    double rest = body->shape->gas.volume, volume = volumes / 18, mobility = mobilities / 36;
     double gain = (double)body->material.pressure * body->substep_seconds * body->substep_seconds;
     return (float)(gain * (1 + LMB_GAS_STIFFNESS * (1 - volume / rest)) /
                    (1 + gain * LMB_GAS_STIFFNESS * mobility / rest) / 6);

@@ -5,6 +5,7 @@
 #include "soft/collider/push.h"
 
 #include <float.h>
+#include <string.h>
 
 /* A plane for each lane. One that has none has a margin of minus infinity, and never touches. */
 typedef struct planes {
@@ -62,9 +63,11 @@ static bool start(lmb_rank *rank) {
             const lmb_near *near = &rank->bodies[lane]->meeting->near[n];
             if (!near->solid->is_plane || near->moves) return false;
         }
+    const lmb_rest_shape *shape = rank->bodies[0]->shape;
+    if (!shape->probe_count) memset(rank->pushed, 0, shape->view.particles.particle_count * sizeof(float[LMB_LANES]));
     uint32_t done[LMB_LANES] = {0}, probe;
     for (rank->contact_count = 0; (probe = next_probe(rank, done)) != LMB_NONE; rank->contact_count++) {
-        if (rank->contact_count == rank->bodies[0]->shape->probe_count) return false;
+        if (rank->contact_count == shape->probe_count) return false;
         contact *c = (contact *)rank->contacts + rank->contact_count;
         *c = (contact){0};
         clear_planes(&c->planes);
@@ -83,7 +86,35 @@ static bool start(lmb_rank *rank) {
     return true;
 }
 
+/* Adds to the rows of each body that touches. */
+static void note_pushes(lmb_push_row *const rows[LMB_LANES], size_t particle, uint32_t touching, lmb_wide3 move,
+                        lmb_wide push) {
+    float moves[3][LMB_LANES], pushes[LMB_LANES];
+    lmb_lanes_store(*moves, move);
+    lmb_w_store(pushes, push);
+    for (size_t lane = 0; lane < LMB_LANES; lane++) {
+        if (!(touching >> lane & 1)) continue;
+        lmb_push_row *row = &rows[lane][particle / LMB_GROUP];
+        LMB_UNROLL
+        for (size_t axis = 0; axis < 3; axis++)
+            row->moves[axis * LMB_GROUP + particle % LMB_GROUP] += moves[axis][lane];
+        row->pushed[particle % LMB_GROUP] += pushes[lane];
+    }
+}
+
+static void hand_over_pushes(const lmb_rank *rank) {
+    lmb_push_row *rows[LMB_LANES] = {0};
+    for (uint32_t lane = 0; lane < rank->count; lane++)
+        if (rank->bodies[lane]->near_count) rows[lane] = rank->bodies[lane]->meeting->near->rows;
+    for (size_t i = 0; i < rank->bodies[0]->shape->view.particles.particle_count; i++) {
+        lmb_wide pushed = lmb_w_load(rank->pushed + i * LMB_LANES);
+        uint32_t touched = lmb_mask_bits(lmb_w_less(lmb_w_zero(), pushed));
+        if (touched) note_pushes(rows, i, touched, lmb_lanes_load(rank->moves + lmb_lanes_of(i)), pushed);
+    }
+}
+
 static void finish(const lmb_rank *rank) {
+    if (!rank->bodies[0]->shape->probe_count) hand_over_pushes(rank);
     for (uint32_t lane = 0; lane < rank->count; lane++) {
         const lmb_body *body = rank->bodies[lane];
         uint32_t done = 0;
@@ -140,24 +171,16 @@ LMB_INLINE void solve_probe(float *shifts, const lmb_vec4 *masses, const lmb_emb
     }
 }
 
-/* Adds to the rows of each body that touches. */
-static void note_pushes(lmb_push_row *const rows[LMB_LANES], size_t particle, uint32_t touching, lmb_wide3 move,
-                        lmb_wide push) {
-    float moves[3][LMB_LANES], pushes[LMB_LANES];
-    lmb_lanes_store(*moves, move);
-    lmb_w_store(pushes, push);
-    for (size_t lane = 0; lane < LMB_LANES; lane++) {
-        if (!(touching >> lane & 1)) continue;
-        lmb_push_row *row = &rows[lane][particle / LMB_GROUP];
-        LMB_UNROLL
-        for (size_t axis = 0; axis < 3; axis++)
-            row->moves[axis * LMB_GROUP + particle % LMB_GROUP] += moves[axis][lane];
-        row->pushed[particle % LMB_GROUP] += pushes[lane];
-    }
+/* Nearly all pushes come from the first collider, and are summed in the lanes until the step ends. */
+LMB_INLINE void sum_pushes(float *moves, float *pushed, lmb_mask touching, lmb_wide3 move, lmb_wide push) {
+    lmb_wide3 none = lmb_w3_set(lmb_v3(0, 0, 0));
+    lmb_wide3 before = lmb_w3_select(lmb_w_less(none.x, lmb_w_load(pushed)), lmb_lanes_load(moves), none);
+    lmb_lanes_store(moves, lmb_w3_add(before, lmb_w3_select(touching, move, none)));
+    lmb_w_store(pushed, lmb_w_add(lmb_w_load(pushed), lmb_w_select(touching, push, none.x)));
 }
 
-static void solve_particles(const lmb_rank *shared, const planes *p, lmb_wide3 center,
-                            lmb_push_row *const rows[LMB_LANES]) {
+/* `rows` is NULL for the first collider. */
+static void solve_particles(const lmb_rank *shared, const planes *p, lmb_wide3 center, lmb_push_row *const *rows) {
     const lmb_rank rank = *shared; /* A copy, which the stores below cannot alias. */
     const lmb_body *first = rank.bodies[0];
     lmb_wide zero = lmb_w_zero(), substep = lmb_w_set(first->substep_seconds), margin = lmb_w_load(p->margin);
@@ -174,7 +197,10 @@ static void solve_particles(const lmb_rank *shared, const planes *p, lmb_wide3 c
                                             lmb_lanes_load(rank.velocities + at), substep);
         lmb_wide3 freed = lmb_pushed_out(shift, moved, normal, depth, substep, lmb_w_load(p->friction), &push);
         lmb_lanes_store(rank.shifts + at, lmb_w3_select(touching, freed, shift));
-        note_pushes(rows, i, lmb_mask_bits(touching), lmb_w3_sub(freed, shift), push);
+        if (!rows)
+            sum_pushes(rank.moves + at, rank.pushed + i * LMB_LANES, touching, lmb_w3_sub(freed, shift), push);
+        else
+            note_pushes(rows, i, lmb_mask_bits(touching), lmb_w3_sub(freed, shift), push);
     }
 }
 
@@ -193,7 +219,7 @@ static bool solve_rows(const lmb_rank *rank, uint32_t n) {
         rows[lane] = body->meeting->near[n].rows;
         any = true;
     }
-    if (any) solve_particles(rank, &p, lmb_lanes_load(*centers), rows);
+    if (any) solve_particles(rank, &p, lmb_lanes_load(*centers), n ? rows : NULL);
     return any;
 }
 

@@ -1,6 +1,7 @@
 /* A rank's step. All that is done once a step, each body does for itself. */
 #include "soft/abreast/rank.h"
 
+#include "soft/bends.h"
 #include "soft/contacts.h"
 #include "soft/island/phases.h"
 #include "soft/material.h"
@@ -18,8 +19,7 @@ bool lmb_rank_suits(const lmb_rest_shape *shape) {
 }
 
 bool lmb_rank_admits(const lmb_body *body) {
-    return lmb_rank_suits(body->shape) && !body->hold && !body->dents && !body->self_collision &&
-           !(body->shape->bend_colors.count && body->material.bend_stiffness > 0);
+    return lmb_rank_suits(body->shape) && !body->hold && !body->dents && !body->self_collision;
 }
 
 bool lmb_rank_matches(const lmb_body *first, const lmb_body *body) {
@@ -32,6 +32,7 @@ bool lmb_rank_matches(const lmb_body *first, const lmb_body *body) {
 static size_t lay_out(lmb_rank *rank, const lmb_rest_shape *shape, float *workspace, size_t lanes) {
     size_t particles = 3 * (size_t)shape->view.particles.particle_count, gas = shape->gas.first_step ? particles : 0;
     size_t blocks = shape->view.particles.tetrahedron_count / LMB_TETRAHEDRA_PER_BLOCK, rows = 0;
+    size_t pushed = shape->probe_count ? 0 : particles / 3;
     const struct {
         float **array;
         size_t rows;
@@ -41,6 +42,9 @@ static size_t lay_out(lmb_rank *rank, const lmb_rest_shape *shape, float *worksp
                  {&rank->velocities, particles},
                  {&rank->places, gas},
                  {&rank->gradients, gas},
+                 {&rank->moves, pushed * 3},
+                 {&rank->pushed, pushed},
+                 {&rank->spans, 3 * (size_t)shape->view.particles.edge_count},
                  {&rank->modes, LMB_RANK_MODE_ROWS * blocks},
                  {&rank->contacts, LMB_RANK_CONTACT_ROWS * (size_t)shape->probe_count},
                  {&rank->accelerations, particles}};
@@ -72,12 +76,30 @@ static void meet_colliders_apart(lmb_rank *rank, const lmb_rank_kernels *kernels
     kernels->fetch(rank, LMB_RANK_SHIFTS);
 }
 
+/* Fetches the accelerations, with any held hinges' among them. Returns the next substep that needs it. */
+static uint32_t hold_bends(lmb_rank *rank, const lmb_rank_kernels *kernels, uint32_t substep) {
+    uint32_t next = 0;
+    if (substep) kernels->deliver(rank, MOTION);
+    for (uint32_t b = 0; b < rank->count; b++) next = lmb_bends_hold(rank->bodies[b], substep, NULL);
+    rank->accelerates_evenly = accelerates_evenly(rank);
+    kernels->fetch(rank, LMB_RANK_ACCELERATIONS);
+    return next;
+}
+
+static void solve_bends_apart(lmb_rank *rank, const lmb_rank_kernels *kernels) {
+    kernels->deliver(rank, LMB_RANK_SHIFTS);
+    for (uint32_t b = 0; b < rank->count; b++) lmb_bends_solve(rank->bodies[b], NULL);
+    kernels->fetch(rank, LMB_RANK_SHIFTS);
+}
+
 static void take_substeps(lmb_rank *rank, const lmb_rank_kernels *kernels, const lmb_rank_plane_kernels *planes) {
     const lmb_body *first = rank->bodies[0];
-    bool only_planes = planes->start(rank);
-    for (uint32_t i = 0; i < first->substeps; i++) {
-        kernels->advance(rank);
+    bool only_planes = planes->start(rank), stiff_bends = lmb_bends_are_stiff(first);
+    for (uint32_t i = 0, next_hold = 0; i < first->substeps; i++) {
+        if (i == next_hold) next_hold = hold_bends(rank, kernels, i);
+        kernels->advance(rank, i);
         if (first->material.pressure > 0) kernels->solve_gas(rank);
+        if (stiff_bends) solve_bends_apart(rank, kernels);
         kernels->solve_edges(rank);
         kernels->solve_blocks(rank);
         if (only_planes)
@@ -97,12 +119,8 @@ void lmb_rank_step(const lmb_world *world, lmb_rank rank, float *workspace) {
 
     lmb_vec3 turnings[LMB_GROUP];
     for (uint32_t b = 0; b < rank.count; b++) turnings[b] = lmb_body_start_alone(world, rank.bodies[b]);
-    rank.accelerates_evenly = accelerates_evenly(&rank);
-    kernels->fetch(&rank, LMB_RANK_POSITIONS | LMB_RANK_VELOCITIES | LMB_RANK_ACCELERATIONS);
-    size_t size = (size_t)(rank.predicted - rank.shifts) * sizeof(float);
-    memset(rank.shifts, 0, size);
-    memset(rank.predicted, 0, size);
-    kernels->span_blocks(&rank);
+    kernels->fetch(&rank, LMB_RANK_POSITIONS | LMB_RANK_VELOCITIES);
+    kernels->span(&rank);
     take_substeps(&rank, kernels, LMB_PICK_SIMD(lmb_rank_plane_kernels, simd));
     kernels->deliver(&rank, MOTION);
     for (uint32_t b = 0; b < rank.count; b++) {

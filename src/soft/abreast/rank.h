@@ -14,7 +14,8 @@ typedef struct lmb_rank {
     /* In a thread's workspace. A particle is a row of x, one of y and one of z, each with a float for every lane. */
     float *positions, *shifts, *predicted, *velocities, *accelerations;
     float *places, *gradients; /* For gas. */
-    float *modes;              /* Per block. */
+    float *moves, *pushed;     /* The `lmb_push_row`s of each body's first collider. `pushed` has one row a particle. */
+    float *spans, *modes;      /* Per edge, and per block. */
     float *contacts;           /* `LMB_RANK_CONTACT_ROWS` each, with room for one a probe. */
     uint32_t contact_count;
     bool accelerates_evenly; /* The first particle's acceleration stands for all. */
@@ -36,8 +37,8 @@ typedef struct lmb_rank_kernels {
     /* These copy some of those arrays from the bodies, and back. */
     void (*fetch)(lmb_rank *rank, unsigned arrays);
     void (*deliver)(const lmb_rank *rank, unsigned arrays);
-    void (*span_blocks)(const lmb_rank *rank);
-    void (*advance)(const lmb_rank *rank);
+    void (*span)(const lmb_rank *rank);
+    void (*advance)(const lmb_rank *rank, uint32_t substep);
     void (*solve_gas)(const lmb_rank *rank);
     void (*solve_edges)(const lmb_rank *rank);
     void (*solve_blocks)(const lmb_rank *rank);

@@ -57,8 +57,8 @@ static void deliver(const lmb_rank *rank, unsigned arrays) {
     }
 }
 
-/* With gas, it also finds where that leaves each particle. */
-static void advance(const lmb_rank *shared) {
+/* With gas, it finds where that leaves each particle, and the shifts wait for the gas's push. */
+LMB_INLINE void advance_from(const lmb_rank *shared, bool unshifted) {
     const lmb_rank rank = *shared; /* A copy, which the stores below cannot alias. */
     float seconds = rank.bodies[0]->substep_seconds;
     lmb_wide substep = lmb_w_set(seconds), per_substep = lmb_w_set(1 / seconds);
@@ -66,22 +66,34 @@ static void advance(const lmb_rank *shared) {
     lmb_wide3 gain = lmb_w3_scale(lmb_lanes_load(rank.accelerations), substep);
     for (size_t i = 0, end = lmb_lanes_of(particle_count(shared)); i < end; i += lmb_lanes_of(1)) {
         if (!rank.accelerates_evenly) gain = lmb_w3_scale(lmb_lanes_load(rank.accelerations + i), substep);
-        lmb_wide3 shift = lmb_lanes_load(rank.shifts + i);
-        lmb_wide3 velocity = lmb_w3_add_scaled(lmb_lanes_load(rank.velocities + i),
-                                               lmb_w3_sub(shift, lmb_lanes_load(rank.predicted + i)), per_substep);
+        lmb_wide3 shift = unshifted ? lmb_w3_set(lmb_v3(0, 0, 0)) : lmb_lanes_load(rank.shifts + i);
+        lmb_wide3 corrected = unshifted ? shift : lmb_w3_sub(shift, lmb_lanes_load(rank.predicted + i));
+        lmb_wide3 velocity = lmb_w3_add_scaled(lmb_lanes_load(rank.velocities + i), corrected, per_substep);
         velocity = lmb_w3_add(velocity, gain);
         shift = lmb_w3_add_scaled(shift, velocity, substep);
         lmb_lanes_store(rank.velocities + i, velocity);
-        lmb_lanes_store(rank.shifts + i, shift);
         lmb_lanes_store(rank.predicted + i, shift);
-        if (locates) lmb_lanes_store(rank.places + i, lmb_w3_add(lmb_lanes_load(rank.positions + i), shift));
+        if (locates)
+            lmb_lanes_store(rank.places + i, lmb_w3_add(lmb_lanes_load(rank.positions + i), shift));
+        else
+            lmb_lanes_store(rank.shifts + i, shift);
     }
 }
 
+/* Until the first has run, the shifts are zero, and their rows hold nothing. */
+static void advance(const lmb_rank *rank, uint32_t substep) {
+    if (substep)
+        advance_from(rank, false);
+    else
+        advance_from(rank, true);
+}
+
 LMB_INLINE lmb_wide3 walk_round(float *places, uint32_t (*step)[LMB_GROUP], uint32_t (*end)[LMB_GROUP], size_t slot) {
-    lmb_walk walk = lmb_walk_from(lmb_lanes_load(lmb_lanes_at(places, step[0][slot])),
-                                  lmb_lanes_load(lmb_lanes_at(places, step[1][slot])));
-    while ((step += 2) < end)
+    lmb_wide3 corners[4];
+    LMB_UNROLL
+    for (int c = 0; c < 4; c++) corners[c] = lmb_lanes_load(lmb_lanes_at(places, step[c][slot]));
+    lmb_walk walk = lmb_walk_from(corners);
+    for (step += 4; step < end; step += 2)
         lmb_walk_on(&walk, lmb_lanes_load(lmb_lanes_at(places, step[0][slot])),
                     lmb_lanes_load(lmb_lanes_at(places, step[1][slot])));
     return walk.area;
@@ -94,14 +106,16 @@ static lmb_wide measure_gas(const lmb_rank *rank) {
     const lmb_vec4 *masses = first->positions;
     float *places = rank->places, *gradients = rank->gradients;
     float volumes[LMB_GROUP][LMB_LANES] = {{0}}, mobilities[LMB_GROUP][LMB_LANES] = {{0}}, pushes[LMB_LANES];
-    for (size_t i = 0, count = particle_count(rank); i < count; i++) {
-        size_t g = i / LMB_GROUP, slot = i % LMB_GROUP;
-        lmb_wide3 gradient = walk_round(places, gas.steps + gas.first_step[g], gas.steps + gas.first_step[g + 1], slot);
-        lmb_lanes_store(gradients + lmb_lanes_of(i), gradient);
-        lmb_w_store(volumes[slot], lmb_w_add(lmb_w_load(volumes[slot]),
-                                             lmb_w3_dot(lmb_lanes_load(places + lmb_lanes_of(i)), gradient)));
-        lmb_w_store(mobilities[slot], lmb_w_add_product(lmb_w_load(mobilities[slot]), lmb_w_set(2 * masses[i].w),
-                                                        lmb_w3_dot(gradient, gradient)));
+    for (size_t g = 0, i = 0, count = particle_count(rank); i < count; g++) {
+        uint32_t(*walks)[LMB_GROUP] = gas.steps + gas.first_step[g],
+        (*end)[LMB_GROUP] = gas.steps + gas.first_step[g + 1];
+        for (size_t slot = 0; slot < LMB_GROUP && i < count; slot++, i++) {
+            lmb_wide3 gradient = walk_round(places, walks, end, slot), place = lmb_lanes_load(places + lmb_lanes_of(i));
+            lmb_lanes_store(gradients + lmb_lanes_of(i), gradient);
+            lmb_w_store(volumes[slot], lmb_w_add(lmb_w_load(volumes[slot]), lmb_w3_dot(place, gradient)));
+            lmb_w_store(mobilities[slot], lmb_w_add_product(lmb_w_load(mobilities[slot]), lmb_w_set(masses[i].w),
+                                                            lmb_w3_dot(gradient, gradient)));
+        }
     }
     for (int lane = 0; lane < LMB_LANES; lane++) {
         double volume = 0, mobility = 0;
@@ -114,42 +128,75 @@ static lmb_wide measure_gas(const lmb_rank *rank) {
 static void solve_gas(const lmb_rank *rank) {
     lmb_wide push = measure_gas(rank);
     const lmb_vec4 *masses = rank->bodies[0]->positions;
-    const float *gradient = rank->gradients;
-    float *shift = rank->shifts;
-    for (size_t i = 0, count = particle_count(rank); i < count;
-         i++, shift += lmb_lanes_of(1), gradient += lmb_lanes_of(1))
-        lmb_lanes_store(shift, lmb_w3_add_scaled(lmb_lanes_load(shift), lmb_lanes_load(gradient),
-                                                 lmb_w_mul(lmb_w_set(masses[i].w), push)));
+    const float *gradients = rank->gradients, *predicted = rank->predicted;
+    float *shifts = rank->shifts;
+    for (size_t i = 0, at = 0, count = particle_count(rank); i < count; i++, at += lmb_lanes_of(1))
+        lmb_lanes_store(shifts + at, lmb_w3_add_scaled(lmb_lanes_load(predicted + at), lmb_lanes_load(gradients + at),
+                                                       lmb_w_mul(lmb_w_set(masses[i].w), push)));
 }
 
-/* A group's edges share no particle, so all are measured before any is corrected, which hides the square root's
- * latency. */
+static void span_edges(const lmb_rank *rank) {
+    const lmb_rest_shape *shape = rank->bodies[0]->shape;
+    float *positions = rank->positions, *span = rank->spans;
+    for (uint32_t g = 0; g < shape->edge_colors.group_count; g++) {
+        const lmb_edge_group *group = &shape->edges[g];
+        for (size_t e = 0, count = shape->edge_colors.lanes[g]; e < count; e++, span += lmb_lanes_of(1))
+            lmb_lanes_store(span, lmb_w3_sub(lmb_lanes_load(lmb_lanes_at(positions, group->ends[1][e])),
+                                             lmb_lanes_load(lmb_lanes_at(positions, group->ends[0][e]))));
+    }
+}
+
+/* A group of edges. */
+typedef struct edges {
+    const lmb_edge_group *group;
+    const float *gains, *spans;
+    const lmb_vec4 *masses;
+    float *shifts;
+} edges;
+
+typedef struct strain {
+    lmb_wide3 span;
+    lmb_wide excess; /* As a share of that. */
+} strain;
+
+LMB_INLINE strain measure_edge(const edges *all, size_t e) {
+    lmb_wide3 span = lmb_w3_add(lmb_lanes_load(all->spans + lmb_lanes_of(e)),
+                                lmb_w3_sub(lmb_lanes_load(lmb_lanes_at(all->shifts, all->group->ends[1][e])),
+                                           lmb_lanes_load(lmb_lanes_at(all->shifts, all->group->ends[0][e]))));
+    lmb_wide length = lmb_w_sqrt(lmb_w_max(lmb_w3_dot(span, span), lmb_w_set(LMB_TINY)));
+    return (strain){span, lmb_w_div(lmb_w_sub(length, lmb_w_set(all->group->length[e])), length)};
+}
+
+LMB_INLINE void correct_edge(const edges *all, size_t e, strain s) {
+    size_t a = all->group->ends[0][e], b = all->group->ends[1][e];
+    lmb_wide3 impulse = lmb_w3_scale(s.span, lmb_w_mul(s.excess, lmb_w_set(all->gains[e])));
+    float *from = lmb_lanes_at(all->shifts, a), *to = lmb_lanes_at(all->shifts, b);
+    lmb_lanes_store(from, lmb_w3_add_scaled(lmb_lanes_load(from), impulse, lmb_lanes_inverse_mass(all->masses, a)));
+    lmb_lanes_store(to, lmb_w3_sub_scaled(lmb_lanes_load(to), impulse, lmb_lanes_inverse_mass(all->masses, b)));
+}
+
+/* They share no particle, so each is measured two ahead of its correction, which hides the square root's latency. */
+LMB_INLINE void solve_full_group(const edges *all) {
+    strain due = measure_edge(all, 0), next = measure_edge(all, 1);
+    LMB_UNROLL
+    for (size_t e = 0; e < LMB_GROUP; e++) {
+        strain later = e + 2 < LMB_GROUP ? measure_edge(all, e + 2) : next;
+        correct_edge(all, e, due);
+        due = next, next = later;
+    }
+}
+
 static void solve_edges(const lmb_rank *rank) {
     const lmb_body *first = rank->bodies[0];
-    const lmb_vec4 *masses = first->positions;
-    float *positions = rank->positions, *shifts = rank->shifts;
-    for (uint32_t g = 0; g < first->shape->edge_colors.group_count; g++) {
-        const lmb_edge_group *group = &first->shape->edges[g];
-        const float *gains = first->edges[g].gain;
-        size_t count = first->shape->edge_colors.lanes[g];
-        lmb_wide3 spans[LMB_GROUP];
-        lmb_wide lengths[LMB_GROUP];
-        for (size_t e = 0; e < count; e++) {
-            size_t a = group->ends[0][e], b = group->ends[1][e];
-            lmb_wide3 span = lmb_w3_add(
-                lmb_w3_sub(lmb_lanes_load(lmb_lanes_at(positions, b)), lmb_lanes_load(lmb_lanes_at(positions, a))),
-                lmb_w3_sub(lmb_lanes_load(lmb_lanes_at(shifts, b)), lmb_lanes_load(lmb_lanes_at(shifts, a))));
-            spans[e] = span;
-            lengths[e] = lmb_w_sqrt(lmb_w_max(lmb_w3_dot(span, span), lmb_w_set(LMB_TINY)));
-        }
-        for (size_t e = 0; e < count; e++) {
-            size_t a = group->ends[0][e], b = group->ends[1][e];
-            lmb_wide excess = lmb_w_div(lmb_w_sub(lengths[e], lmb_w_set(group->length[e])), lengths[e]);
-            lmb_wide3 impulse = lmb_w3_scale(spans[e], lmb_w_mul(excess, lmb_w_set(gains[e])));
-            float *near = lmb_lanes_at(shifts, a), *far = lmb_lanes_at(shifts, b);
-            lmb_lanes_store(near, lmb_w3_add_scaled(lmb_lanes_load(near), impulse, lmb_lanes_inverse_mass(masses, a)));
-            lmb_lanes_store(far, lmb_w3_sub_scaled(lmb_lanes_load(far), impulse, lmb_lanes_inverse_mass(masses, b)));
-        }
+    const lmb_colors *colors = &first->shape->edge_colors;
+    edges all = {.spans = rank->spans, .masses = first->positions, .shifts = rank->shifts};
+    for (uint32_t g = 0; g < colors->group_count; all.spans += lmb_lanes_of(colors->lanes[g++])) {
+        all.group = &first->shape->edges[g];
+        all.gains = first->edges[g].gain;
+        if (colors->lanes[g] == LMB_GROUP)
+            solve_full_group(&all);
+        else
+            for (size_t e = 0; e < colors->lanes[g]; e++) correct_edge(&all, e, measure_edge(&all, e));
     }
 }
 
@@ -220,5 +267,10 @@ static void solve_blocks(const lmb_rank *rank) {
             solve_block(rank->shifts, first, g, slot, rest);
 }
 
-const lmb_rank_kernels LMB_PER_SIMD(lmb_rank_kernels) = {LMB_LANES, fetch,     deliver,     span_blocks,
+static void span(const lmb_rank *rank) {
+    span_edges(rank);
+    span_blocks(rank);
+}
+
+const lmb_rank_kernels LMB_PER_SIMD(lmb_rank_kernels) = {LMB_LANES, fetch,     deliver,     span,
                                                          advance,   solve_gas, solve_edges, solve_blocks};

@@ -71,7 +71,7 @@ static bool adopt_faces(lmb_hull *hull, lmb_arena *arena, const lmb_hull_draft *
     return hull->nodes != NULL;
 }
 
-static bool is_sharp(const lmb_hull *hull, const lmb_ridge *ridge) {
+bool lmb_is_sharp_at_rest(const lmb_hull *hull, const lmb_ridge *ridge) {
     return lmb_ridge_is_sharp(hull, ridge, hull->rest,
                               lmb_v3_unit(lmb_hull_face_vector(hull, hull->rest, ridge->faces[0])),
                               lmb_v3_unit(lmb_hull_face_vector(hull, hull->rest, ridge->faces[1])));
@@ -97,7 +97,7 @@ static bool find_ridges(lmb_hull *hull, lmb_arena *arena, lmb_arena *scratch, lm
         const lmb_side *side = &sides[by_face.items[r]];
         hull->ridges[r] =
             (lmb_ridge){{side->low, side->high}, {side[0].apex, side[1].apex}, {side[0].triangle, side[1].triangle}};
-        hull->sharp_count += is_sharp(hull, &hull->ridges[r]);
+        hull->sharp_count += lmb_is_sharp_at_rest(hull, &hull->ridges[r]);
     }
     return true;
 }

@@ -60,6 +60,8 @@ static inline bool lmb_ridge_is_sharp(const lmb_hull *hull, const lmb_ridge *rid
            lmb_v3_dot(first, lmb_v3_sub(places[ridge->wings[1]], places[ridge->ends[0]])) < 0;
 }
 
+bool lmb_is_sharp_at_rest(const lmb_hull *hull, const lmb_ridge *ridge);
+
 /* For the builders: triangles that are wound outwards, in scratch memory. They may repeat a corner. */
 typedef struct lmb_hull_draft {
     lmb_embedding *points;

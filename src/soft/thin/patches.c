@@ -152,14 +152,35 @@ static bool add_edges(builder *b) {
     return true;
 }
 
-static bool fill_patches(builder *b) {
+/* A sheet's edge could cut across a solid's sharp one, with every point of both outside. Each goes with its first end.
+ */
+static bool add_ridges(builder *b, const lmb_hull *hull) {
+    lmb_thin *thin = b->thin;
+    uint32_t *patch_of_point = take(b, b->scratch, thin->point_count, sizeof *patch_of_point);
+    uint32_t *keys = take(b, b->scratch, hull->ridge_count, sizeof *keys);
+    if (b->failed) return false;
+    for (uint32_t n = 0; n < thin->node_count; n++)
+        for (uint32_t i = 0; i < thin->nodes[n].count; i++) patch_of_point[b->order[thin->nodes[n].first + i]] = n;
+    for (uint32_t r = 0; r < hull->ridge_count; r++)
+        keys[r] = lmb_is_sharp_at_rest(hull, &hull->ridges[r]) ? patch_of_point[hull->ridges[r].ends[0]] : LMB_NONE;
+    lmb_buckets by_patch;
+    if (!lmb_buckets_build(&by_patch, keys, hull->ridge_count, thin->node_count, b->scratch, b->error)) return false;
+    uint32_t count = by_patch.first[thin->node_count];
+    if (!reserve_features(b, LMB_EDGE, count)) return false;
+    for (const uint32_t *r = by_patch.items; r < by_patch.items + count; r++)
+        if (thin->patches[keys[*r]].count[LMB_EDGE] < LMB_PATCH_FEATURES)
+            add_feature(thin, keys[*r], LMB_EDGE, hull->ridges[*r].ends);
+    return true;
+}
+
+static bool fill_patches(builder *b, const lmb_hull *hull) {
     lmb_thin *thin = b->thin;
     if (!reserve_features(b, LMB_POINT, thin->point_count)) return false;
     if (b->face_count) return add_faces_and_points(b) && add_edges(b);
     for (uint32_t n = 0; n < thin->node_count; n++)
         for (uint32_t i = 0; i < thin->nodes[n].count; i++)
             add_feature(thin, n, LMB_POINT, &b->order[thin->nodes[n].first + i]);
-    return true;
+    return !thin->embedding || add_ridges(b, hull);
 }
 
 static bool reserve_pairs(builder *b, bool meets_itself) {
@@ -212,7 +233,7 @@ bool lmb_thin_reserve(lmb_body *body, lmb_error *error) {
         b.faces = shape->view.particles.triangles;
         b.face_count = shape->view.particles.triangle_count;
     }
-    thin.reserved = lay_points(&b, shape) && grow_tree(&b) && fill_patches(&b) &&
+    thin.reserved = lay_points(&b, shape) && grow_tree(&b) && fill_patches(&b, shape->hull) &&
                     reserve_pairs(&b, body->self_collision && b.face_count);
     lmb_arena_clear(&scratch);
     if (thin.reserved) *body->thin = thin;

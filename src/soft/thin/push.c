@@ -11,8 +11,8 @@
 
 /* The particles that a meeting moves. */
 typedef struct lever {
-    lmb_vec4 *shifts[7]; /* At most an embedded point and a face. */
-    float weights[7];
+    lmb_vec4 *shifts[10]; /* At most an embedded edge and a plain one. */
+    float weights[10];
     uint32_t count;
     lmb_vec3 apart, moved; /* The second is in this substep. */
 } lever;

@@ -46,18 +46,23 @@ static void face_outwards(lmb_thin *thin) {
     }
 }
 
-static void fit_tree(lmb_thin *thin) {
-    int kind = thin->features[LMB_FACE].count ? LMB_FACE : LMB_POINT;
+static lmb_bounds box_of(const lmb_thin *thin, const lmb_patch *patch, int kind) {
     const lmb_features *features = &thin->features[kind];
+    lmb_bounds box = lmb_bounds_empty();
+    for (uint32_t i = patch->first[kind]; i < patch->first[kind] + patch->count[kind]; i++) {
+        box.min = lmb_v3_min(box.min, lmb_v3(features->low[0][i], features->low[1][i], features->low[2][i]));
+        box.max = lmb_v3_max(box.max, lmb_v3(features->high[0][i], features->high[1][i], features->high[2][i]));
+    }
+    return box;
+}
+
+static void fit_tree(lmb_thin *thin) {
     thin->kernels->fit(thin, thin->gap / 2 + thin->slack + thin->body->shape->largest_radius);
     for (uint32_t n = 0; n < thin->node_count; n++) {
         lmb_patch *patch = &thin->patches[n];
-        lmb_bounds box = lmb_bounds_empty();
-        for (uint32_t i = patch->first[kind]; i < patch->first[kind] + patch->count[kind]; i++) {
-            box.min = lmb_v3_min(box.min, lmb_v3(features->low[0][i], features->low[1][i], features->low[2][i]));
-            box.max = lmb_v3_max(box.max, lmb_v3(features->high[0][i], features->high[1][i], features->high[2][i]));
-        }
-        thin->boxes[n] = box;
+        thin->boxes[n] = thin->features[LMB_FACE].count
+                             ? box_of(thin, patch, LMB_FACE)
+                             : lmb_bounds_union(box_of(thin, patch, LMB_POINT), box_of(thin, patch, LMB_EDGE));
         if (patch->count[LMB_FACE] && thin->body->self_collision) measure_bend(thin, patch);
     }
     lmb_box_tree_fit(thin->nodes, thin->node_count, thin->boxes);
@@ -212,6 +217,8 @@ static bool search_bodies(lmb_thin *a, lmb_thin *b, bool for_crossings) {
     if (own || b->is_sheet) *s++ = (stream){a, b, LMB_POINT, LMB_FACE, gap, .lean = -1};
     if (!own && a->is_sheet) *s++ = (stream){b, a, LMB_POINT, LMB_FACE, gap, .lean = 1};
     if (both) *s++ = (stream){a, b, LMB_EDGE, LMB_EDGE, .gap = gap};
+    lmb_thin *solid = a->is_sheet ? b : a;
+    if (solid->embedding) *s++ = (stream){solid, solid == a ? b : a, LMB_EDGE, LMB_EDGE, .gap = gap};
     if (both && for_crossings) *s++ = (stream){a, b, LMB_EDGE, LMB_FACE, .gap = 0};
     if (both && for_crossings && !own) *s++ = (stream){b, a, LMB_EDGE, LMB_FACE, .gap = 0};
     match_trees(a, b, streams, (int)(s - streams));

@@ -67,7 +67,7 @@ struct lmb_thin {
     bool reserved;        /* Until it is, it has no arrays and no nodes. */
     const uint32_t *skin; /* A solid's triangles, wound outwards. */
     uint32_t skin_count;
-    lmb_features features[LMB_FEATURE_KINDS]; /* Only points, unless it is a sheet or collides with itself. */
+    lmb_features features[LMB_FEATURE_KINDS]; /* A solid has points and sharp edges, unless it meets itself. */
     uint32_t (*wings)[2];                     /* Per edge: the far corners of its faces, or `LMB_NONE`. */
     lmb_box_node *nodes;
     lmb_bounds *boxes;  /* Per node, */

@@ -145,7 +145,9 @@ static void take_blow(lmb_body *body, lmb_vec3 point, lmb_vec3 normal, float imp
 
 void lmb_encounters_close(lmb_body *body) {
     lmb_member *member = body->member;
-    lmb_strays_clear(member);
+    uint32_t pushed = 0;
+    for (uint32_t i = 0; i < member->encounter_count; i++) pushed += member->encounters[i].pushed > 0;
+    lmb_strays_clear(member, pushed);
     for (uint32_t i = 0; i < member->encounter_count; i++) {
         const lmb_encounter *m = &member->encounters[i];
         lmb_vec3 stray = lmb_v3_sub(m->anchor, parting_of(body, m));

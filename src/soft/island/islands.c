@@ -25,6 +25,7 @@ bool lmb_islands_reserve(lmb_world *world, uint32_t slot_count, lmb_error *error
     bool ok = true;
     grown.list = take(&grown, sizeof *grown.list, &ok, error);
     grown.bodies = take(&grown, sizeof(lmb_body *), &ok, error);
+    grown.by_place = take(&grown, sizeof(lmb_body *), &ok, error);
     grown.turns = take(&grown, sizeof(lmb_body *), &ok, error);
     grown.boxes = take(&grown, sizeof *grown.boxes, &ok, error);
     grown.node_bounds = take(&grown, 2 * sizeof *grown.node_bounds, &ok, error);
@@ -179,6 +180,7 @@ static void fill_islands(const lmb_world *world) {
     for (lmb_island *island = islands->list; island < islands->list + islands->count; island++) {
         island->bodies = next;
         next += island->count;
+        island->by_place = islands->by_place + (next - islands->bodies);
         island->count = 0;
         islands->particle_count += island->particle_count;
     }
@@ -189,6 +191,13 @@ static void fill_islands(const lmb_world *world) {
         island->bodies[island->count++] = body;
         if (body->substeps != island->substeps && !body->shape->rules->step)
             lmb_body_use_substeps(body, island->substeps);
+    }
+    /* Each is filled from its end. */
+    for (uint32_t n = 0; n < islands->node_count; n++) {
+        if (!islands->nodes[n].count) continue;
+        uint32_t slot = islands->order[islands->nodes[n].first];
+        lmb_body *body = lmb_world_body_at(world, slot);
+        if (!body->asleep) *--islands->list[islands->island_of[slot]].by_place = body;
     }
 }
 

@@ -8,7 +8,8 @@
 enum { LMB_FEWEST_PARTICLES_TO_SHARE = 3000 };
 
 typedef struct lmb_island {
-    lmb_body **bodies; /* In the order of their slots. */
+    lmb_body **bodies;   /* In the order of their slots. */
+    lmb_body **by_place; /* The same, with neighbours close together. Only for work whose order cannot matter. */
     uint32_t count;
     uint32_t particle_count;
     uint32_t substeps;
@@ -28,7 +29,7 @@ typedef struct lmb_islands {
     lmb_island *list; /* Of those that are awake. */
     uint32_t count;
     uint32_t particle_count; /* In them. */
-    lmb_body **bodies;
+    lmb_body **bodies, **by_place;
     lmb_body **turns; /* The same, in the order that a crowd solves its encounters. */
 
     lmb_bounds *boxes, *node_bounds; /* In the world, rounded outwards. */

@@ -23,7 +23,7 @@ static bool is_large(const lmb_body *body) {
 static void run_range(void *data, uint32_t first, uint32_t end) {
     const job *work = data;
     for (uint32_t i = first; i < end; i++) {
-        lmb_body *body = work->now->island->bodies[work->now->substep % 2 ? first + end - 1 - i : i];
+        lmb_body *body = work->now->island->by_place[work->now->substep % 2 ? first + end - 1 - i : i];
         if (!work->splits || !is_large(body)) work->phase(work->now, body, NULL);
     }
 }

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { SPARE_ENCOUNTERS = 64, MOST_ENCOUNTERS = 16384 };
+enum { SPARE_ENCOUNTERS = 64, MOST_ENCOUNTERS = 16384, PLACES_PER_STRAY = 4 };
 
 static size_t encounters_for(const lmb_hull *hull) {
     return hull ? hull->point_count + 2 * (size_t)hull->sharp_count : 0;
@@ -36,15 +36,19 @@ void lmb_member_destroy(lmb_body *body) {
     lmb_free(body->arena.context, body->member);
 }
 
-void lmb_strays_clear(lmb_member *member) {
-    if (member->stray_count) memset(member->strays, 0, member->stray_capacity * sizeof *member->strays);
+void lmb_strays_clear(lmb_member *member, uint32_t coming) {
+    size_t used = (size_t)member->stray_mask + member->stray_count, most = member->stray_capacity;
+    if (member->stray_count) memset(member->strays, 0, (used < most ? used : most) * sizeof *member->strays);
+    uint32_t size = 1;
+    while (size < member->stray_capacity && size < PLACES_PER_STRAY * coming) size *= 2;
+    member->stray_mask = size - 1;
     member->stray_count = 0;
 }
 
 /* Its own place, or the free one where it would go. The search does not wrap round, so putting them back in
  * the table's order gives the same table; the place past the end stays free. */
 static lmb_stray *find_stray(const lmb_member *member, uint32_t key) {
-    uint32_t mask = member->stray_capacity - 1, at = (uint32_t)((uint64_t)key * 0x9E3779B1u >> 16) & mask;
+    uint32_t at = (uint32_t)((uint64_t)key * 0x9E3779B1u >> 16) & member->stray_mask;
     while (member->strays[at].key && member->strays[at].key != key) at++;
     return &member->strays[at];
 }
@@ -77,7 +81,7 @@ void lmb_member_archive(lmb_body *body, lmb_archive *archive) {
             if (member->strays[i].key) archive_stray(member->strays[i], archive);
         return;
     }
-    if (lmb_archive_loads(archive)) lmb_strays_clear(member);
+    if (lmb_archive_loads(archive)) lmb_strays_clear(member, count);
     for (uint32_t i = 0; i < count; i++) {
         lmb_stray stray = archive_stray((lmb_stray){0}, archive);
         if (lmb_archive_loads(archive) && member->strays) lmb_strays_put(member, stray);

@@ -44,6 +44,7 @@ typedef struct lmb_member {
     bool touched;          /* By another body, in the last step. */
     lmb_stray *strays;     /* A hash table. NULL until there is a hull in the world, as `encounters` is. */
     uint32_t stray_count, stray_capacity;
+    uint32_t stray_mask; /* Keys fall in only as much of it as they need, which stays in the cache. */
 
     /* The rest is for one step. */
     uint32_t slot;
@@ -79,7 +80,8 @@ bool lmb_member_reserve(lmb_member *member, lmb_error *error);
 void lmb_member_destroy(lmb_body *body);
 void lmb_member_archive(lmb_body *body, lmb_archive *archive);
 
-void lmb_strays_clear(lmb_member *member);
+/* Readies the table for that many. */
+void lmb_strays_clear(lmb_member *member, uint32_t coming);
 /* One that finds the table full is dropped. */
 void lmb_strays_put(lmb_member *member, lmb_stray stray);
 lmb_vec3 lmb_strays_get(const lmb_member *member, uint32_t key);

@@ -103,7 +103,7 @@ static bool is_free_balloon(const lmb_body *body) {
 }
 
 lmb_vec3 lmb_body_start_alone(const lmb_world *world, lmb_body *body) {
-    lmb_strays_clear(body->member);
+    lmb_strays_clear(body->member, 0);
     start_step(world, body);
     return is_free_balloon(body) ? lmb_turning_after(body, body->step_seconds) : lmb_v3(0, 0, 0);
 }
@@ -114,7 +114,7 @@ void lmb_body_finish_alone(const lmb_world *world, lmb_body *body, lmb_vec3 turn
 
 void lmb_body_step_alone(const lmb_world *world, lmb_body *body, lmb_team *team) {
     if (body->shape->rules->step) {
-        lmb_strays_clear(body->member);
+        lmb_strays_clear(body->member, 0);
         body->shape->rules->step(world, body, team);
         return;
     }

@@ -96,6 +96,8 @@ LMB_INLINE void start_nodes(block_nodes *nodes, const lmb_mixer_desc *target) {
     nodes->target = target;
     nodes->locals = target->graph ? lmb_graph_locals(target->graph) : (lmb_locals){0};
     nodes->spare = (lmb_transform){.rotation.w = 1};
+    LMB_UNROLL
+    for (size_t i = 0; i < LMB_GROUP; i++) nodes->transforms[i] = &nodes->spare;
 }
 
 /* The lanes of the block that are within the target. */

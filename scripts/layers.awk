@@ -29,6 +29,7 @@ function reaches(from, to,    below, i) {
 function layer_of_public_header(name) {
     sub(/.*\//, "", name)
     sub(/\.h$/, "", name)
+    if (name == "gl_compute") return "gl"
     if (name ~ /^(mixer|flipbook|character)$/) return "anim"
     if (name ~ /^(colliders|fluid|offload|play|rig|skinned|springs|tearing|touching|worn)$/) return "soft"
     # Spring rigs are plain data that both models and the solver hold, and snapshots are taken in several layers.

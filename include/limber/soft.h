@@ -146,7 +146,7 @@ LMB_API void lmb_world_destroy(lmb_world *world);
 LMB_API lmb_world_desc lmb_world_settings(const lmb_world *world);
 /** Changes everything but the context and `offload`. */
 LMB_API bool lmb_world_set_settings(lmb_world *world, const lmb_world_desc *desc, lmb_error *error);
-/** Advances by 0 to 0.1 seconds. Allocates only for cloth that tears.
+/** Advances by 0 to 0.1 seconds. Allocates only for cloth that tears, and to open a body in the `offload`.
  *  Keep the step constant: 1/60 is what the defaults are made for. */
 LMB_API bool lmb_world_step(lmb_world *world, float seconds, lmb_error *error);
 /** Of every body's positions and velocities, for checking that two runs agree. */

@@ -19,7 +19,6 @@ typedef struct lmb_edge_state {
 
 typedef struct lmb_run_state {
     float span[3 * LMB_GROUP];
-    float length[LMB_GROUP];
     float shares[2][LMB_GROUP]; /* Of the stretch, that each end takes up. */
 } lmb_run_state;
 
@@ -98,8 +97,8 @@ typedef struct lmb_body {
     lmb_vec4 *shifts;
     lmb_vec4 *predicted; /* The shifts before this substep's constraints. */
     lmb_vec4 *loads;     /* Of a shape with bends: the accelerations without theirs. */
-    lmb_vec4 *scratch;
-    float *grip; /* Mass × distance that colliders pushed each particle in the last step. */
+    lmb_vec4 *scratch;   /* It also has room for the rows of soft/runs.h. */
+    float *grip;         /* Mass × distance that colliders pushed each particle in the last step. */
     lmb_bounds bounds;
     float top_speed;
     float wobble_energy; /* Mean squared speed, apart from rigid motion. */
@@ -113,6 +112,7 @@ typedef struct lmb_body {
 
     lmb_edge_state *edges;
     lmb_run_state *runs;
+    bool *strained_runs; /* At the start of this step. */
     lmb_block_state *blocks;
     lmb_cell_state *cells;
     lmb_gas_state *gas;

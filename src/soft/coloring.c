@@ -29,15 +29,23 @@ static uint32_t take_color(palette *palettes, const uint32_t *particles, size_t 
     return first + bit;
 }
 
+uint32_t *lmb_pick_colors(const uint32_t *particles, uint32_t count, size_t arity, uint32_t particle_count,
+                          uint32_t *color_count, lmb_arena *scratch, lmb_error *error) {
+    palette *palettes = lmb_arena_allocate(scratch, particle_count, sizeof *palettes, error);
+    uint32_t *color_of = palettes ? lmb_arena_allocate(scratch, count, sizeof *color_of, error) : NULL;
+    *color_count = 0;
+    for (uint32_t i = 0; color_of && i < count; i++) {
+        color_of[i] = take_color(palettes, particles + i * arity, arity);
+        if (color_of[i] >= *color_count) *color_count = color_of[i] + 1;
+    }
+    return color_of;
+}
+
 uint32_t *lmb_color_constraints(lmb_rest_shape *shape, const uint32_t *particles, uint32_t count, size_t arity,
                                 uint32_t width, lmb_colors *colors, lmb_arena *scratch, lmb_error *error) {
-    palette *palettes = lmb_arena_allocate(scratch, shape->view.particles.particle_count, sizeof *palettes, error);
-    uint32_t *color_of = palettes ? lmb_arena_allocate(scratch, count, sizeof *color_of, error) : NULL;
+    const uint32_t *color_of =
+        lmb_pick_colors(particles, count, arity, shape->view.particles.particle_count, &colors->count, scratch, error);
     if (!color_of) return NULL;
-    for (uint32_t i = 0; i < count; i++) {
-        color_of[i] = take_color(palettes, particles + i * arity, arity);
-        if (color_of[i] >= colors->count) colors->count = color_of[i] + 1;
-    }
     lmb_buckets by_color;
     if (!lmb_buckets_build(&by_color, color_of, count, colors->count, scratch, error)) return NULL;
     colors->first_group = lmb_arena_allocate(&shape->arena, (size_t)colors->count + 1, sizeof(uint32_t), error);

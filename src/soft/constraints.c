@@ -56,21 +56,15 @@ static float held_rate(const packing *pack) {
     return rate;
 }
 
-/* Each edge runs from its lower particle to its higher, as runs need. */
-static void fill_edges(const packing *pack, const lmb_colors *colors, lmb_edge_group *groups, const float *weights) {
+static void fill_edges(const packing *pack, const float *weights) {
     const lmb_rest_shape *shape = pack->shape;
-    for (size_t slot = 0; slot / LMB_GROUP < colors->group_count; slot++) {
-        lmb_edge_group *group = &groups[slot / LMB_GROUP];
+    for (size_t slot = 0; slot / LMB_GROUP < shape->edge_colors.group_count; slot++) {
+        lmb_edge_group *group = &shape->edges[slot / LMB_GROUP];
         const uint32_t *ends = place(pack, slot, group->ends);
         if (!ends) continue;
-        size_t lane = slot % LMB_GROUP, low = ends[1] < ends[0];
-        group->ends[0][lane] = lmb_particle_offset(ends[low]);
-        group->ends[1][lane] = lmb_particle_offset(ends[1 - low]);
         const lmb_vec3 *x = shape->view.particles.positions;
-        float weight = weights ? weights[pack->order[slot]] : 1;
-        group->length[lane] = lmb_v3_length(lmb_v3_sub(x[ends[1]], x[ends[0]]));
-        group->weight[lane] = weight;
-        pack->rates[pack->order[slot]] = weight / shape->mass_share[ends[0]] + weight / shape->mass_share[ends[1]];
+        group->length[slot % LMB_GROUP] = lmb_v3_length(lmb_v3_sub(x[ends[1]], x[ends[0]]));
+        group->weight[slot % LMB_GROUP] = weights ? weights[pack->order[slot]] : 1;
     }
 }
 
@@ -80,17 +74,15 @@ static bool group_edges(lmb_rest_shape *shape, const float *weights, lmb_arena *
     bool *in_run = lmb_arena_allocate(scratch, p->edge_count, sizeof *in_run, error);
     uint32_t *others = lmb_arena_allocate(scratch, p->edge_count, sizeof(uint32_t[3]), error), other_count = 0;
     pack.rates = lmb_arena_allocate(scratch, p->edge_count, sizeof *pack.rates, error);
-    pack.order = in_run && others && pack.rates ? lmb_find_runs(shape, in_run, scratch, error) : NULL;
-    shape->runs = pack.order
-                      ? lmb_arena_allocate(&shape->arena, shape->run_colors.group_count, sizeof *shape->runs, error)
-                      : NULL;
-    if (!shape->runs) return false;
-    fill_edges(&pack, &shape->run_colors, shape->runs, weights);
+    if (!in_run || !others || !pack.rates || !lmb_find_runs(shape, weights, in_run, scratch, error)) return false;
 
     uint32_t(*other_ends)[2] = (uint32_t(*)[2])(others + p->edge_count);
     for (uint32_t e = 0; e < p->edge_count; e++) {
+        const uint32_t *ends = p->edges + 2 * (size_t)e;
+        float weight = weights ? weights[e] : 1;
+        pack.rates[e] = weight / shape->mass_share[ends[0]] + weight / shape->mass_share[ends[1]];
         if (in_run[e]) continue;
-        for (size_t end = 0; end < 2; end++) other_ends[other_count][end] = p->edges[2 * (size_t)e + end];
+        for (size_t end = 0; end < 2; end++) other_ends[other_count][end] = ends[end];
         others[other_count++] = e;
     }
     pack.order = lmb_color_constraints(shape, (uint32_t *)other_ends, other_count, 2, LMB_GROUP, &shape->edge_colors,
@@ -101,7 +93,7 @@ static bool group_edges(lmb_rest_shape *shape, const float *weights, lmb_arena *
     if (!shape->edges) return false;
     for (size_t slot = 0; slot / LMB_GROUP < shape->edge_colors.group_count; slot++)
         if (pack.order[slot] != LMB_NONE) pack.order[slot] = others[pack.order[slot]];
-    fill_edges(&pack, &shape->edge_colors, shape->edges, weights);
+    fill_edges(&pack, weights);
     shape->edge_rate = held_rate(&pack);
     return true;
 }

@@ -16,18 +16,6 @@ typedef struct lmb_constraint_kernels {
     lmb_range_task *solve; /* Once a substep, for each colour. */
 } lmb_constraint_kernels;
 
-/* The data of a task that moves particles into or out of the rows of soft/runs.h. */
-typedef struct lmb_deal_job {
-    lmb_vec4 *particles;
-    float *rows; /* Each is 16 x, then 16 y, z and w. */
-    size_t row_count;
-} lmb_deal_job;
-
-typedef struct lmb_edge_kernels {
-    lmb_constraint_kernels indexed, runs; /* Runs work on rows in the body's scratch. */
-    lmb_range_task *deal, *collect;
-} lmb_edge_kernels;
-
 /* These take the body, and run in this order. */
 typedef struct lmb_gas_kernels {
     lmb_range_task *locate, *measure;
@@ -68,7 +56,7 @@ typedef struct lmb_motion_kernels {
     bool (*measure)(lmb_body *body);
 } lmb_motion_kernels;
 
-LMB_DECLARE_PER_SIMD(lmb_edge_kernels, lmb_edge_kernels);
+LMB_DECLARE_PER_SIMD(lmb_constraint_kernels, lmb_edge_kernels);
 LMB_DECLARE_PER_SIMD(lmb_constraint_kernels, lmb_cell_kernels);
 LMB_DECLARE_PER_SIMD(lmb_constraint_kernels, lmb_block_kernels);
 LMB_DECLARE_PER_SIMD(lmb_gas_kernels, lmb_gas_kernels);

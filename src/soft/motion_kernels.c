@@ -1,23 +1,31 @@
 /* What a step does to each particle on its own: moving it, damping it and keeping it out of colliders. */
 #include "base/wide.h"
 #include "soft/collider/meeting.h"
+#include "soft/collider/push.h"
 #include "soft/kernels.h"
+
+#include <string.h>
 
 static size_t padded_count(const lmb_body *body) { return (size_t)body->shape->group_count * LMB_GROUP; }
 
 LMB_INLINE lmb_mask is_free(lmb_wide4 particle) { return lmb_w_less(lmb_w_zero(), particle.w); }
 
-static void start(lmb_body *body, lmb_vec3 gravity) {
-    lmb_wide3 none = lmb_w3_set(lmb_v3(0, 0, 0));
-    for (size_t i = 0; i < padded_count(body); i += LMB_LANES) {
-        lmb_wide4 position = lmb_w4_load(body->positions + i), still = {none, position.w};
-        lmb_w4_store(body->last_positions + i, position);
-        lmb_w4_store(body->shifts + i, still);
-        lmb_w4_store(body->predicted + i, still);
-        lmb_w4_store(body->accelerations + i,
-                     (lmb_wide4){lmb_w3_select(is_free(position), lmb_w3_set(gravity), none), lmb_w_zero()});
-        lmb_w_store(body->grip + i, lmb_w_zero());
+/* 1 in each record's x, y and z. */
+static const float WITHOUT_W[LMB_GROUP] = {1, 1, 1, 0, 1, 1, 1, 0, 1, 1, 1, 0, 1, 1, 1, 0};
+
+static void start(lmb_body *moving, lmb_vec3 gravity) {
+    const lmb_body body = *moving; /* A copy, which the stores below cannot alias. */
+    size_t count = padded_count(&body);
+    lmb_mask is_xyz = lmb_w_less(lmb_w_zero(), lmb_w_load(WITHOUT_W));
+    for (size_t i = 0; i < count; i += LMB_QUADS) {
+        lmb_wide position = lmb_w_load(&body.positions[i].x), still = lmb_w_select(is_xyz, lmb_w_zero(), position);
+        lmb_w_store(&body.last_positions[i].x, position);
+        lmb_w_store(&body.shifts[i].x, still);
+        lmb_w_store(&body.predicted[i].x, still);
     }
+    const lmb_vec4 pulls[2] = {{0, 0, 0, 0}, lmb_with_w(gravity, 0)};
+    for (size_t i = 0; i < count; i++) body.accelerations[i] = pulls[body.positions[i].w > 0];
+    memset(body.grip, 0, count * sizeof *body.grip);
 }
 
 /* Only what constraints did to a particle changes its velocity. Differencing whole shifts would round gravity away.
@@ -42,14 +50,13 @@ static void advance(void *data, uint32_t first, uint32_t end) {
 }
 
 static void finish(void *data, uint32_t first, uint32_t end) {
-    static const float without_w[LMB_GROUP] = {1, 1, 1, 0, 1, 1, 1, 0, 1, 1, 1, 0, 1, 1, 1, 0};
     const lmb_body *body = data;
     lmb_wide per_substep = lmb_w_set(1 / body->substep_seconds);
     for (size_t i = (size_t)first * LMB_GROUP; i < (size_t)end * LMB_GROUP; i += LMB_QUADS) {
         lmb_wide shift = lmb_w_load(&body->shifts[i].x);
         lmb_w_store(&body->velocities[i].x, corrected_velocity(body, i, shift, per_substep));
         lmb_w_store(&body->positions[i].x,
-                    lmb_w_add_product(lmb_w_load(&body->positions[i].x), shift, lmb_w_load(without_w)));
+                    lmb_w_add_product(lmb_w_load(&body->positions[i].x), shift, lmb_w_load(WITHOUT_W)));
     }
 }
 
@@ -83,12 +90,19 @@ static void collide(void *data, uint32_t first, uint32_t end) {
     const lmb_near *near = job->near;
     lmb_wide3 center = lmb_w3_set(lmb_v3_add(near->center, near->shift));
     lmb_wide zero = lmb_w_zero(), substep = lmb_w_set(body->substep_seconds);
+    /* Nothing further than this from its centre can touch it, whatever the rounding. */
+    float reach = 1.01f * (lmb_v3_length(near->solid->half_extents) + near->solid->rounding +
+                           body->material.collision_margin + body->shape->largest_radius);
+    lmb_wide squared_reach = lmb_w_set(reach * reach);
     for (size_t i = (size_t)first * LMB_GROUP; i < (size_t)end * LMB_GROUP; i += LMB_LANES) {
         lmb_wide4 shift = lmb_w4_load(body->shifts + i);
         lmb_wide3 point = lmb_w3_add(lmb_w3_sub(lmb_w4_load(body->positions + i).xyz, center), shift.xyz);
         lmb_wide3 normal = lmb_w3_set(near->solid->axes[1]);
         lmb_wide distance = lmb_w3_dot(point, normal);
-        if (!near->solid->is_plane) normal = rounded_box_normal(near->solid, point, &distance);
+        if (!near->solid->is_plane) {
+            if (!lmb_mask_bits(lmb_w_less(lmb_w3_dot(point, point), squared_reach))) continue;
+            normal = rounded_box_normal(near->solid, point, &distance);
+        }
         lmb_wide depth = lmb_w_sub(lmb_w_set(body->material.collision_margin), distance);
         if (body->shape->radii) depth = lmb_w_add(depth, lmb_w_load(body->shape->radii + i));
         lmb_mask touching = lmb_mask_and(lmb_w_less(zero, depth), is_free(shift));
@@ -97,15 +111,10 @@ static void collide(void *data, uint32_t first, uint32_t end) {
         lmb_wide3 moved =
             lmb_w3_add_scaled(lmb_w3_sub(shift.xyz, lmb_w4_load(body->predicted + i).xyz),
                               lmb_w3_sub(lmb_w4_load(body->velocities + i).xyz, lmb_w3_set(near->velocity)), substep);
-        lmb_wide rise = lmb_w3_dot(moved, normal);
-        lmb_wide push =
-            lmb_w_min(depth, lmb_w_max(lmb_w_sub(lmb_w_mul(lmb_w_set(LMB_ESCAPE_SPEED), substep), rise), zero));
-        lmb_wide3 slip = lmb_w3_sub_scaled(moved, normal, rise);
-        lmb_wide held =
-            lmb_w_min(lmb_w_div_or_zero(lmb_w_mul(push, lmb_w_set(near->friction)), lmb_w3_length(slip)), lmb_w_set(1));
+        lmb_wide push;
+        lmb_wide3 pushed = lmb_pushed_out(shift.xyz, moved, normal, depth, substep, lmb_w_set(near->friction), &push);
         /* Selected, not scaled by zero: a lane's bits must not depend on whether its neighbours touch. */
-        lmb_wide3 freed = lmb_w3_select(
-            touching, lmb_w3_sub_scaled(lmb_w3_add_scaled(shift.xyz, normal, push), slip, held), shift.xyz);
+        lmb_wide3 freed = lmb_w3_select(touching, pushed, shift.xyz);
         lmb_w4_store(body->shifts + i, (lmb_wide4){freed, shift.w});
         lmb_wide3 move = lmb_w3_sub(freed, shift.xyz);
         lmb_push_row *row = &near->rows[i / LMB_GROUP];
@@ -124,6 +133,7 @@ static void sum_moments(const lmb_body *body, const float *weights, lmb_moments 
         for (int t = 0; t < TERMS; t++) total[t] = lmb_w_zero();
         for (size_t i = lane; i < padded_count(body); i += LMB_GROUP) {
             lmb_wide w = lmb_w_load(weights + i);
+            if (!lmb_mask_bits(lmb_w_less(lmb_w_zero(), w))) continue;
             lmb_wide3 x = lmb_w4_load(body->positions + i).xyz, wx = lmb_w3_scale(x, w);
             lmb_wide3 wv = lmb_w3_scale(lmb_w4_load(body->velocities + i).xyz, w), turning = lmb_w3_cross(x, wv);
             lmb_wide terms[TERMS] = {w,

@@ -1,10 +1,14 @@
 #include "soft/runs.h"
 
-#include "soft/coloring.h"
+#include "soft/lines.h"
 #include "soft/lists.h"
+#include "soft/tiles.h"
 
-/* An emptier run is slower than gathering its edges, and so is dealing out the particles for a few runs. */
-enum { FEWEST_EDGES_IN_A_RUN = 10 };
+/* Emptier runs are slower than gathering their edges. */
+enum { FEWEST_EDGES_IN_A_RUN = 6 };
+/* With this share of the edges in runs, no better numbering is looked for. */
+#define GOOD_SHARE 0.97
+#define LEAST_SQUARE 1e-24f
 
 typedef struct run {
     uint32_t edges[LMB_GROUP];
@@ -13,58 +17,71 @@ typedef struct run {
 
 typedef struct search {
     const uint32_t *ends;
+    lmb_lines lines;
     uint32_t row_count;
     run *runs;
     uint32_t (*rows)[2];
     uint32_t run_count, edge_count;
-    uint32_t *lanes_of_row; /* Scratch: a bit per lane; zero between uses. */
-    uint32_t *run_of_row;
+    uint32_t *run_of_row; /* Scratch. */
 } search;
 
-static uint32_t low_end(const uint32_t *ends, size_t edge) {
-    return ends[2 * edge] < ends[2 * edge + 1] ? ends[2 * edge] : ends[2 * edge + 1];
+static uint32_t number_of(const search *s, uint32_t particle) {
+    return s->lines.numbers ? s->lines.numbers[particle] : particle;
 }
 
-static uint32_t bit_count(uint32_t bits) {
-    uint32_t count = 0;
-    for (; bits; bits &= bits - 1) count++;
-    return count;
+static uint32_t low_end(const search *s, size_t edge) {
+    uint32_t a = number_of(s, s->ends[2 * edge]), b = number_of(s, s->ends[2 * edge + 1]);
+    return a < b ? a : b;
 }
 
-/* Makes runs of edges whose ends are all `gap` apart. A repeated edge finds its lane full and is left out. */
-static void add_runs(search *s, const uint32_t *edges, uint32_t count, uint32_t gap) {
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t low = low_end(s->ends, edges[i]);
-        s->lanes_of_row[low % s->row_count] |= 1u << low / s->row_count;
-        s->run_of_row[low % s->row_count] = LMB_NONE;
-    }
-    for (uint32_t row = 0; row < s->row_count; row++) {
-        if (bit_count(s->lanes_of_row[row]) >= FEWEST_EDGES_IN_A_RUN) {
+/* Even, so that two colours can take turns all the way round. */
+static uint32_t rows_for(uint32_t number_count) { return (number_count + 2 * LMB_GROUP - 1) / (2 * LMB_GROUP) * 2; }
+
+/* Each run starts where the last ended, which lets the colouring alternate. */
+static void start_runs(search *s, uint32_t gap, uint32_t wanted) {
+    for (uint32_t turn = 0; turn < 2 * s->row_count; turn++) {
+        /* Chains from their heads first, and then whole loops from anywhere. */
+        if (turn < s->row_count && s->run_of_row[(turn + s->row_count - gap) % s->row_count] == wanted) continue;
+        for (uint32_t row = turn % s->row_count; s->run_of_row[row] == wanted; row = (row + gap) % s->row_count) {
             s->run_of_row[row] = s->run_count;
             s->rows[s->run_count][0] = row;
             s->rows[s->run_count][1] = (row + gap) % s->row_count;
             run *added = &s->runs[s->run_count++];
             added->spills = row + gap >= s->row_count;
             for (int lane = 0; lane < LMB_GROUP; lane++) added->edges[lane] = LMB_NONE;
-            s->edge_count += bit_count(s->lanes_of_row[row]);
         }
-        s->lanes_of_row[row] = 0;
     }
+}
+
+/* Makes runs of edges whose ends are all `gap` apart. A repeated edge finds its lane full and is left out. */
+static void add_runs(search *s, const uint32_t *edges, uint32_t count, uint32_t gap) {
+    const uint32_t wanted = LMB_NONE - 1;
+    uint32_t wanted_count = 0;
+    for (uint32_t row = 0; row < s->row_count; row++) s->run_of_row[row] = LMB_NONE;
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t low = low_end(s->ends, edges[i]), index = s->run_of_row[low % s->row_count];
-        if (index != LMB_NONE) s->runs[index].edges[low / s->row_count] = edges[i];
+        uint32_t *own = &s->run_of_row[low_end(s, edges[i]) % s->row_count];
+        wanted_count += *own != wanted;
+        *own = wanted;
+    }
+    if (count / FEWEST_EDGES_IN_A_RUN < wanted_count) return;
+    start_runs(s, gap, wanted);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t low = low_end(s, edges[i]);
+        uint32_t *lane = &s->runs[s->run_of_row[low % s->row_count]].edges[low / s->row_count];
+        s->edge_count += *lane == LMB_NONE;
+        *lane = edges[i];
     }
 }
 
 static bool search_runs(search *s, uint32_t edge_count, lmb_arena *scratch, lmb_error *error) {
-    uint32_t *gaps = lmb_arena_allocate(scratch, (size_t)edge_count + 2 * (size_t)s->row_count, sizeof *gaps, error);
+    s->row_count = rows_for(s->lines.count);
+    uint32_t *gaps = lmb_arena_allocate(scratch, (size_t)edge_count + s->row_count, sizeof *gaps, error);
     s->runs = lmb_arena_allocate(scratch, edge_count / FEWEST_EDGES_IN_A_RUN, sizeof *s->runs, error);
     s->rows = lmb_arena_allocate(scratch, edge_count / FEWEST_EDGES_IN_A_RUN, sizeof *s->rows, error);
     if (!gaps || !s->runs || !s->rows) return false;
-    s->lanes_of_row = gaps + edge_count;
-    s->run_of_row = s->lanes_of_row + s->row_count;
+    s->run_of_row = gaps + edge_count;
     for (size_t e = 0; e < edge_count; e++) {
-        uint32_t gap = s->ends[2 * e] + s->ends[2 * e + 1] - 2 * low_end(s->ends, e);
+        uint32_t gap = number_of(s, s->ends[2 * e]) + number_of(s, s->ends[2 * e + 1]) - 2 * low_end(s, e);
         gaps[e] = gap < s->row_count ? gap : LMB_NONE;
     }
     lmb_buckets by_gap;
@@ -76,27 +93,60 @@ static bool search_runs(search *s, uint32_t edge_count, lmb_arena *scratch, lmb_
     return true;
 }
 
-uint32_t *lmb_find_runs(lmb_rest_shape *shape, bool *taken, lmb_arena *scratch, lmb_error *error) {
-    const lmb_particles_desc *p = &shape->view.particles;
-    search s = {.ends = p->edges, .row_count = shape->group_count};
-    if (!search_runs(&s, p->edge_count, scratch, error)) return NULL;
-    if (s.edge_count < p->particle_count) s.run_count = 0;
+/* In the particles' own order, or else along the lines of the grid that they are found to make. */
+static bool search_best(search *best, const lmb_particles_desc *p, lmb_arena *scratch, lmb_error *error) {
+    *best = (search){.ends = p->edges, .lines.count = p->particle_count};
+    if (!search_runs(best, p->edge_count, scratch, error)) return false;
+    if (best->edge_count >= GOOD_SHARE * p->edge_count) return true;
+    search found = {.ends = p->edges};
+    if (!lmb_find_lines(&found.lines, p, scratch, error)) return false;
+    if (found.lines.numbers && !search_runs(&found, p->edge_count, scratch, error)) return false;
+    if (found.edge_count > best->edge_count) *best = found;
+    return true;
+}
 
-    /* Colouring rows as if they were particles sorts the runs; each then becomes a group of its own. */
-    lmb_colors *colors = &shape->run_colors;
-    uint32_t *sorted = lmb_color_constraints(shape, (uint32_t *)s.rows, s.run_count, 2, 1, colors, scratch, error);
-    uint32_t *order = sorted ? lmb_arena_allocate(scratch, s.run_count, sizeof s.runs->edges, error) : NULL;
-    shape->run_rows = order ? lmb_arena_allocate(&shape->arena, s.run_count, sizeof *shape->run_rows, error) : NULL;
-    if (!shape->run_rows) return NULL;
-    for (size_t g = 0; g < s.run_count; g++) {
-        const run *own = &s.runs[sorted[g]];
-        colors->lanes[g] = LMB_GROUP;
-        shape->run_rows[g][0] = s.rows[sorted[g]][0] * 4 * LMB_GROUP;
-        shape->run_rows[g][1] = s.rows[sorted[g]][1] * 4 * LMB_GROUP + own->spills;
-        for (size_t lane = 0; lane < LMB_GROUP; lane++) {
-            order[g * LMB_GROUP + lane] = own->edges[lane];
-            if (own->edges[lane] != LMB_NONE) taken[own->edges[lane]] = true;
-        }
+static void deal_particles(lmb_runs *runs, const search *s, uint32_t particle_count) {
+    for (uint32_t row = 0; row < runs->row_count; row++)
+        for (int lane = 0; lane < LMB_GROUP; lane++) runs->particles[row][lane] = lmb_particle_offset(particle_count);
+    for (uint32_t i = 0; i < particle_count; i++)
+        runs->particles[number_of(s, i) % runs->row_count][number_of(s, i) / runs->row_count] = lmb_particle_offset(i);
+}
+
+static void fill_run(lmb_runs *runs, size_t g, const run *own, const lmb_particles_desc *p, const float *weights,
+                     bool *taken) {
+    for (size_t lane = 0; lane < LMB_GROUP; lane++) {
+        size_t e = own->edges[lane];
+        runs->squares[g][lane] = 1;
+        if (e == LMB_NONE) continue;
+        lmb_vec3 span = lmb_v3_sub(p->positions[p->edges[2 * e + 1]], p->positions[p->edges[2 * e]]);
+        runs->squares[g][lane] = lmb_max(lmb_v3_dot(span, span), LEAST_SQUARE);
+        runs->weights[g][lane] = weights ? weights[e] : 1;
+        taken[e] = true;
     }
-    return order;
+}
+
+bool lmb_find_runs(lmb_rest_shape *shape, const float *weights, bool *taken, lmb_arena *scratch, lmb_error *error) {
+    const lmb_particles_desc *p = &shape->view.particles;
+    search s;
+    if (p->edge_count < p->particle_count) return true;
+    if (!search_best(&s, p, scratch, error)) return false;
+    /* Dealing out the particles would cost more than a few runs save. */
+    if (s.edge_count < p->particle_count || s.edge_count < p->edge_count / 2) return true;
+
+    lmb_runs runs = {.row_count = s.row_count, .count = s.run_count};
+    const uint32_t *order = lmb_tile_runs(&runs, *s.rows, &shape->arena, scratch, error);
+    runs.particles = order ? lmb_arena_allocate(&shape->arena, runs.row_count, sizeof *runs.particles, error) : NULL;
+    runs.ends = runs.particles ? lmb_arena_allocate(&shape->arena, runs.count, sizeof *runs.ends, error) : NULL;
+    runs.squares = runs.ends ? lmb_arena_allocate(&shape->arena, runs.count, 2 * sizeof *runs.squares, error) : NULL;
+    if (!runs.squares) return false;
+    runs.weights = runs.squares + runs.count;
+    deal_particles(&runs, &s, p->particle_count);
+    for (size_t g = 0; g < runs.count; g++) {
+        for (int end = 0; end < 2; end++)
+            runs.ends[g][end] = runs.places[s.rows[order[g]][end]] * (uint32_t)(sizeof(lmb_row) / sizeof(float));
+        runs.ends[g][1] += s.runs[order[g]].spills;
+        fill_run(&runs, g, &s.runs[order[g]], p, weights, taken);
+    }
+    shape->runs = lmb_arena_copy(&shape->arena, &runs, 1, sizeof runs, error);
+    return shape->runs != NULL;
 }

@@ -94,10 +94,10 @@ struct lmb_rest_shape {
     float spacing;        /* A typical distance between neighbouring particles. */
     lmb_vec3 extents;     /* Of the bar with the same inertia, longest first. */
 
-    lmb_colors edge_colors, run_colors, bend_colors, cell_colors, block_colors;
-    lmb_edge_group *edges, *runs;
-    uint32_t (*run_rows)[2]; /* Per run: where its ends start among the rows' floats. */
-    lmb_block_group *blocks; /* A cage is solved by these, in place of its tetrahedra. */
+    lmb_colors edge_colors, bend_colors, cell_colors, block_colors;
+    const struct lmb_runs *runs; /* NULL if no edge is in one. */
+    lmb_edge_group *edges;       /* Those that are in no run. */
+    lmb_block_group *blocks;     /* A cage is solved by these, in place of its tetrahedra. */
     lmb_block_scales block_scales;
     lmb_bend_group *bends;
     lmb_cell_group *cells;

@@ -4,6 +4,8 @@
 #include "soft/stitches.h"
 #include "soft/surface.h"
 
+#include <string.h>
+
 /* As a share of the size: wide enough for the rounding in an exporter's seams, and below any modelled detail. */
 #define WELD_TOLERANCE 1e-5f
 /* Area ÷ the hinge's length squared. A thinner triangle's normal is mostly rounding. */
@@ -20,7 +22,7 @@ typedef struct sheet {
     lmb_arena *scratch;
 } sheet;
 
-/* One particle for each place that a triangle uses, in the vertices' order, which keeps a grid's edges in runs. */
+/* One particle for each place that a triangle uses, in the vertices' order. */
 static bool weld(sheet *s, lmb_error *error) {
     const lmb_soft_surface *surface = s->surface;
     uint32_t *place_of = lmb_arena_allocate(s->scratch, surface->vertex_count, 2 * sizeof(uint32_t), error), places;
@@ -159,13 +161,20 @@ bool lmb_weld_surface(lmb_rest_shape *shape, const lmb_soft_surface *surface, lm
     return embed(&s, embedding, error) && lmb_build_fans(shape, surface, scratch, error);
 }
 
+/* Where the weld changed nothing, the particles' triangles serve as the drawn ones too. */
+static bool keep_faces(lmb_rest_shape *shape, const lmb_soft_surface *surface, lmb_error *error) {
+    const lmb_particles_desc *p = &shape->view.particles;
+    size_t size = surface->triangle_count * sizeof(uint32_t[3]);
+    bool same = p->triangle_count == surface->triangle_count && !memcmp(p->triangles, surface->triangles, size);
+    shape->faces = same ? p->triangles : lmb_arena_copy(&shape->arena, surface->triangles, size, 1, error);
+    shape->face_count = surface->triangle_count;
+    return shape->faces != NULL;
+}
+
 bool lmb_build_sheet(lmb_rest_shape *shape, const lmb_soft_surface *surface, lmb_embedding *embedding,
                      lmb_arena *scratch, lmb_error *error) {
     sheet s = {.shape = shape, .particles = &shape->view.particles, .surface = surface, .scratch = scratch};
-    shape->faces =
-        lmb_arena_copy(&shape->arena, surface->triangles, surface->triangle_count, sizeof(uint32_t[3]), error);
-    shape->face_count = surface->triangle_count;
-    if (!shape->faces || !lmb_weld_surface(shape, surface, embedding, scratch, error) ||
+    if (!lmb_weld_surface(shape, surface, embedding, scratch, error) || !keep_faces(shape, surface, error) ||
         !add_edges_and_bends(&s, error) ||
         !lmb_shape_finish(shape, &(lmb_shape_details){.edge_weights = s.edge_weights}, scratch, error))
         return false;

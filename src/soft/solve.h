@@ -15,6 +15,5 @@ void lmb_constraints_solve(lmb_body *body, lmb_team *team);
 
 /* Such a body, with no collider near, can take all its substeps without leaving the rows of soft/runs.h. */
 bool lmb_constraints_are_all_runs(const lmb_body *body);
-void lmb_substep_in_rows(lmb_body *body, lmb_team *team);
 
 #endif

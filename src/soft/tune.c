@@ -7,6 +7,7 @@
 #include "soft/constraints.h"
 #include "soft/material.h"
 #include "soft/rules.h"
+#include "soft/sweep.h"
 
 enum {
     LEAST_SUBSTEPS_A_SECOND = 480,  /* Below this, contacts are mushy whatever the material. */
@@ -83,10 +84,9 @@ static double inverse_mass(const lmb_body *body, uint32_t offset) {
     return body->positions[lmb_particle_index(offset)].w;
 }
 
-static double edge_gain(const lmb_body *body, const lmb_edge_group *group, size_t lane, double substep_squared) {
-    double mobility = inverse_mass(body, group->ends[0][lane]) + inverse_mass(body, group->ends[1][lane]);
+static double edge_gain(const lmb_body *body, double mobility, float weight, double substep_squared) {
     if (mobility == 0) return 0;
-    double compliance = edge_compliance(body) / group->weight[lane], own_share = 0.5;
+    double compliance = edge_compliance(body) / weight, own_share = 0.5;
     if (body->shape->view.kind == LMB_SOFT_NONE) {
         /* Each of the caller's own springs rings at the frequency, with the masses at its ends. */
         if (lmb_is_on_springs(body))
@@ -98,20 +98,26 @@ static double edge_gain(const lmb_body *body, const lmb_edge_group *group, size_
     return 1 / (total > mobility ? total : mobility);
 }
 
+static void tune_run(lmb_body *body, uint32_t g, size_t lane, double substep_squared) {
+    const lmb_runs *runs = body->shape->runs;
+    if (runs->weights[g][lane] == 0) return;
+    double ends[2];
+    for (int end = 0; end < 2; end++) ends[end] = inverse_mass(body, lmb_run_particle(runs, g, end, lane));
+    double gain = edge_gain(body, ends[0] + ends[1], runs->weights[g][lane], substep_squared);
+    for (int end = 0; end < 2; end++) body->runs[g].shares[end][lane] = (float)(gain * ends[end] * LMB_RUN_EXCESS_UNIT);
+}
+
 static void tune_edges(lmb_body *body, double substep_squared) {
     const lmb_rest_shape *shape = body->shape;
-    for (uint32_t g = 0; g < shape->edge_colors.group_count; g++)
-        for (size_t lane = 0; lane < LMB_GROUP; lane++)
-            body->edges[g].gain[lane] = (float)edge_gain(body, &shape->edges[g], lane, substep_squared);
-    for (uint32_t g = 0; g < shape->run_colors.group_count; g++) {
-        const lmb_edge_group *group = &shape->runs[g];
+    for (uint32_t g = 0; g < shape->edge_colors.group_count; g++) {
+        const lmb_edge_group *group = &shape->edges[g];
         for (size_t lane = 0; lane < LMB_GROUP; lane++) {
-            double gain = edge_gain(body, group, lane, substep_squared);
-            body->runs[g].length[lane] = group->length[lane];
-            for (int end = 0; end < 2; end++)
-                body->runs[g].shares[end][lane] = (float)(gain * inverse_mass(body, group->ends[end][lane]));
+            double mobility = inverse_mass(body, group->ends[0][lane]) + inverse_mass(body, group->ends[1][lane]);
+            body->edges[g].gain[lane] = (float)edge_gain(body, mobility, group->weight[lane], substep_squared);
         }
     }
+    for (uint32_t g = 0; shape->runs && g < shape->runs->count; g++)
+        for (size_t lane = 0; lane < LMB_GROUP; lane++) tune_run(body, g, lane, substep_squared);
 }
 
 /* `scale` is the cell's volume × substep². */

@@ -115,6 +115,27 @@ TEST(a_net_gives_the_same_bits_everywhere_and_beside_a_collider_that_it_misses) 
     expect(hash_of(&r, 0) == net_in_free_air(NULL));
 }
 
+/* Threads follow each other across the first, several substeps apart, and share each colour of the second. */
+static uint64_t wide_sheets(const lmb_context *context) {
+    uint64_t hash = 0;
+    for (int i = 0; i < 2; i++) {
+        soup sheet = {0};
+        soup_add_sheet(&sheet, lmb_v3(0, 0, 0), lmb_v3(1, 0, 0), lmb_v3(0, 0, -1), i ? 86 : 159, i ? 90 : 127);
+        rig r = rig_start(&(rig_desc){
+            .world = {.context = context, .substeps = 7},
+            .surface = &sheet,
+            .kind = LMB_SOFT_CLOTH,
+            .body = {.material = {.bend_stiffness = LMB_ZERO, .air_drag = LMB_ZERO}, .angular_velocity = {3, 4, 5}}});
+        soup_free(&sheet);
+        for (int step = 0; step < 2; step++) expect(lmb_world_step(r.world, STEP, NULL));
+        uint64_t own = lmb_world_hash(r.world);
+        hash = hash_bytes(hash, &own, sizeof own);
+        rig_finish(&r);
+    }
+    return hash;
+}
+
+TEST(a_wide_sheet_gives_the_same_bits_everywhere) { expect_same_bits_everywhere(wide_sheets); }
 TEST(a_large_body_gives_the_same_bits_everywhere) { expect_same_bits_everywhere(large_bodies); }
 TEST(bodies_on_springs_give_the_same_bits_everywhere) { expect_same_bits_everywhere(large_bodies_on_springs); }
 TEST(many_bodies_give_the_same_bits_everywhere) { expect_same_bits_everywhere(many_small_bodies); }
@@ -138,6 +159,7 @@ TEST(spring_bones_give_the_same_bits_everywhere) { expect_same_bits_everywhere(s
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_net_gives_the_same_bits_everywhere_and_beside_a_collider_that_it_misses),
+        cmocka_unit_test(a_wide_sheet_gives_the_same_bits_everywhere),
         cmocka_unit_test(a_large_body_gives_the_same_bits_everywhere),
         cmocka_unit_test(bodies_on_springs_give_the_same_bits_everywhere),
         cmocka_unit_test(many_bodies_give_the_same_bits_everywhere),

@@ -13,8 +13,7 @@ enum { MOTION = LMB_RANK_SHIFTS | LMB_RANK_PREDICTED | LMB_RANK_VELOCITIES };
 bool lmb_rank_suits(const lmb_rest_shape *shape) {
     const lmb_soft_rules *rules = shape->rules;
     if (rules->step || rules->start || rules->substep || shape->radii) return false;
-    return !shape->run_colors.count && !shape->cell_colors.count &&
-           (shape->block_colors.count || shape->edge_colors.count) &&
+    return !shape->runs && !shape->cell_colors.count && (shape->block_colors.count || shape->edge_colors.count) &&
            shape->view.particles.particle_count < LMB_FEWEST_PARTICLES_TO_SHARE;
 }
 

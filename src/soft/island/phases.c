@@ -10,6 +10,7 @@
 #include "soft/rules.h"
 #include "soft/solve.h"
 #include "soft/spin.h"
+#include "soft/sweep.h"
 #include "soft/thin/thin.h"
 #include "soft/touch.h"
 #include "soft/untangle.h"
@@ -74,7 +75,10 @@ static void take_substeps(const lmb_world *world, lmb_body *body, lmb_team *team
     bool thin = lmb_thin_start(&body, 1);
     if (!thin && !body->near_count && !body->hold && rules->substeps_alone && rules->substeps_alone(body, team)) return;
     if (!thin && !rules->substep && !body->near_count && !body->hold && lmb_constraints_are_all_runs(body)) {
-        lmb_substep_in_rows(body, team);
+        for (uint32_t i = 0, next; i < body->substeps; i = next) {
+            next = lmb_bends_hold(body, i, team);
+            lmb_runs_substep(body, next - i, team);
+        }
         return;
     }
     for (uint32_t i = 0; i < body->substeps; i++) {

@@ -1,6 +1,8 @@
 /* From the CPU's layout of constraints to plain lists. Particles are numbered as in the shape's view. */
 #include "soft/offload/offload.h"
 
+#include "soft/sweep.h"
+
 /* False for a spare lane. */
 static bool take_corners(const lmb_body *body, const uint32_t offsets[][LMB_GROUP], size_t slot, size_t arity,
                          uint32_t *corners) {
@@ -12,13 +14,15 @@ static bool take_corners(const lmb_body *body, const uint32_t offsets[][LMB_GROU
 uint32_t lmb_list_edges(const lmb_body *body, lmb_offload_edge *edges) {
     const lmb_rest_shape *shape = body->shape;
     lmb_offload_edge *edge = edges;
-    for (size_t slot = 0; slot / LMB_GROUP < shape->run_colors.group_count; slot++) {
+    for (size_t slot = 0; shape->runs && slot / LMB_GROUP < shape->runs->count; slot++) {
         size_t g = slot / LMB_GROUP, lane = slot % LMB_GROUP;
-        const lmb_edge_group *group = &shape->runs[g];
-        if (!take_corners(body, group->ends, slot, 2, edge->ends)) continue;
+        if (shape->runs->weights[g][lane] == 0) continue;
+        for (int end = 0; end < 2; end++)
+            edge->ends[end] = lmb_particle_index(lmb_run_particle(shape->runs, g, end, lane));
         float mobility = body->positions[edge->ends[0]].w + body->positions[edge->ends[1]].w;
-        edge->length = group->length[lane];
-        edge++->gain = mobility > 0 ? (body->runs[g].shares[0][lane] + body->runs[g].shares[1][lane]) / mobility : 0;
+        float shares = (body->runs[g].shares[0][lane] + body->runs[g].shares[1][lane]) / LMB_RUN_EXCESS_UNIT;
+        edge->length = sqrtf(shape->runs->squares[g][lane]);
+        edge++->gain = mobility > 0 ? shares / mobility : 0;
     }
     for (size_t slot = 0; slot / LMB_GROUP < shape->edge_colors.group_count; slot++) {
         const lmb_edge_group *group = &shape->edges[slot / LMB_GROUP];

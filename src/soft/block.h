@@ -47,20 +47,17 @@ typedef struct lmb_block_gains {
     lmb_wide bend, mobility;
 } lmb_block_gains;
 
-/* Fills the three modes of the mean gradient with the impulses that resist them. */
-LMB_INLINE void lmb_resist_stretch(lmb_wide modes[3][8], const lmb_wide3 axes[3], lmb_wide3 of_stretch[3],
-                                   const lmb_block_scales *scales, const lmb_block_gains *gains) {
-    lmb_wide3 of_volume[3];
+/* Also fills `of_volume`. */
+LMB_INLINE lmb_stress lmb_block_stress(const lmb_wide3 axes[3], lmb_wide3 of_volume[3], const lmb_block_scales *scales,
+                                       const lmb_block_gains *gains) {
     lmb_wide faces = lmb_w_zero();
     LMB_UNROLL
     for (int a = 0; a < 3; a++) {
         of_volume[a] = lmb_w3_cross(axes[(a + 1) % 3], axes[(a + 2) % 3]);
         faces = a ? lmb_w_add(faces, lmb_w3_dot(of_volume[a], of_volume[a])) : lmb_w3_dot(of_volume[a], of_volume[a]);
     }
-    lmb_resist_by(axes, of_stretch, of_volume, lmb_w_set(scales->inverse_determinant),
-                  lmb_w_mul(faces, gains->mobility), &gains->elastic);
-    LMB_UNROLL
-    for (int a = 0; a < 3; a++) lmb_set_mode(modes, 1 << a, of_stretch[a]);
+    return lmb_find_stress(lmb_w3_dot(axes[0], of_volume[0]), lmb_w_set(scales->inverse_determinant),
+                           lmb_w_mul(faces, gains->mobility), &gains->elastic);
 }
 
 /* The impulse that resists one of the other four. */
@@ -71,13 +68,19 @@ LMB_INLINE lmb_wide3 lmb_resist_bend(lmb_wide3 bend, int m, const lmb_block_scal
 
 /* Replaces the modes of a cell that has no dent with the impulses that resist them. */
 LMB_INLINE void lmb_resist_block(lmb_wide modes[3][8], const lmb_block_scales *scales, const lmb_block_gains *gains) {
-    lmb_wide3 axes[3], of_stretch[3];
+    lmb_wide3 axes[3] = {lmb_mode(modes, 1), lmb_mode(modes, 2), lmb_mode(modes, 4)}, of_volume[3];
+    lmb_stress stress = lmb_block_stress(axes, of_volume, scales, gains);
+    if (lmb_mask_bits(stress.crushed)) {
+        lmb_wide3 of_stretch[3];
+        LMB_UNROLL
+        for (int a = 0; a < 3; a++) of_stretch[a] = lmb_w3_scale(axes[a], lmb_w_set(scales->of_mode[1 << a]));
+        lmb_uncrush(&stress, axes, of_stretch);
+    }
     LMB_UNROLL
     for (int a = 0; a < 3; a++) {
-        axes[a] = lmb_mode(modes, 1 << a);
-        of_stretch[a] = lmb_w3_scale(axes[a], lmb_w_set(scales->of_mode[1 << a]));
+        lmb_wide tension = lmb_w_mul(stress.tension, lmb_w_set(scales->of_mode[1 << a]));
+        lmb_set_mode(modes, 1 << a, lmb_w3_add_scaled(lmb_w3_scale(axes[a], tension), of_volume[a], stress.pressure));
     }
-    lmb_resist_stretch(modes, axes, of_stretch, scales, gains);
     LMB_UNROLL
     for (int m = 3; m < 8; m++)
         if (m != 4) lmb_set_mode(modes, m, lmb_resist_bend(lmb_mode(modes, m), m, scales, gains));

@@ -64,14 +64,16 @@ LMB_INLINE void resist_dented_bend(const batch *b, lmb_wide modes[3][8], const l
 
 /* As `lmb_resist_block`. */
 LMB_INLINE void resist_dented(const batch *b, lmb_wide modes[3][8], const lmb_block_gains *gains) {
-    lmb_wide3 axes[3] = {lmb_mode(modes, 1), lmb_mode(modes, 2), lmb_mode(modes, 4)}, of_stretch[3];
+    lmb_wide3 axes[3] = {lmb_mode(modes, 1), lmb_mode(modes, 2), lmb_mode(modes, 4)}, of_stretch[3], of_volume[3];
     const lmb_dents *dents = b->dents;
     LMB_UNROLL
     for (int a = 0; a < 3; a++) of_stretch[a] = lmb_apply_metric(dents->metric, axes, a, b->lane);
     if (b->yield.flows)
         lmb_yield_in_shear(b->dents, b->lane, axes, of_stretch, lmb_w_set(b->scales->inverse_determinant),
                            gains->elastic.shear, times_volume(b, b->yield.shear));
-    lmb_resist_stretch(modes, axes, of_stretch, b->scales, gains);
+    lmb_apply_stress(lmb_block_stress(axes, of_volume, b->scales, gains), axes, of_stretch, of_volume);
+    LMB_UNROLL
+    for (int a = 0; a < 3; a++) lmb_set_mode(modes, 1 << a, of_stretch[a]);
     LMB_UNROLL
     for (int m = 3; m < 8; m++)
         if (m != 4) resist_dented_bend(b, modes, axes, m, gains);

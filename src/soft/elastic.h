@@ -49,35 +49,49 @@ LMB_INLINE lmb_wide_gains lmb_load_gains(const lmb_elastic_gains *gains, size_t 
  * volume parts cancel at rest, which is why they are applied together and not as two constraints in turn.
  *
  * F is linear in a cell's three `axes`. `of_stretch` and `of_volume` are the gradients of |F|² / 2 and of the axes'
- * determinant, and `mobility` is Σ inverse mass × |the latter|² over the corners. The impulses replace `of_stretch`. */
-LMB_INLINE void lmb_resist_by(const lmb_wide3 axes[3], lmb_wide3 of_stretch[3], const lmb_wide3 of_volume[3],
-                              lmb_wide per_rest, lmb_wide mobility, const lmb_wide_gains *gains) {
-    lmb_wide one = lmb_w_set(1), shear = gains->shear, bulk = gains->volume;
-    lmb_wide volume = lmb_w_mul(lmb_w3_dot(axes[0], of_volume[0]), per_rest);
+ * determinant, and the impulses are `tension` × the one + `pressure` × the other. */
+typedef struct lmb_stress {
+    lmb_wide tension, pressure;
+    lmb_mask crushed; /* These still need `lmb_uncrush`. */
+} lmb_stress;
+
+/* `mobility` is Σ inverse mass × |`of_volume`|² over the corners. */
+LMB_INLINE lmb_stress lmb_find_stress(lmb_wide determinant, lmb_wide per_rest, lmb_wide mobility,
+                                      const lmb_wide_gains *gains) {
+    lmb_wide one = lmb_w_set(1), shear = gains->shear, bulk = gains->volume, volume = lmb_w_mul(determinant, per_rest);
 
     /* A stretched cell's volume changes faster, and the correction is scaled back so as never to overshoot. */
     mobility = lmb_w_mul(lmb_w_mul(mobility, per_rest), per_rest);
     lmb_wide safe = lmb_w_div(one, lmb_w_max(lmb_w_add_product(gains->shear_load, bulk, mobility), one));
     lmb_wide pressure = lmb_w_mul(lmb_w_mul(lmb_w_sub(lmb_w_mul(bulk, lmb_w_sub(volume, one)), shear), per_rest), safe);
-    lmb_wide tension = lmb_w_mul(shear, lmb_w_max(safe, lmb_w_set(0.5f)));
+    return (lmb_stress){
+        lmb_w_mul(shear, lmb_w_max(safe, lmb_w_set(0.5f))), pressure,
+        lmb_mask_and(lmb_w_less(volume, lmb_w_set(LMB_CRUSHED_VOLUME)), lmb_w_less(lmb_w_zero(), shear))};
+}
 
-    /* The energy has a pit where a cell is crushed to a point. Below |F|² = 1 the tension turns into a push. */
-    lmb_mask crushed = lmb_mask_and(lmb_w_less(volume, lmb_w_set(LMB_CRUSHED_VOLUME)), lmb_w_less(lmb_w_zero(), shear));
-    if (lmb_mask_bits(crushed)) {
-        lmb_wide stretch = lmb_w_add(lmb_w_add(lmb_w3_dot(axes[0], of_stretch[0]), lmb_w3_dot(axes[1], of_stretch[1])),
-                                     lmb_w3_dot(axes[2], of_stretch[2]));
-        tension = lmb_w_select(crushed, lmb_w_mul(tension, lmb_w_min(lmb_w_sub(lmb_w_add(stretch, stretch), one), one)),
-                               tension);
-    }
+/* The energy has a pit where a cell is crushed to a point. Below |F|² = 1 the tension turns into a push. */
+LMB_INLINE void lmb_uncrush(lmb_stress *stress, const lmb_wide3 axes[3], const lmb_wide3 of_stretch[3]) {
+    lmb_wide one = lmb_w_set(1),
+             stretch = lmb_w_add(lmb_w_add(lmb_w3_dot(axes[0], of_stretch[0]), lmb_w3_dot(axes[1], of_stretch[1])),
+                                 lmb_w3_dot(axes[2], of_stretch[2]));
+    lmb_wide share = lmb_w_min(lmb_w_sub(lmb_w_add(stretch, stretch), one), one);
+    stress->tension = lmb_w_select(stress->crushed, lmb_w_mul(stress->tension, share), stress->tension);
+}
+
+/* The impulses replace `of_stretch`. */
+LMB_INLINE void lmb_apply_stress(lmb_stress stress, const lmb_wide3 axes[3], lmb_wide3 of_stretch[3],
+                                 const lmb_wide3 of_volume[3]) {
+    if (lmb_mask_bits(stress.crushed)) lmb_uncrush(&stress, axes, of_stretch);
     LMB_UNROLL
     for (int i = 0; i < 3; i++)
-        of_stretch[i] = lmb_w3_add_scaled(lmb_w3_scale(of_stretch[i], tension), of_volume[i], pressure);
+        of_stretch[i] = lmb_w3_add_scaled(lmb_w3_scale(of_stretch[i], stress.tension), of_volume[i], stress.pressure);
 }
 
 LMB_INLINE void lmb_resist(const lmb_wide3 axes[3], lmb_wide3 of_stretch[3], const lmb_wide3 of_volume[3],
                            lmb_wide per_rest, lmb_wide mobility, const lmb_elastic_gains *gains, size_t lane) {
     lmb_wide_gains loaded = lmb_load_gains(gains, lane);
-    lmb_resist_by(axes, of_stretch, of_volume, per_rest, mobility, &loaded);
+    lmb_apply_stress(lmb_find_stress(lmb_w3_dot(axes[0], of_volume[0]), per_rest, mobility, &loaded), axes, of_stretch,
+                     of_volume);
 }
 
 #endif

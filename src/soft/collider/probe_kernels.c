@@ -33,25 +33,29 @@ LMB_INLINE lmb_wide clearance(const lmb_solid *solid, lmb_wide3 point) {
     return lmb_w_sub(most, lmb_w_set(solid->rounding));
 }
 
-static uint32_t within_reach(const lmb_body *body, uint32_t first, float reach) {
-    uint32_t count = body->shape->probe_count - first, found = 0;
-    if (count > LMB_GROUP) count = LMB_GROUP;
-    for (uint32_t start = 0; start < count; start += LMB_LANES) {
-        const lmb_embedding *probes[LMB_LANES];
-        const float *strays[LMB_LANES];
-        LMB_UNROLL
-        for (uint32_t lane = 0; lane < LMB_LANES; lane++) {
-            size_t probe = first + (start + lane < count ? start + lane : 0);
-            probes[lane] = &body->shape->probes[probe];
-            strays[lane] = &body->strays[probe].x;
-        }
-        lmb_wide3 at = locate(probes, body->positions), stray = lmb_w3_load_each(strays);
-        uint32_t bits = lmb_mask_bits(lmb_w_less(lmb_w_zero(), lmb_w3_dot(stray, stray)));
-        for (const lmb_near *near = body->meeting->near; near < body->meeting->near + body->near_count; near++)
-            bits |= lmb_mask_bits(lmb_w_less(clearance(near->solid, lmb_w3_sub(at, lmb_w3_set(near->center))),
-                                             lmb_w_set(SLACK * (reach + near->speed * body->step_seconds))));
-        found |= bits << start;
+/* Lanes past `last` repeat it. */
+LMB_INLINE uint32_t sift(const lmb_body *body, size_t first, size_t last, float reach) {
+    const lmb_embedding *probes[LMB_LANES];
+    const float *strays[LMB_LANES];
+    LMB_UNROLL
+    for (size_t lane = 0; lane < LMB_LANES; lane++) {
+        probes[lane] = body->shape->probes + first + (lane < last ? lane : last);
+        strays[lane] = &body->strays[first + (lane < last ? lane : last)].x;
     }
+    lmb_wide3 at = locate(probes, body->positions), stray = lmb_w3_load_each(strays);
+    uint32_t bits = lmb_mask_bits(lmb_w_less(lmb_w_zero(), lmb_w3_dot(stray, stray)));
+    for (const lmb_near *near = body->meeting->near; near < body->meeting->near + body->near_count; near++)
+        bits |= lmb_mask_bits(lmb_w_less(clearance(near->solid, lmb_w3_sub(at, lmb_w3_set(near->center))),
+                                         lmb_w_set(SLACK * (reach + near->speed * body->step_seconds))));
+    return bits;
+}
+
+static uint32_t within_reach(const lmb_body *body, uint32_t first, float reach) {
+    uint32_t count = body->shape->probe_count - first, found = 0, done = 0;
+    if (count > LMB_GROUP) count = LMB_GROUP;
+    for (; done + LMB_LANES <= count; done += LMB_LANES)
+        found |= sift(body, first + done, LMB_LANES - 1, reach) << done;
+    if (done < count) found |= sift(body, first + done, count - done - 1, reach) << done;
     return found & ((1u << count) - 1);
 }
 

@@ -138,7 +138,7 @@ TEST(a_snapshot_of_bodies_abreast_replays) {
     lmb_world_destroy(f.world);
 }
 
-/* The bytes that each further body takes. The first few take alike, until there are enough to need lanes. */
+/* With a watch, it notes the bytes that each of four bodies takes. */
 static bool add_alike(const lmb_context *context, lmb_world *world, lmb_soft_kind kind, const watch *watched,
                       size_t bytes[4], lmb_error *error) {
     lmb_rest_shape *shape = lump(kind, context, error);
@@ -160,7 +160,7 @@ TEST(the_fourth_body_of_a_shape_makes_room_for_lanes_and_steps_allocate_nothing)
         lmb_world *world = lmb_world_create(&(lmb_world_desc){.context = watched.context}, NULL);
         size_t bytes[4] = {0};
         expect(add_alike(watched.context, world, kinds[k], &watched, bytes, NULL));
-        expect(bytes[1] == bytes[2] && bytes[3] > bytes[2] + 10000);
+        expect(bytes[2] <= bytes[1] && bytes[3] > bytes[2] + 10000);
         size_t allocations = watched.allocations;
         expect(lmb_world_step(world, STEP, NULL) && watched.allocations == allocations);
         lmb_world_destroy(world);

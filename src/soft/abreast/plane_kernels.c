@@ -93,7 +93,7 @@ static void note_pushes(lmb_push_row *const rows[LMB_LANES], size_t particle, ui
     lmb_lanes_store(*moves, move);
     lmb_w_store(pushes, push);
     for (size_t lane = 0; lane < LMB_LANES; lane++) {
-        if (!(touching >> lane & 1)) continue;
+        if (!(touching >> lane & 1) || !rows[lane]) continue;
         lmb_push_row *row = &rows[lane][particle / LMB_GROUP];
         LMB_UNROLL
         for (size_t axis = 0; axis < 3; axis++)

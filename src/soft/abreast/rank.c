@@ -116,7 +116,7 @@ void lmb_rank_step(const lmb_world *world, lmb_rank rank, float *workspace) {
     for (uint32_t b = rank.count; b < LMB_GROUP; b++) rank.bodies[b] = first;
     lay_out(&rank, first->shape, workspace, kernels->lanes);
 
-    lmb_vec3 turnings[LMB_GROUP];
+    lmb_vec3 turnings[LMB_GROUP] = {{0, 0, 0}};
     for (uint32_t b = 0; b < rank.count; b++) turnings[b] = lmb_body_start_alone(world, rank.bodies[b]);
     kernels->fetch(&rank, LMB_RANK_POSITIONS | LMB_RANK_VELOCITIES);
     kernels->span(&rank);

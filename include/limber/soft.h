@@ -192,10 +192,10 @@ typedef struct lmb_body_view {
     uint32_t substeps;              /**< In the last step. */
     const lmb_vec4 *last_positions; /**< Per particle, before the last step; w is unused. */
     bool asleep;
-    uint32_t joint_count; /**< Of the skeleton that it follows, or 0. */
     /** The world's `offload` has its particles. Those here are out of date until `lmb_body_read_back`, and `bounds` are
      *  a step old. */
     bool offloaded;
+    uint32_t joint_count; /**< Of the skeleton that it follows, or 0. */
 } lmb_body_view;
 
 /** The pointers are valid until the body is removed or tears; their content changes with each step. */

@@ -46,7 +46,6 @@ typedef struct tool_limits {
 
 /* What was not given is zero, unless it has a default that does not depend on the input. */
 typedef struct options {
-    command_id command;
     const char *input, *output, *clip, *asset_root;
     soft_option *softs;
     uint32_t soft_count;
@@ -59,6 +58,7 @@ typedef struct options {
     float *latest_amount; /* While parsing: that of the last --soft or --spring. */
     float scale, travel, orbit;
     lmb_vec3 wind;
+    command_id command;
     bool has_time, has_wind, json, gpu, help;
     uint32_t overlays; /* Any of `lmb_overlay`. */
     double time, seconds, fps;

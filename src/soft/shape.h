@@ -109,8 +109,8 @@ struct lmb_rest_shape {
     /* A cage meets colliders at these points of the surface; other shapes do with their particles. */
     lmb_embedding *probes;
     uint32_t probe_count;
-    const float *radii; /* Per particle, padded, or NULL: each keeps that much further from colliders. */
     float largest_radius;
+    const float *radii;    /* Per particle, padded, or NULL: each keeps that much further from colliders. */
     struct lmb_hull *hull; /* What other bodies meet. */
 
     /* Per vertex, or NULL. A cage's are as authored; a sheet's are in the frame of the vertex's fan. */

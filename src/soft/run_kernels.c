@@ -1,15 +1,22 @@
 /* The edges of soft/runs.h, and the rows that they work on. */
+#include "deform/look_ahead.h"
 #include "soft/elastic.h"
 #include "soft/sweep.h"
 
 #include <string.h>
 
-enum { BATCHES = LMB_GROUP / LMB_LANES };
+enum { BATCHES = LMB_GROUP / LMB_LANES, ROWS_AHEAD = 3, RUNS_AHEAD = 6 };
 
 /* Of an edge's squared length, as a share of that at rest. Within it, `excess_of` is off by 2% at the very most. */
 #define MOST_MILD_CHANGE 0.4f
 
 static lmb_row *rows_of(const lmb_body *body) { return (lmb_row *)body->scratch; }
+
+/* Asks for the item that is `ahead` of this one, which need not exist. */
+LMB_INLINE void fetch(const void *item, size_t size, size_t ahead) {
+    LMB_UNROLL
+    for (size_t at = 0; at < size; at += CACHE_LINE) LMB_PREFETCH((const char *)item + ahead * size + at);
+}
 
 /* Holes go nowhere, or two threads might write the spare particle at once. */
 LMB_INLINE void scatter_row(lmb_vec4 *particles, const uint32_t *offsets, uint32_t spare, lmb_wide4 v) {
@@ -91,6 +98,7 @@ static void advance_rows(void *data, uint32_t first, uint32_t end) {
     const lmb_body *body = data;
     lmb_wide substep = lmb_w_set(body->substep_seconds), per_substep = lmb_w_set(1 / body->substep_seconds);
     for (lmb_row *row = rows_of(body) + first, *last = rows_of(body) + end; row < last; row++) {
+        fetch(row, sizeof *row, ROWS_AHEAD);
         LMB_UNROLL
         for (size_t i = 0; i < 3 * (size_t)LMB_GROUP; i += LMB_LANES) {
             lmb_wide shift = lmb_w_load(row->shift + i), pushed = lmb_w_sub(shift, lmb_w_load(row->predicted + i));
@@ -165,6 +173,8 @@ LMB_INLINE void solve_alike(const lmb_body *body, size_t first, size_t end, bool
     for (; ends < last; ends += 2, state++) {
         run_ends next = {rows + ends[2], rows + ends[3]};
         rest += LMB_GROUP;
+        fetch(state, sizeof *state, RUNS_AHEAD);
+        fetch(rest, sizeof(float[LMB_GROUP]), RUNS_AHEAD);
         LMB_UNROLL
         for (size_t n = 0; n < BATCHES; n++) {
             lmb_wide3 span = measure_run(next, state + 1, n * LMB_LANES);

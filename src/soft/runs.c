@@ -6,6 +6,8 @@
 
 /* Emptier runs are slower than gathering their edges. */
 enum { FEWEST_EDGES_IN_A_RUN = 6 };
+/* Rounding up to whole lines may add one row to this many. */
+enum { ROWS_PER_SPARE = 16 };
 /* With this share of the edges in runs, no better numbering is looked for. */
 #define GOOD_SHARE 0.97
 #define LEAST_SQUARE 1e-24f
@@ -73,9 +75,21 @@ static void add_runs(search *s, const uint32_t *edges, uint32_t count, uint32_t 
     }
 }
 
+/* If each lane holds whole lines, rows are joined only to those of the next column, and tiles are soon done with. */
+static uint32_t rows_in_whole_lines(const lmb_buckets *by_gap, uint32_t row_count) {
+    uint32_t line = 1, most = 0;
+    for (uint32_t gap = 2; gap < row_count; gap++) {
+        if (by_gap->first[gap + 1] - by_gap->first[gap] <= most) continue;
+        most = by_gap->first[gap + 1] - by_gap->first[gap];
+        line = gap;
+    }
+    uint32_t spare = (line - row_count % line) % line;
+    return row_count > 4 * LMB_TILE_ROWS && spare <= row_count / ROWS_PER_SPARE ? row_count + spare : row_count;
+}
+
 static bool search_runs(search *s, uint32_t edge_count, lmb_arena *scratch, lmb_error *error) {
     s->row_count = rows_for(s->lines.count);
-    uint32_t *gaps = lmb_arena_allocate(scratch, (size_t)edge_count + s->row_count, sizeof *gaps, error);
+    uint32_t *gaps = lmb_arena_allocate(scratch, edge_count + 2 * (size_t)s->row_count, sizeof *gaps, error);
     s->runs = lmb_arena_allocate(scratch, edge_count / FEWEST_EDGES_IN_A_RUN, sizeof *s->runs, error);
     s->rows = lmb_arena_allocate(scratch, edge_count / FEWEST_EDGES_IN_A_RUN, sizeof *s->rows, error);
     if (!gaps || !s->runs || !s->rows) return false;
@@ -86,7 +100,9 @@ static bool search_runs(search *s, uint32_t edge_count, lmb_arena *scratch, lmb_
     }
     lmb_buckets by_gap;
     if (!lmb_buckets_build(&by_gap, gaps, edge_count, s->row_count, scratch, error)) return false;
-    for (uint32_t gap = 1; gap < s->row_count; gap++) {
+    uint32_t gap_count = s->row_count;
+    s->row_count = rows_in_whole_lines(&by_gap, s->row_count);
+    for (uint32_t gap = 1; gap < gap_count; gap++) {
         uint32_t count = by_gap.first[gap + 1] - by_gap.first[gap];
         if (count >= s->row_count) add_runs(s, by_gap.items + by_gap.first[gap], count, gap);
     }

@@ -21,6 +21,7 @@ if(TARGET limber-io)
   pkg_check_modules(bench_json REQUIRED IMPORTED_TARGET jansson)
   target_sources(limber-bench PRIVATE node/peer.c node/rapier_scenes.c node/three_scenes.c)
   target_compile_definitions(limber-bench PRIVATE BENCH_IO BENCH_NODE)
+  target_include_directories(limber-bench PRIVATE .)
   set_source_files_properties(node/peer.c PROPERTIES
     COMPILE_DEFINITIONS BENCH_NODE_DIR="${CMAKE_CURRENT_SOURCE_DIR}/node/dist")
   target_link_libraries(limber-bench PRIVATE limber::io PkgConfig::bench_json)

@@ -2,7 +2,7 @@
 #ifndef BENCHMARK_NODE_PEER_H
 #define BENCHMARK_NODE_PEER_H
 
-#include "../bench.h"
+#include "bench.h"
 
 #include <jansson.h>
 

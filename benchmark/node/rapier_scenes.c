@@ -1,7 +1,7 @@
 /* The scenes that Rapier runs: their data as JSON, and their errors from its particles. */
-#include "../drape.h"
-#include "../pile.h"
+#include "drape.h"
 #include "peer.h"
+#include "pile.h"
 
 #include <string.h>
 

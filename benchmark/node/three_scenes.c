@@ -1,8 +1,8 @@
 /* The scenes that three.js and three-vrm run: their data as JSON, and a check that they did limber's work. */
-#include "../metaballs.h"
-#include "../pose.h"
-#include "../springs.h"
+#include "metaballs.h"
 #include "peer.h"
+#include "pose.h"
+#include "springs.h"
 
 enum { SKELETONS_COMPARED = 50, MATRIX = 16 };
 #define POSE_TOLERANCE 1e-4

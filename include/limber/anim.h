@@ -170,7 +170,8 @@ LMB_API bool lmb_model_find_node(const lmb_model *model, const char *name, uint3
 
 /** Adds a root named after the model beneath `parent`, and the model's nodes beneath that, sharing its meshes. A node
  *  with several primitives gets a mesh node for each as its first children. `nodes` takes an id for each of the model's
- *  nodes, as `lmb_clip_apply` wants them. It and `root` may be NULL. */
+ *  nodes, as `lmb_clip_apply` wants them. It and `root` may be NULL. The nodes share the model's names and inverse
+ *  binds, so its context must outlive them. */
 LMB_API bool lmb_model_instantiate(const lmb_model *model, lmb_graph *graph, lmb_node_id parent, lmb_node_id *root,
                                    lmb_node_id *nodes, lmb_error *error);
 

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { PAGE_TEXT_SIZE = 1000 };
+enum { PAGE_TEXT_SIZE = 232 }; /* Small, since the least model takes a page. */
 
 /* Before each name is its distance from the start of the page. */
 typedef uint16_t name_offset;

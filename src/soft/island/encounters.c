@@ -8,6 +8,9 @@
 #define LEAST_FREE_WEIGHT 0.1f
 /* In sizes a second, for bodies too small for `LMB_ESCAPE_SPEED` to be gentle. */
 #define FASTEST_ESCAPE 2.0f
+/* Of its size. Flesh snaps back from beyond its reach, and a contact that made good the whole of that in each substep
+ * would shake it hard enough to fling whatever else it touches. */
+#define LONGEST_PUSH_ON_FLESH 0.03f
 
 static void add_term(lmb_encounter *encounter, uint32_t first, lmb_term term) {
     uint32_t t = first;
@@ -34,6 +37,14 @@ static float add_side(lmb_encounter *encounter, const lmb_spot *spot, float sign
         mobility += term->weight * term->weight * inverse_mass;
     }
     return mobility;
+}
+
+/* The longest push that moves none of these particles too far. A point beside held particles levers the free ones. */
+static float longest_push(const lmb_body *body, const lmb_term *term, const lmb_term *end, float mobility) {
+    if (body->shape->view.kind != LMB_SOFT_FLESH) return INFINITY;
+    float most = 0;
+    for (; term < end; term++) most = lmb_max(most, fabsf(term->weight) * body->shifts[term->particle].w);
+    return most > 0 ? LONGEST_PUSH_ON_FLESH * body->shape->size * mobility / most : INFINITY;
 }
 
 static inline lmb_vec3 sum_terms(const lmb_term *term, const lmb_term *end, const lmb_vec4 *values, lmb_vec3 sum) {
@@ -93,6 +104,8 @@ lmb_encounter *lmb_meet(const lmb_spot *own, const lmb_spot *other, lmb_vec3 nor
     m->mass = 1 / mobility;
     m->friction = sqrtf(body->material.friction * m->other->material.friction);
     m->escape = lmb_min(LMB_ESCAPE_SPEED, FASTEST_ESCAPE * size) * body->substep_seconds;
+    m->longest_push = lmb_min(longest_push(body, m->terms, m->terms + m->own_count, mobility),
+                              longest_push(m->other, m->terms + m->own_count, m->terms + m->count, mobility));
     m->pushed = 0;
     m->buried = false;
     member->encounter_count++;
@@ -121,7 +134,8 @@ void lmb_encounters_solve(lmb_body *body) {
         float depth = -m->gap - lmb_v3_dot(m->normal, parting);
         m->anchor = parting;
         if (!(depth > 0)) continue;
-        float rise = lmb_v3_dot(moved, m->normal), push = lmb_min(depth, lmb_max(m->escape - rise, 0));
+        float rise = lmb_v3_dot(moved, m->normal);
+        float push = lmb_min(lmb_min(depth, m->longest_push), lmb_max(m->escape - rise, 0));
         lmb_vec3 slip = lmb_v3_add_scaled(moved, m->normal, -rise);
         float most = m->friction * push, squared = lmb_v3_dot(slip, slip);
         float held = squared > most * most ? most / sqrtf(squared) : 1;

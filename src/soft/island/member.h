@@ -22,10 +22,11 @@ typedef struct lmb_encounter {
     float gap;
     lmb_vec3 anchor; /* The parting that friction holds it at. */
     float mass, friction;
-    float escape; /* The most that it eases an overlap in a substep. */
-    float pushed; /* Metres, so far. */
-    uint32_t key; /* The same from step to step, and never 0. */
-    bool buried;  /* So deep that its own normal means little. */
+    float escape;       /* The most that it eases an overlap in a substep. */
+    float longest_push; /* In a substep. */
+    float pushed;       /* Metres, so far. */
+    uint32_t key;       /* The same from step to step, and never 0. */
+    bool buried;        /* So deep that its own normal means little. */
     uint8_t own_count, count;
     lmb_term terms[LMB_MOST_TERMS]; /* The owner's sum to 1, and then the other's to -1. */
 } lmb_encounter;

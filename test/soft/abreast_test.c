@@ -138,6 +138,20 @@ TEST(a_snapshot_of_bodies_abreast_replays) {
     lmb_world_destroy(f.world);
 }
 
+static uint64_t snapshot_hash(bool shared) {
+    field f = field_start(&(field_desc){LMB_SOFT_JELLY, .slope = false}, NULL, shared);
+    field_run(&f, STEPS);
+    size_t size = 1 << 22;
+    void *bytes = malloc(size);
+    expect(lmb_world_save(f.world, bytes, size, &size, NULL));
+    uint64_t hash = hash_bytes(0, bytes, size);
+    free(bytes);
+    lmb_world_destroy(f.world);
+    return hash;
+}
+
+TEST(bodies_abreast_save_what_they_would_alone) { expect(snapshot_hash(true) == snapshot_hash(false)); }
+
 /* With a watch, it notes the bytes that each of four bodies takes. */
 static bool add_alike(const lmb_context *context, lmb_world *world, lmb_soft_kind kind, const watch *watched,
                       size_t bytes[4], lmb_error *error) {
@@ -186,6 +200,7 @@ int main(void) {
         cmocka_unit_test(so_do_skins_with_soft_or_stiff_hinges_and_no_gas),
         cmocka_unit_test(bodies_abreast_give_the_same_bits_everywhere),
         cmocka_unit_test(a_snapshot_of_bodies_abreast_replays),
+        cmocka_unit_test(bodies_abreast_save_what_they_would_alone),
         cmocka_unit_test(the_fourth_body_of_a_shape_makes_room_for_lanes_and_steps_allocate_nothing),
         cmocka_unit_test(a_world_that_has_no_memory_for_lanes_refuses_the_body),
     };

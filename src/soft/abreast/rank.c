@@ -5,6 +5,7 @@
 #include "soft/contacts.h"
 #include "soft/island/phases.h"
 #include "soft/material.h"
+#include "soft/thin/thin.h"
 
 #include <string.h>
 
@@ -117,7 +118,10 @@ void lmb_rank_step(const lmb_world *world, lmb_rank rank, float *workspace) {
     lay_out(&rank, first->shape, workspace, kernels->lanes);
 
     lmb_vec3 turnings[LMB_GROUP] = {{0, 0, 0}};
-    for (uint32_t b = 0; b < rank.count; b++) turnings[b] = lmb_body_start_alone(world, rank.bodies[b]);
+    for (uint32_t b = 0; b < rank.count; b++) {
+        turnings[b] = lmb_body_start_alone(world, rank.bodies[b]);
+        lmb_thin_start(&rank.bodies[b], 1); /* It has nothing to meet, but counts the step. */
+    }
     kernels->fetch(&rank, LMB_RANK_POSITIONS | LMB_RANK_VELOCITIES);
     kernels->span(&rank);
     take_substeps(&rank, kernels, LMB_PICK_SIMD(lmb_rank_plane_kernels, simd));

@@ -8,6 +8,7 @@
 #include "soft/offload/offload.h"
 #include "soft/point_jelly.h"
 #include "soft/poke.h"
+#include "soft/tear/tear.h"
 #include "soft/untangle.h"
 #include "soft/world.h"
 
@@ -41,7 +42,8 @@ static bool lacks_for_body(const lmb_body *body, const lmb_island *island) {
     if (any) return true;
     take_lacking(body, kind == LMB_SOFT_NONE && shape->particles.tetrahedron_count, "tetrahedra of your own", &bit,
                  &any);
-    take_lacking(body, body->tear || (kind == LMB_SOFT_CLOTH && body->material.tear_strain > 0), "tearing", &bit, &any);
+    take_lacking(body, body->tear || (body->material.tear_strain > 0 && lmb_shape_can_tear(body->shape)), "tearing",
+                 &bit, &any);
     take_lacking(body, body->dents != NULL, "yielding", &bit, &any);
     take_lacking(body, body->self_collision, "self-collision", &bit, &any);
     take_lacking(body, island->count > 1, "contact between bodies", &bit, &any);

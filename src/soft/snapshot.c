@@ -132,6 +132,14 @@ static void archive_hold(lmb_body *body, uint32_t particle_count, lmb_archive *a
     }
 }
 
+/* It cannot be restored, since its room is taken when a body is added. */
+static void archive_self_collision(const lmb_body *body, lmb_archive *archive) {
+    bool saved = lmb_archive_value(archive, body->self_collision, 1);
+    if (saved != body->self_collision && lmb_archive_checks(archive))
+        lmb_archive_done(archive, LMB_FAIL(archive->error, LMB_ERROR_ARGUMENT,
+                                           "a body's self_collision differs from the snapshot's"));
+}
+
 static void archive_body(lmb_body *body, lmb_archive *archive) {
     if (lmb_archive_loads(archive)) lmb_body_reclaim(body);
     lmb_dents_archive(body, archive);
@@ -144,7 +152,7 @@ static void archive_body(lmb_body *body, lmb_archive *archive) {
     archive_tangle(&body->tangle, archive);
     archive_hold(body, count, archive);
     lmb_archive_words(archive, &body->filter, 3);
-    lmb_archive_bool(archive, &body->self_collision);
+    archive_self_collision(body, archive);
     lmb_archive_u32(archive, &body->still_steps, UINT32_MAX);
     lmb_archive_bool(archive, &body->asleep);
     lmb_member_archive(body, archive);

@@ -134,6 +134,9 @@ TEST(a_snapshot_of_other_actors_models_or_shapes_is_refused) {
     others[4].soft.pins = &(lmb_bounds){{-1, 0, -1}, {1, 1, 1}}, others[4].soft.pin_count = 1;
     for (size_t i = 0; i < sizeof others / sizeof *others; i++)
         expect_strangers(jelly, others[i], "another stage: actor 0 \"blob\"");
+    lmb_actor_desc self_colliding = jelly;
+    self_colliding.soft.self_collision = true;
+    expect_strangers(self_colliding, jelly, "self_collision");
     expect_strangers(jelly, (lmb_actor_desc){0}, "actor 0 is not in this stage");
     expect_strangers((lmb_actor_desc){0}, jelly, "without actor 0 \"blob\"");
 

@@ -225,6 +225,12 @@ TEST(every_bend_block_and_probe_is_handed_over_once) {
 TEST(what_a_solver_cannot_be_told_is_named_once_and_done_by_the_cpu) {
     static const lmb_vec3 corners[] = {{-1, -0.55f, -1}, {0, -0.55f, 1}, {1, -0.55f, -1}};
     static const uint32_t face[] = {0, 1, 2};
+    lmb_particles_desc own_sheet = {.positions = corners,
+                                    .particle_count = 3,
+                                    .edges = (const uint32_t[]){0, 1, 1, 2, 2, 0},
+                                    .edge_count = 3,
+                                    .triangles = face,
+                                    .triangle_count = 1};
     const struct {
         const char *feature;
         scene what;
@@ -232,6 +238,7 @@ TEST(what_a_solver_cannot_be_told_is_named_once_and_done_by_the_cpu) {
         {"lacks pressure", {.body.shape = ball(LMB_SOFT_BALLOON)}},
         {"lacks fluid", {.body.shape = ball(LMB_SOFT_FLUID)}},
         {"lacks tearing", {.body = {ball(LMB_SOFT_CLOTH), .material.tear_strain = 1}}},
+        {"lacks tearing", {.body = {lmb_rest_shape_from_particles(&own_sheet, &error), .material.tear_strain = 1}}},
         {"lacks yielding", {.body = {ball(LMB_SOFT_JELLY), .material.yield_strain = 1}}},
         {"lacks self-collision", {.body = {ball(LMB_SOFT_CLOTH), .self_collision = true}}},
         {"lacks contact between bodies", {.body.shape = ball(LMB_SOFT_JELLY), .copies = 1}},

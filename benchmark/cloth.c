@@ -18,6 +18,7 @@ bool cloth_weave(const cloth_scene *scene, solver_cloth *cloth, lmb_arena *arena
     static const uint32_t ends[4][4] = {{0, 0, 1, 0}, {0, 0, 0, 1}, {0, 0, 1, 1}, {1, 0, 0, 1}};
     uint64_t seed = 64;
     uint32_t side = scene->side, count = side * side, edge_count = 0;
+    if (side < 2) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "a cloth needs two particles along a side");
     uint32_t to_leave_out = scene->shuffled ? 2 * (side - 1) * (side - 1) / 100 : 0;
     lmb_vec3 *rest = lmb_arena_allocate(arena, count, sizeof *rest, error);
     uint32_t(*edges)[2] = lmb_arena_allocate(arena, 4 * (size_t)count, sizeof *edges, error);

@@ -27,15 +27,15 @@ LMB_INLINE void scatter_row(lmb_vec4 *particles, const uint32_t *offsets, uint32
     lmb_w4_store_each(each, v);
 }
 
-/* Half a row at a time, or whatever a wide float holds, so that few streams are read at once. */
-#define EACH_PART_OF_ROWS(lane, r)                                                                                     \
+/* Over `lane` and `r`: half a row at a time, or whatever a wide float holds, so that few streams are read at once. */
+#define EACH_PART_OF_ROWS                                                                                              \
     for (size_t lane = 0; lane < LMB_GROUP; lane += LMB_LANES)                                                         \
         for (size_t r = first; r < end; r++)
 
 LMB_INLINE void deal(const lmb_body *body, const lmb_vec4 *particles, uint32_t first, uint32_t end) {
     const lmb_runs runs = *body->shape->runs;
     lmb_row *rows = rows_of(body);
-    EACH_PART_OF_ROWS(lane, r) {
+    EACH_PART_OF_ROWS {
         lmb_wide4 v = lmb_w4_gather(particles, runs.particles[r] + lane);
         lmb_row *row = &rows[runs.places[r]];
         lmb_w3_store_rows(row->shift, lane, v.xyz);
@@ -59,7 +59,7 @@ static void collect_shifts(void *data, uint32_t first, uint32_t end) {
     const lmb_body body = *(const lmb_body *)data; /* A copy, which the stores below cannot alias. */
     const lmb_runs runs = *body.shape->runs;
     uint32_t spare = lmb_particle_offset(body.shape->view.particles.particle_count);
-    EACH_PART_OF_ROWS(lane, r)
+    EACH_PART_OF_ROWS
     scatter_row(body.shifts, runs.particles[r] + lane, spare, shift_of(&rows_of(&body)[runs.places[r]], lane));
 }
 
@@ -67,7 +67,7 @@ static void deal_motion(void *data, uint32_t first, uint32_t end) {
     const lmb_body body = *(const lmb_body *)data;
     const lmb_runs runs = *body.shape->runs;
     lmb_wide substep = lmb_w_set(body.substep_seconds);
-    EACH_PART_OF_ROWS(lane, r) {
+    EACH_PART_OF_ROWS {
         lmb_row *row = &rows_of(&body)[runs.places[r]];
         const uint32_t *offsets = runs.particles[r] + lane;
         lmb_wide4 shift = lmb_w4_gather(body.shifts, offsets);
@@ -83,7 +83,7 @@ static void collect_motion(void *data, uint32_t first, uint32_t end) {
     const lmb_body body = *(const lmb_body *)data;
     const lmb_runs runs = *body.shape->runs;
     uint32_t spare = lmb_particle_offset(body.shape->view.particles.particle_count);
-    EACH_PART_OF_ROWS(lane, r) {
+    EACH_PART_OF_ROWS {
         const uint32_t *offsets = runs.particles[r] + lane;
         const lmb_row *row = &rows_of(&body)[runs.places[r]];
         lmb_wide4 shift = shift_of(row, lane);

@@ -122,6 +122,7 @@ static bool search_best(search *best, const lmb_particles_desc *p, lmb_arena *sc
 }
 
 static void deal_particles(lmb_runs *runs, const search *s, uint32_t particle_count) {
+    if (!runs->row_count) return;
     for (uint32_t row = 0; row < runs->row_count; row++)
         for (int lane = 0; lane < LMB_GROUP; lane++) runs->particles[row][lane] = lmb_particle_offset(particle_count);
     for (uint32_t i = 0; i < particle_count; i++)

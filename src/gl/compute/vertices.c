@@ -52,6 +52,8 @@ static bool write_on_gpu(lmb_gl_body *body, const request *job, lmb_error *error
     lmb_gl_body_bind(body);
     glBindBufferRange(GL_SHADER_STORAGE_BUFFER, LMB_GL_WORDS, job->buffer, (GLintptr)start,
                       (GLsizeiptr)(job->end - start));
+    /* Without this, a shader's stores may overtake draws that are still fetching the last frame's vertices. */
+    glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
     if (block->tetrahedra_at && body->gradient_blend != job->blend &&
         !lmb_gl_run_pass(compute, (lmb_gl_pass){LMB_GL_AVERAGE_GRADIENTS, 0, block->particle_count, 0}, 0, error))
         return false;

@@ -1,4 +1,15 @@
 // What every compute shader knows of a body. compute/block.h has the same block for C.
+
+// A compiler may regroup any sum that is not `precise`, which OpenGL ES 3.1 has only by an extension.
+#if !defined(GL_ES)
+#define AS_WRITTEN precise
+#elif defined(GL_EXT_gpu_shader5)
+#extension GL_EXT_gpu_shader5 : enable
+#define AS_WRITTEN precise
+#else
+#define AS_WRITTEN
+#endif
+
 precision highp float;
 precision highp int;
 layout(local_size_x = GROUP_SIZE) in;

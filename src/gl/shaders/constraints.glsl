@@ -4,7 +4,8 @@ void pull(uint i, vec4 shift, vec3 impulse) { shift_of(i) = vec4(shift.xyz - imp
 
 // The two differences are taken apart, since a shift is far finer than a position.
 vec3 span_between(uint from, vec4 from_shift, uint to, vec4 to_shift) {
-    return (position_of(to).xyz - position_of(from).xyz) + (to_shift.xyz - from_shift.xyz);
+    AS_WRITTEN vec3 span = (position_of(to).xyz - position_of(from).xyz) + (to_shift.xyz - from_shift.xyz);
+    return span;
 }
 
 void solve_edge(uint i) {
@@ -78,7 +79,8 @@ void solve_block(uint i) {
     float mobility = 0.0;
     for (int c = 0; c < 8; c++) {
         shifts[c] = shift_of(at[c]);
-        modes[c] = position_of(at[c]).xyz - first;
+        AS_WRITTEN vec3 from_first = position_of(at[c]).xyz - first;
+        modes[c] = from_first;
         moved[c] = shifts[c].xyz;
         mobility += shifts[c].w;
     }

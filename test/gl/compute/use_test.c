@@ -200,6 +200,45 @@ TEST(vertices_go_only_where_they_are_told) {
     }
 }
 
+/* A software driver finishes each command before the next, so only the calls can show a missing barrier. */
+static struct {
+    PFNGLMEMORYBARRIERPROC barrier;
+    PFNGLDISPATCHCOMPUTEPROC dispatch;
+    GLbitfield since_dispatch;
+    int dispatches, unguarded;
+} spy;
+
+static void GLAPIENTRY spy_on_barrier(GLbitfield bits) {
+    spy.since_dispatch |= bits;
+    spy.barrier(bits);
+}
+
+static void GLAPIENTRY spy_on_dispatch(GLuint across, GLuint down, GLuint deep) {
+    spy.dispatches++;
+    spy.unguarded += !(spy.since_dispatch & GL_SHADER_STORAGE_BARRIER_BIT);
+    spy.since_dispatch = 0;
+    spy.dispatch(across, down, deep);
+}
+
+TEST(vertices_wait_for_earlier_draws_and_later_draws_for_them) {
+    pair both;
+    start_cube_on_floor(&both);
+    pair_step_on_gpu(&both, 1); /* Also has epoxy look both functions up. */
+    lmb_vertex_buffer_desc out = {new_buffer(both.vertex_count * sizeof(lmb_vec3), NULL), .positions = {0, 12}};
+    spy.barrier = glMemoryBarrier, spy.dispatch = glDispatchCompute;
+    spy.since_dispatch = 0, spy.dispatches = spy.unguarded = 0;
+    glMemoryBarrier = spy_on_barrier, glDispatchCompute = spy_on_dispatch;
+    bool written = lmb_compute_vertices(compute, both.worlds[GPU], both.id, 1, &out, &error);
+    glMemoryBarrier = spy.barrier, glDispatchCompute = spy.dispatch;
+    expect_ok(written, &error);
+    expect(spy.dispatches > 0);
+    assert_int_equal(spy.unguarded, 0);
+    expect(spy.since_dispatch & GL_VERTEX_ATTRIB_ARRAY_BARRIER_BIT);
+    expect(spy.since_dispatch & GL_BUFFER_UPDATE_BARRIER_BIT);
+    glDeleteBuffers(1, &out.buffer);
+    pair_finish(&both);
+}
+
 /* A poke body and a jelly, each poked twice. */
 static lmb_stage *new_show(const lmb_offload *offload) {
     lmb_stage *stage = lmb_stage_create(&(lmb_stage_desc){.world.offload = offload}, &error);
@@ -294,6 +333,7 @@ int main(void) {
         cmocka_unit_test(a_body_turned_inside_out_recovers),
         cmocka_unit_test(a_held_body_goes_to_the_cpu_with_one_warning_and_comes_back),
         cmocka_unit_test(vertices_go_only_where_they_are_told),
+        cmocka_unit_test(vertices_wait_for_earlier_draws_and_later_draws_for_them),
         cmocka_unit_test(a_stage_is_drawn_from_the_gpu_and_read_back_only_on_request),
         cmocka_unit_test(the_hosts_state_is_left_as_it_was_found),
     };

@@ -2,18 +2,19 @@
 #include "deform/look_ahead.h"
 #include "deform/wide_skin.h"
 
-enum { MATRIX_FLOATS = 16, MATRIX_WIDES = MATRIX_FLOATS / LMB_LANES };
+enum { MATRIX_FLOATS = 16, MATRIX_WIDES = MATRIX_FLOATS / LMB_LANES, PACKED_STRIDE = 2 * sizeof(lmb_vec3) };
 
 /* A rigid batch is a shared one with a single joint. A mixed one is read by rows if the joints are transposed. */
 typedef enum batch_kind { RIGID, BLENDED, MIXED_BY_ROWS, MIXED_BY_COLUMNS } batch_kind;
 
 /* The usual jobs have loops of their own. All but the last are positions and normals alone, from the bind pose; the
- * first leaves the normals at the length they come to. */
-typedef enum job_kind { SIDE_BY_SIDE, APART, ANY_JOB } job_kind;
+ * first two leave the normals at the length they come to, and the first has nothing else between its vertices. */
+typedef enum job_kind { PACKED, SIDE_BY_SIDE, APART, ANY_JOB } job_kind;
 
 /* A batch's records. */
 typedef struct record_run {
     const lmb_skin_word *first, *end;
+    const lmb_skin_word *pairs_end; /* Those before it hold only pairs. */
     size_t rows;
     size_t ahead; /* The first vertex to fetch, or 0. */
 } record_run;
@@ -112,13 +113,14 @@ LMB_INLINE void add_terms(wide_matrix *blend, const skin_term *terms, const lmb_
     while ((weights += LMB_LANES) < end) add_term(blend, terms++, load_row(weights, 0));
 }
 
-/* For four vertices of a mixed batch. Here the lanes run along each one's matrix, as far as it has entries. */
+/* For four vertices of a mixed batch, `LMB_QUADS` apart. Here the lanes run along each one's matrix, as far as it has
+ * entries. */
 LMB_INLINE void add_joints(lmb_wide sums[4][MATRIX_WIDES], const lmb_mat4 *joints, size_t floats,
                            const lmb_skin_word *influence, bool first) {
     LMB_UNROLL
     for (size_t v = 0; v < 4; v++) {
-        const float *joint = joint_at(joints, influence[LMB_LANES + v].joint);
-        lmb_wide weight = lmb_w_set(influence[v].number);
+        const float *joint = joint_at(joints, influence[LMB_LANES + v * LMB_QUADS].joint);
+        lmb_wide weight = lmb_w_set(influence[v * LMB_QUADS].number);
         LMB_UNROLL
         for (size_t i = 0; i * LMB_LANES < floats; i++) {
             lmb_wide part = lmb_w_mul(lmb_w_load(joint + i * LMB_LANES), weight);
@@ -127,23 +129,42 @@ LMB_INLINE void add_joints(lmb_wide sums[4][MATRIX_WIDES], const lmb_mat4 *joint
     }
 }
 
+/* Quad q of `sums[v]`, and of the others whose vertices are a multiple of four lanes on. */
+LMB_INLINE lmb_wide join_quads(lmb_wide sums[4][MATRIX_WIDES], size_t v, size_t q) {
+#if LMB_LANES == 16
+    lmb_wide a = sums[v][0], b = sums[v + 1][0], c = sums[v + 2][0], d = sums[v + 3][0];
+    lmb_wide low = q < 2 ? _mm512_shuffle_f32x4(a, b, 0x44) : _mm512_shuffle_f32x4(a, b, 0xEE);
+    lmb_wide high = q < 2 ? _mm512_shuffle_f32x4(c, d, 0x44) : _mm512_shuffle_f32x4(c, d, 0xEE);
+    return q % 2 ? _mm512_shuffle_f32x4(low, high, 0xDD) : _mm512_shuffle_f32x4(low, high, 0x88);
+#elif LMB_LANES == 8
+    lmb_wide low = sums[v][q / 2], high = sums[v + 2][q / 2];
+    return q % 2 ? _mm256_permute2f128_ps(low, high, 0x31) : _mm256_permute2f128_ps(low, high, 0x20);
+#else
+    return sums[v][q];
+#endif
+}
+
 LMB_INLINE void blend_vertices(const lmb_mat4 *joints, bool by_rows, const lmb_skin_word *influences,
                                const lmb_skin_word *end, wide_matrix *blend) {
     size_t quads = by_rows ? 3 : 4;
-    lmb_wide sums[LMB_LANES][MATRIX_WIDES];
+    lmb_wide joined[4][4];
     LMB_UNROLL
-    for (size_t v = 0; v < LMB_LANES; v += 4) {
-        add_joints(sums + v, joints, 4 * quads, influences + v, true);
+    for (size_t lane = 0; lane < LMB_QUADS; lane++) {
+        lmb_wide sums[4][MATRIX_WIDES];
+        add_joints(sums, joints, 4 * quads, influences + lane, true);
         for (const lmb_skin_word *row = row_at(influences, 2); row < end; row = row_at(row, 2))
-            add_joints(sums + v, joints, 4 * quads, row + v, false);
+            add_joints(sums, joints, 4 * quads, row + lane, false);
+        LMB_UNROLL
+        for (size_t v = 0; v < 4 / LMB_QUADS; v++) {
+            LMB_UNROLL
+            for (size_t q = 0; q < quads; q++) joined[q][lane + v * LMB_QUADS] = join_quads(sums, v, q);
+        }
     }
     lmb_wide4 parts[4];
     LMB_UNROLL
     for (size_t q = 0; q < quads; q++) {
-        const float *records[LMB_LANES];
-        LMB_UNROLL
-        for (size_t v = 0; v < LMB_LANES; v++) records[v] = (const float *)sums[v] + 4 * q;
-        parts[q] = lmb_w4_load_each(records);
+        lmb_w_transpose(joined[q]);
+        parts[q] = (lmb_wide4){{joined[q][0], joined[q][1], joined[q][2]}, joined[q][3]};
     }
     if (by_rows)
         *blend = (wide_matrix){{{parts[0].xyz.x, parts[1].xyz.x, parts[2].xyz.x},
@@ -167,8 +188,12 @@ LMB_INLINE void store_late(const lmb_skin_pass *pass, const late_normal *late) {
     lmb_stream_store(pass->out[LMB_NORMAL], LMB_NORMAL, late->vertices, normal);
 }
 
+LMB_INLINE lmb_stream positions_of(const lmb_skin_pass *pass, job_kind job) {
+    return job == PACKED ? (lmb_stream){pass->out[LMB_POSITION].data, PACKED_STRIDE} : pass->out[LMB_POSITION];
+}
+
 LMB_INLINE void move_record(const lmb_skin_pass *pass, job_kind job, const wide_matrix *matrix,
-                            const lmb_skin_word *record, late_normal *late) {
+                            const lmb_skin_word *record, bool in_pairs, late_normal *late) {
     if (job == ANY_JOB) {
         LMB_UNROLL
         for (int c = 0; c < LMB_CHANNELS; c++) skin_channel(pass, c, matrix, record);
@@ -177,8 +202,12 @@ LMB_INLINE void move_record(const lmb_skin_pass *pass, job_kind job, const wide_
     const uint32_t *vertices = (const uint32_t *)record;
     lmb_wide3 position = lmb_w3_add(turn(matrix, load_rows(record, 1)), matrix->columns[3]);
     lmb_wide3 normal = turn(matrix, load_rows(record, 4));
-    if (job == SIDE_BY_SIDE) {
-        lmb_stream_store_six(pass->out[LMB_POSITION], vertices, position, normal);
+    if (job == PACKED && in_pairs) {
+        lmb_stream_store_packed_pairs(pass->out[LMB_POSITION].data, vertices, position, normal);
+        return;
+    }
+    if (job == PACKED || job == SIDE_BY_SIDE) {
+        lmb_stream_store_six(positions_of(pass, job), vertices, position, normal);
         return;
     }
     store_late(pass, late);
@@ -192,7 +221,9 @@ LMB_INLINE void move_record(const lmb_skin_pass *pass, job_kind job, const wide_
 LMB_INLINE void look_ahead(const lmb_skin_pass *pass, batch_kind kind, job_kind job, const lmb_skin_word *record,
                            size_t vertex) {
     fetch_record(record, kind == RIGID || kind == BLENDED ? SHARED_ROWS_FETCHED : MIXED_ROWS_FETCHED);
-    if (job != ANY_JOB) fetch_stream(pass->out[LMB_POSITION], vertex);
+    if (job == PACKED)
+        fetch_lines(pass->out[LMB_POSITION].data, vertex * PACKED_STRIDE, (size_t)LMB_LANES * PACKED_STRIDE);
+    if (job == SIDE_BY_SIDE || job == APART) fetch_stream(pass->out[LMB_POSITION], vertex);
     if (job == APART) fetch_stream(pass->out[LMB_NORMAL], vertex);
     for (int c = 0; job == ANY_JOB && c < LMB_CHANNELS; c++) {
         if (pass->out[c].data) fetch_stream(pass->out[c], vertex);
@@ -217,7 +248,7 @@ LMB_INLINE void skin_run(const lmb_skin_pass *given, record_run run, const skin_
         if (kind == BLENDED) add_terms(&blend, terms + 1, influences, next);
         if (kind == MIXED_BY_ROWS) blend_vertices(pass->transposed, true, influences, next, &blend);
         if (kind == MIXED_BY_COLUMNS) blend_vertices(pass->joints, false, influences, next, &blend);
-        move_record(pass, job, &blend, record, &late);
+        move_record(pass, job, &blend, record, record < run.pairs_end, &late);
     }
     store_late(pass, &late);
 }
@@ -229,6 +260,7 @@ typedef void batch_kernel(const lmb_skin_pass *pass, const record_run *run, cons
         skin_run(pass, *run, terms, kind, job);                                                                        \
     }
 #define DEFINE_KERNELS(name, kind)                                                                                     \
+    DEFINE_KERNEL(name##_packed, kind, PACKED)                                                                         \
     DEFINE_KERNEL(name##_side_by_side, kind, SIDE_BY_SIDE)                                                             \
     DEFINE_KERNEL(name##_apart, kind, APART)                                                                           \
     DEFINE_KERNEL(name, kind, ANY_JOB)
@@ -243,12 +275,19 @@ static job_kind kind_of(const lmb_skin_pass *pass) {
     if (!positions.data || !normals.data || pass->out[LMB_TANGENT].data || pass->source[LMB_POSITION].data)
         return ANY_JOB;
     bool adjoin = normals.data == positions.data + sizeof(lmb_vec3) && normals.stride == positions.stride;
-    return adjoin && !pass->unit_normals ? SIDE_BY_SIDE : APART;
+    if (!adjoin || pass->unit_normals) return APART;
+    return positions.stride == PACKED_STRIDE ? PACKED : SIDE_BY_SIDE;
+}
+
+static const lmb_skin_word *end_of_pairs(const lmb_skin_batch *batch, size_t rows) {
+    size_t lanes = batch->paired + (batch->paired == batch->vertex_count ? LMB_LANES - 1u : 0);
+    return row_at(batch->records, lanes / LMB_LANES * rows);
 }
 
 static void skin(void *data, uint32_t first, uint32_t end) {
     /* Through pointers: inlined here, a kernel would copy the terms for every batch. */
     static batch_kernel *const kernels[][4] = {
+        [PACKED] = {skin_rigid_packed, skin_blended_packed, skin_by_rows_packed, skin_by_columns},
         [SIDE_BY_SIDE] = {skin_rigid_side_by_side, skin_blended_side_by_side, skin_by_rows_side_by_side,
                           skin_by_columns},
         [APART] = {skin_rigid_apart, skin_blended_apart, skin_by_rows_apart, skin_by_columns},
@@ -262,7 +301,8 @@ static void skin(void *data, uint32_t first, uint32_t end) {
         size_t count = batch->influence_count, rows = lmb_skin_record_rows(&pass->layout, batch);
         if (batch->shared) find_terms(pass->joints, batch->joints, count, terms);
         batch_kernel *kernel = kernels[job][!batch->shared ? mixed : count == 1 ? RIGID : BLENDED];
-        record_run run = {batch->records, batch->records + lmb_skin_batch_words(batch, rows, LMB_LANES), rows,
+        record_run run = {batch->records, batch->records + lmb_skin_batch_words(batch, rows, LMB_LANES),
+                          end_of_pairs(batch, rows), rows,
                           has_span_ahead(batch, last) ? (size_t)batch->first + LMB_SKIN_SPAN : 0};
         kernel(pass, &run, terms);
     }

@@ -93,7 +93,16 @@ static lmb_skin_batch mixed_batch(const lmb_influence_table *table, const uint32
 }
 
 static void place(planner *plan, lmb_skin_batch batch, const uint32_t *vertices) {
-    memcpy(plan->order + plan->placed, vertices, batch.vertex_count * sizeof *vertices);
+    uint32_t *order = plan->order + plan->placed, *singles = plan->spare, single_count = 0;
+    for (uint32_t i = 0; i < batch.vertex_count; i++) {
+        if (i + 1 < batch.vertex_count && vertices[i + 1] == vertices[i] + 1) {
+            order[batch.paired++] = vertices[i++];
+            order[batch.paired++] = vertices[i];
+        } else {
+            singles[single_count++] = vertices[i];
+        }
+    }
+    memcpy(order + batch.paired, singles, single_count * sizeof *singles);
     batch.first = plan->placed;
     plan->placed += batch.vertex_count;
     plan->batches[plan->batch_count++] = batch;
@@ -155,6 +164,12 @@ static void fill_rest(lmb_skin_word *word, const uint32_t *vertices, uint32_t la
     }
 }
 
+/* Which of the batch's vertices a lane holds, counting lanes through all its records. */
+static uint32_t held_by(const lmb_skin_batch *batch, uint32_t lane) {
+    if (lane < batch->vertex_count) return lane;
+    return batch->paired == batch->vertex_count ? batch->vertex_count - 2 + lane % 2 : batch->vertex_count - 1;
+}
+
 static void fill_batch(const lmb_skin_layout *layout, const lmb_skin_batch *batch, const uint32_t *order,
                        const lmb_rest_arrays *shape, const lmb_influence_table *table) {
     joint_list list = list_joints(batch, order, table);
@@ -163,7 +178,7 @@ static void fill_batch(const lmb_skin_layout *layout, const lmb_skin_batch *batc
     uint32_t lanes = layout->lanes, vertices[LMB_GROUP];
     for (uint32_t done = 0; done < batch->vertex_count; done += lanes) {
         for (uint32_t lane = 0; lane < lanes; lane++) {
-            uint32_t v = vertices[lane] = record[lane].vertex = order[smaller(done + lane, batch->vertex_count - 1)];
+            uint32_t v = vertices[lane] = record[lane].vertex = order[held_by(batch, done + lane)];
             lmb_skin_word *word = record + (size_t)layout->influence_row * lanes + lane;
             if (batch->shared)
                 fill_shared(word, lanes, &list, lmb_influences_of(table, v), lmb_influence_count(table, v));

@@ -21,7 +21,8 @@ enum { LMB_SKIN_SPAN = 16384 };
 
 /* A record is rows of these, one for each lane, so that a single pointer walks it: the vertices' numbers, the bind pose
  * a component at a time, then the influences. A shared batch has a row of weights for each but the first. A mixed one
- * has a row of weights and a row of joints for each. Lanes past a batch's end repeat its last vertex. */
+ * has a row of weights and a row of joints for each. Lanes past a batch's end repeat its last vertex,
+ * or its last pair if it has only pairs. */
 typedef union lmb_skin_word {
     uint32_t vertex;
     uint32_t joint; /* A byte offset among the matrices. */
@@ -32,7 +33,8 @@ typedef struct lmb_skin_batch {
     lmb_skin_word *records;
     uint32_t *joints; /* If it is shared: as in a record, one for each influence. */
     uint32_t vertex_count, influence_count;
-    uint32_t first; /* How many vertices the batches before it have. */
+    uint32_t first;  /* How many vertices the batches before it have. */
+    uint16_t paired; /* It starts with this many in pairs, a vertex and the next, whose output can be stored as one. */
     bool shared;
 } lmb_skin_batch;
 

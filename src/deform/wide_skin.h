@@ -18,7 +18,12 @@ LMB_INLINE lmb_wide load_row(const lmb_skin_word *record, size_t row) {
     return lmb_w_load((const float *)row_at(record, row));
 }
 LMB_INLINE lmb_wide3 load_rows(const lmb_skin_word *record, size_t row) {
-    return (lmb_wide3){load_row(record, row), load_row(record, row + 1), load_row(record, row + 2)};
+    lmb_wide3 rows = {load_row(record, row), load_row(record, row + 1), load_row(record, row + 2)};
+#if LMB_LANES == 16 && defined(__GNUC__)
+    /* Keeps them in registers. GCC would load each again for every product. */
+    __asm__("" : "+v"(rows.x), "+v"(rows.y), "+v"(rows.z));
+#endif
+    return rows;
 }
 
 LMB_INLINE lmb_wide3 turn(const wide_matrix *blend, lmb_wide3 v) {

@@ -56,4 +56,47 @@ LMB_INLINE void lmb_stream_store_six(lmb_stream stream, const uint32_t *vertices
 #endif
 }
 
+#if LMB_LANES > 4
+/* In each quad of `a` and `b`, the two floats of lane 2 × half and then those of the next lane. */
+LMB_INLINE lmb_wide lmb_x86_zip(lmb_wide a, lmb_wide b, size_t half) {
+    return half ? LMB_X86(unpackhi_ps)(a, b) : LMB_X86(unpacklo_ps)(a, b);
+}
+#endif
+
+/* The same with no room between vertices, where each odd lane holds the vertex after its neighbour's. Stores are what
+ * the wider sets run short of, and a pair takes one or two in place of four. */
+LMB_INLINE void lmb_stream_store_packed_pairs(char *data, const uint32_t *vertices, lmb_wide3 first, lmb_wide3 second) {
+    const size_t stride = 2 * sizeof(lmb_vec3);
+#if LMB_LANES > 4
+    LMB_UNROLL
+    for (size_t half = 0; half < 2; half++) {
+        lmb_wide front = lmb_x86_zip(first.x, first.y, half), middle = lmb_x86_zip(first.z, second.x, half);
+        lmb_wide back = lmb_x86_zip(second.y, second.z, half);
+        const uint32_t *pairs = vertices + 2 * half;
+#if LMB_LANES == 16
+        /* Two floats move as one double. */
+        LMB_UNROLL
+        for (int64_t q = 0; q < 4; q++) {
+            int64_t from = q / 2 * 4, at = q % 2 * 4;
+            __m512i zip =
+                _mm512_setr_epi64(from, from + 8, from + 1, from + 9, from + 2, from + 10, from + 3, from + 11);
+            __m512i pick = _mm512_setr_epi64(at, at + 1, 2 * q + 8, at + 2, at + 3, 2 * q + 9, 0, 0);
+            __m512d fours = _mm512_permutex2var_pd(_mm512_castps_pd(front), zip, _mm512_castps_pd(middle));
+            __m512d pair = _mm512_permutex2var_pd(fours, pick, _mm512_castps_pd(back));
+            _mm512_mask_storeu_ps(data + pairs[4 * q] * stride, 0xFFF, _mm512_castpd_ps(pair));
+        }
+#else
+        lmb_wide quads[3] = {_mm256_shuffle_ps(front, middle, 0x44), _mm256_blend_ps(back, front, 0xCC),
+                             _mm256_shuffle_ps(middle, back, 0xEE)};
+        float *low = (float *)(data + pairs[0] * stride), *high = (float *)(data + pairs[4] * stride);
+        lmb_w_store(low, _mm256_insertf128_ps(quads[0], _mm256_castps256_ps128(quads[1]), 1));
+        lmb_w_store(high, _mm256_permute2f128_ps(quads[0], quads[1], 0x31));
+        lmb_w_store_quads((float *[]){low + 8, high + 8}, 1, quads[2]);
+#endif
+    }
+#else
+    lmb_stream_store_six((lmb_stream){data, stride}, vertices, first, second);
+#endif
+}
+
 #endif

@@ -10,7 +10,7 @@
 #define LMB_PREFETCH(address) lmb_prefetch(address, 0)
 
 /* How many bytes ahead records are asked for, and how many rows of each. The CPU finds any others by itself. */
-enum { CACHE_LINE = 64, RECORD_LEAD = 4096, SHARED_ROWS_FETCHED = 10, MIXED_ROWS_FETCHED = 16 };
+enum { CACHE_LINE = 64, RECORD_LEAD = 4096, CACHED_LEAD = 1024, SHARED_ROWS_FETCHED = 10, MIXED_ROWS_FETCHED = 16 };
 
 /* One line is asked for this much further on, so that its page's address is translated before the rest are wanted. */
 enum { PAGE_LEAD = 12288 };
@@ -28,6 +28,13 @@ LMB_INLINE void fetch_lines(const void *from, size_t offset, size_t bytes) {
 
 LMB_INLINE void fetch_record(const lmb_skin_word *record, size_t rows) {
     fetch_lines(record, RECORD_LEAD, rows * sizeof(lmb_wide));
+}
+
+/* Even a mesh that fits the outer caches is read a little faster when asked for. */
+LMB_INLINE void fetch_cached_record(const lmb_skin_word *record) {
+    LMB_UNROLL
+    for (size_t at = 0; at < SHARED_ROWS_FETCHED * sizeof(lmb_wide); at += CACHE_LINE)
+        lmb_prefetch(record, CACHED_LEAD + at);
 }
 
 /* Every other vertex reaches all the lines of the usual strides. A loop that fitted the stride costs more than it

@@ -218,9 +218,11 @@ LMB_INLINE void move_record(const lmb_skin_pass *pass, job_kind job, const wide_
     lmb_stream_store(pass->out[LMB_POSITION], LMB_POSITION, vertices, (lmb_wide4){position, position.x});
 }
 
+LMB_INLINE bool is_shared(batch_kind kind) { return kind != MIXED_BY_ROWS && kind != MIXED_BY_COLUMNS; }
+
 LMB_INLINE void look_ahead(const lmb_skin_pass *pass, batch_kind kind, job_kind job, const lmb_skin_word *record,
                            size_t vertex) {
-    fetch_record(record, kind == RIGID || kind == BLENDED ? SHARED_ROWS_FETCHED : MIXED_ROWS_FETCHED);
+    fetch_record(record, is_shared(kind) ? SHARED_ROWS_FETCHED : MIXED_ROWS_FETCHED);
     if (job == PACKED)
         fetch_lines(pass->out[LMB_POSITION].data, vertex * PACKED_STRIDE, (size_t)LMB_LANES * PACKED_STRIDE);
     if (job == SIDE_BY_SIDE || job == APART) fetch_stream(pass->out[LMB_POSITION], vertex);
@@ -242,9 +244,11 @@ LMB_INLINE void skin_run(const lmb_skin_pass *given, record_run run, const skin_
         if (run.ahead) {
             look_ahead(pass, kind, job, record, run.ahead);
             run.ahead += LMB_LANES;
+        } else if (is_shared(kind)) {
+            fetch_cached_record(record);
         }
         wide_matrix blend;
-        if (kind == RIGID || kind == BLENDED) start_blend(&blend, terms);
+        if (is_shared(kind)) start_blend(&blend, terms);
         if (kind == BLENDED) add_terms(&blend, terms + 1, influences, next);
         if (kind == MIXED_BY_ROWS) blend_vertices(pass->transposed, true, influences, next, &blend);
         if (kind == MIXED_BY_COLUMNS) blend_vertices(pass->joints, false, influences, next, &blend);
@@ -253,22 +257,50 @@ LMB_INLINE void skin_run(const lmb_skin_pass *given, record_run run, const skin_
     store_late(pass, &late);
 }
 
-typedef void batch_kernel(const lmb_skin_pass *pass, const record_run *run, const skin_term *terms);
+LMB_INLINE record_run run_of(const lmb_skin_pass *pass, const lmb_skin_batch *batch, const lmb_skin_batch *last) {
+    size_t rows = lmb_skin_record_rows(&pass->layout, batch);
+    size_t paired_lanes = batch->paired + (batch->paired == batch->vertex_count ? LMB_LANES - 1u : 0);
+    return (record_run){batch->records, batch->records + lmb_skin_batch_words(batch, rows, LMB_LANES),
+                        row_at(batch->records, paired_lanes / LMB_LANES * rows), rows,
+                        has_span_ahead(batch, last) ? (size_t)batch->first + LMB_SKIN_SPAN : 0};
+}
 
-#define DEFINE_KERNEL(name, kind, job)                                                                                 \
-    static void name(const lmb_skin_pass *pass, const record_run *run, const skin_term *terms) {                       \
-        skin_run(pass, *run, terms, kind, job);                                                                        \
+static void skin_by_columns(const lmb_skin_pass *pass, const lmb_skin_batch *batch, const lmb_skin_batch *last) {
+    skin_run(pass, run_of(pass, batch, last), NULL, MIXED_BY_COLUMNS, ANY_JOB);
+}
+
+LMB_INLINE void prepare_terms(const lmb_skin_pass *pass, const lmb_skin_batch *batch, skin_term *terms) {
+    if (batch->shared) find_terms(pass->joints, batch->joints, batch->influence_count, terms);
+}
+
+LMB_INLINE void skin_batches(const lmb_skin_pass *pass, uint32_t first, uint32_t end, job_kind job) {
+    const lmb_skin_batch *batches = pass->layout.batches, *last = batches + end - 1;
+    /* Terms are found a batch early, or its first record would wait for them to be stored. */
+    _Alignas(64) skin_term both[2][LMB_MOST_SHARED_JOINTS];
+    prepare_terms(pass, batches + first, both[first % 2]);
+    for (uint32_t b = first; b < end; b++) {
+        const lmb_skin_batch *batch = batches + b;
+        if (batch < last) prepare_terms(pass, batch + 1, both[(b + 1) % 2]);
+        const skin_term *terms = both[b % 2];
+        record_run run = run_of(pass, batch, last);
+        if (!batch->shared && !pass->transposed)
+            skin_by_columns(pass, batch, last);
+        else if (!batch->shared)
+            skin_run(pass, run, terms, MIXED_BY_ROWS, job);
+        else if (batch->influence_count == 1)
+            skin_run(pass, run, terms, RIGID, job);
+        else
+            skin_run(pass, run, terms, BLENDED, job);
     }
-#define DEFINE_KERNELS(name, kind)                                                                                     \
-    DEFINE_KERNEL(name##_packed, kind, PACKED)                                                                         \
-    DEFINE_KERNEL(name##_side_by_side, kind, SIDE_BY_SIDE)                                                             \
-    DEFINE_KERNEL(name##_apart, kind, APART)                                                                           \
-    DEFINE_KERNEL(name, kind, ANY_JOB)
+}
 
-DEFINE_KERNELS(skin_rigid, RIGID)
-DEFINE_KERNELS(skin_blended, BLENDED)
-DEFINE_KERNELS(skin_by_rows, MIXED_BY_ROWS)
-DEFINE_KERNEL(skin_by_columns, MIXED_BY_COLUMNS, ANY_JOB)
+#define DEFINE_JOB(name, job)                                                                                          \
+    static void name(void *pass, uint32_t first, uint32_t end) { skin_batches(pass, first, end, job); }
+
+DEFINE_JOB(skin_packed, PACKED)
+DEFINE_JOB(skin_side_by_side, SIDE_BY_SIDE)
+DEFINE_JOB(skin_apart, APART)
+DEFINE_JOB(skin_any, ANY_JOB)
 
 static job_kind kind_of(const lmb_skin_pass *pass) {
     lmb_stream positions = pass->out[LMB_POSITION], normals = pass->out[LMB_NORMAL];
@@ -279,33 +311,10 @@ static job_kind kind_of(const lmb_skin_pass *pass) {
     return positions.stride == PACKED_STRIDE ? PACKED : SIDE_BY_SIDE;
 }
 
-static const lmb_skin_word *end_of_pairs(const lmb_skin_batch *batch, size_t rows) {
-    size_t lanes = batch->paired + (batch->paired == batch->vertex_count ? LMB_LANES - 1u : 0);
-    return row_at(batch->records, lanes / LMB_LANES * rows);
-}
-
-static void skin(void *data, uint32_t first, uint32_t end) {
-    /* Through pointers: inlined here, a kernel would copy the terms for every batch. */
-    static batch_kernel *const kernels[][4] = {
-        [PACKED] = {skin_rigid_packed, skin_blended_packed, skin_by_rows_packed, skin_by_columns},
-        [SIDE_BY_SIDE] = {skin_rigid_side_by_side, skin_blended_side_by_side, skin_by_rows_side_by_side,
-                          skin_by_columns},
-        [APART] = {skin_rigid_apart, skin_blended_apart, skin_by_rows_apart, skin_by_columns},
-        [ANY_JOB] = {skin_rigid, skin_blended, skin_by_rows, skin_by_columns}};
-    const lmb_skin_pass *pass = data;
-    job_kind job = kind_of(pass);
-    batch_kind mixed = pass->transposed ? MIXED_BY_ROWS : MIXED_BY_COLUMNS;
-    const lmb_skin_batch *last = pass->layout.batches + end - 1;
-    _Alignas(64) skin_term terms[LMB_MOST_SHARED_JOINTS];
-    for (const lmb_skin_batch *batch = pass->layout.batches + first; batch <= last; batch++) {
-        size_t count = batch->influence_count, rows = lmb_skin_record_rows(&pass->layout, batch);
-        if (batch->shared) find_terms(pass->joints, batch->joints, count, terms);
-        batch_kernel *kernel = kernels[job][!batch->shared ? mixed : count == 1 ? RIGID : BLENDED];
-        record_run run = {batch->records, batch->records + lmb_skin_batch_words(batch, rows, LMB_LANES),
-                          end_of_pairs(batch, rows), rows,
-                          has_span_ahead(batch, last) ? (size_t)batch->first + LMB_SKIN_SPAN : 0};
-        kernel(pass, &run, terms);
-    }
+static void skin(void *pass, uint32_t first, uint32_t end) {
+    static lmb_range_task *const jobs[] = {
+        [PACKED] = skin_packed, [SIDE_BY_SIDE] = skin_side_by_side, [APART] = skin_apart, [ANY_JOB] = skin_any};
+    jobs[kind_of(pass)](pass, first, end);
 }
 
 const lmb_skin_kernels LMB_PER_SIMD(lmb_skin_kernels) = {LMB_LANES, are_finite, transpose, skin,

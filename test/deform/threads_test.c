@@ -44,6 +44,35 @@ static uint64_t hash_large_skin(const lmb_context *context) {
     return hash;
 }
 
+/* With no room between vertices, neighbours are stored in pairs. Short and long runs of like vertices give batches with
+ * none, some and only pairs. The last mesh is large enough to be fetched ahead. */
+static uint64_t hash_packed_skins(const lmb_context *context) {
+    enum { MESHES = 37, STRIDE = 2 * sizeof(lmb_vec3) };
+    static const uint32_t runs[] = {1, 3, 32, 900};
+    uint64_t hash = 0;
+    for (uint32_t i = 0; i < MESHES; i++) {
+        uint32_t count = i + 1 < MESHES ? 1 + i * i / 2 : 40009;
+        rig sample;
+        rig_start(&sample, i, count, 1 + i % 5, runs[(i + 2) % 4]);
+        sample.desc.context = context;
+        rig_skin(&sample, (lmb_skin_job){.out = streams_of(sample.out, 3)});
+        /* A spare vertex at each end shows any stray store. */
+        lmb_vec3(*packed)[2] = lmb_arena_allocate(&sample.arena, count + 2, STRIDE, NULL);
+        expect(packed);
+        rig_skin(&sample, (lmb_skin_job){.out = {&packed[1][0].x, &packed[1][1].x, NULL, STRIDE, STRIDE, 0}});
+        for (uint32_t v = 0; v < count; v++) {
+            lmb_vec3 expected[2] = {sample.out[v].position, sample.out[v].normal};
+            assert_memory_equal(packed[1 + v], expected, STRIDE);
+        }
+        static const char untouched[STRIDE];
+        assert_memory_equal(packed[0], untouched, STRIDE);
+        assert_memory_equal(packed[count + 1], untouched, STRIDE);
+        hash = hash_bytes(hash, packed + 1, (size_t)count * STRIDE);
+        lmb_arena_clear(&sample.arena);
+    }
+    return hash;
+}
+
 static uint64_t hash_morphing(const lmb_context *context) {
     uint64_t hash = 0;
     for (int mapped = 0; mapped < 2; mapped++) {
@@ -79,6 +108,7 @@ static uint64_t hash_waves(const lmb_context *context) {
 TEST(waves_give_the_same_bits_everywhere) { expect_same_bits_everywhere(hash_waves); }
 TEST(skinning_gives_the_same_bits_everywhere) { expect_same_bits_everywhere(hash_skinning); }
 TEST(a_large_skin_gives_the_same_bits_everywhere) { expect_same_bits_everywhere(hash_large_skin); }
+TEST(packed_output_gets_the_same_bits_as_any_other) { expect_same_bits_everywhere(hash_packed_skins); }
 TEST(morphing_gives_the_same_bits_everywhere) { expect_same_bits_everywhere(hash_morphing); }
 
 int main(void) {
@@ -86,6 +116,7 @@ int main(void) {
         cmocka_unit_test(waves_give_the_same_bits_everywhere),
         cmocka_unit_test(skinning_gives_the_same_bits_everywhere),
         cmocka_unit_test(a_large_skin_gives_the_same_bits_everywhere),
+        cmocka_unit_test(packed_output_gets_the_same_bits_as_any_other),
         cmocka_unit_test(morphing_gives_the_same_bits_everywhere),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -12,7 +12,7 @@ typedef struct hinge {
     lmb_wide inverse_masses[4];
 } hinge;
 
-LMB_INLINE lmb_wide past_rest(const lmb_bend_group *group, size_t lane, lmb_wide handedness, lmb_wide sine,
+LMB_INLINE lmb_wide past_rest(const lmb_hinges *group, size_t lane, lmb_wide handedness, lmb_wide sine,
                               lmb_wide cosine) {
     lmb_wide rest_sine = lmb_w_mul(lmb_w_load(group->sine + lane), handedness), zero = lmb_w_zero();
     lmb_wide rest_cosine = lmb_w_load(group->cosine + lane);
@@ -41,7 +41,7 @@ LMB_INLINE void add_to_each(lmb_vec4 *records, const uint32_t *offsets, lmb_wide
 }
 
 /* Adds `gain` × inverse mass × the force at unit rigidity to `out`, eased off where `limit` × mobility is over 1. */
-LMB_INLINE void straighten(const hinge *h, const lmb_bend_group *group, size_t lane, lmb_wide handedness, lmb_wide gain,
+LMB_INLINE void straighten(const hinge *h, const lmb_hinges *group, size_t lane, lmb_wide handedness, lmb_wide gain,
                            lmb_wide limit, lmb_vec4 *out) {
     lmb_wide one = lmb_w_set(1), squared = lmb_w_max(lmb_w3_dot(h->edge, h->edge), lmb_w_set(LMB_TINY));
     lmb_wide per_squared = lmb_w_div(one, squared), per_length = lmb_w_sqrt(per_squared);
@@ -75,13 +75,15 @@ LMB_INLINE void straighten(const hinge *h, const lmb_bend_group *group, size_t l
     forces[0] = lmb_w3_add(lmb_w3_add(forces[2], forces[3]), forces[1]);
     LMB_UNROLL
     for (int c = 0; c < 4; c++)
-        add_to_each(out, group->corners[c] + lane, lmb_w3_scale(forces[c], c ? inverse[c] : lmb_w_negate(inverse[c])));
+        add_to_each(out + lmb_particle_index(group->bases[c]), group->corners[c] + lane,
+                    lmb_w3_scale(forces[c], c ? inverse[c] : lmb_w_negate(inverse[c])));
 }
 
-LMB_INLINE hinge gather_hinge(const lmb_vec4 *points, const lmb_bend_group *group, size_t lane) {
+LMB_INLINE hinge gather_hinge(const lmb_vec4 *points, const lmb_hinges *group, size_t lane) {
     lmb_wide4 c[4];
     LMB_UNROLL
-    for (int i = 0; i < 4; i++) c[i] = lmb_w4_gather(points, group->corners[i] + lane);
+    for (int i = 0; i < 4; i++)
+        c[i] = lmb_w4_gather(points + lmb_particle_index(group->bases[i]), group->corners[i] + lane);
     return (hinge){lmb_w3_sub(c[1].xyz, c[0].xyz),
                    {lmb_w3_sub(c[2].xyz, c[0].xyz), lmb_w3_sub(c[3].xyz, c[0].xyz)},
                    {c[0].w, c[1].w, c[2].w, c[3].w}};
@@ -96,7 +98,7 @@ LMB_INLINE void run_hinges(const lmb_bend_job *job, uint32_t first, uint32_t end
     const lmb_vec4 *points = held ? body->scratch : body->positions;
     lmb_vec4 *out = held ? body->accelerations : body->shifts;
     for (uint32_t g = job->first_group + first; g < job->first_group + end; g++) {
-        const lmb_bend_group *group = &body->shape->bends[g];
+        const lmb_hinges rows = lmb_hinges_of(body->shape, g), *group = &rows;
         for (size_t lane = 0, lanes = body->shape->bend_colors.lanes[g]; lane < lanes; lane += LMB_LANES) {
             hinge h = gather_hinge(points, group, lane);
             if (!held) {
@@ -127,7 +129,7 @@ static void foresee(void *data, uint32_t first, uint32_t end) {
             lmb_w_add_product(shift, lmb_w_add_product(corrected, lmb_w_load(&body.velocities[i].x), substep), ahead);
         lmb_w_store(&body.scratch[i].x,
                     lmb_w_add_product(lmb_w_load(&body.positions[i].x), shift, lmb_w_load(without_w)));
-        lmb_w_store(&body.accelerations[i].x, lmb_w_load(&body.loads[i].x));
+        lmb_w_store(&body.accelerations[i].x, lmb_w_load(&body.last_positions[i].x));
     }
 }
 

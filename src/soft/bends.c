@@ -1,6 +1,7 @@
 #include "soft/bends.h"
 
 #include "soft/solve.h"
+#include "soft/word_pool.h"
 
 #include <string.h>
 
@@ -42,16 +43,15 @@ static float rate_hinge(const lmb_rest_shape *shape, lmb_bend_group *group, size
     return rate < 1e38f ? rate : 1e38f;
 }
 
-bool lmb_bends_rate(lmb_rest_shape *shape, lmb_arena *scratch, lmb_error *error) {
+static bool rate_hinges(lmb_rest_shape *shape, lmb_bend_group *groups, lmb_arena *scratch, lmb_error *error) {
     const lmb_particles_desc *p = &shape->view.particles;
-    if (!p->bend_count) return true;
     uint32_t *bins = lmb_arena_allocate(scratch, BIN_COUNT + (size_t)p->particle_count, sizeof *bins, error), bits;
     if (!bins) return false;
     uint32_t *hinge_counts = bins + BIN_COUNT;
     for (size_t i = 0; i < 4 * (size_t)p->bend_count; i++) hinge_counts[p->bends[i]]++;
     for (uint32_t g = 0; g < shape->bend_colors.group_count; g++)
         for (size_t lane = 0; lane < shape->bend_colors.lanes[g]; lane++) {
-            float rate = rate_hinge(shape, &shape->bends[g], lane, hinge_counts);
+            float rate = rate_hinge(shape, &groups[g], lane, hinge_counts);
             memcpy(&bits, &rate, sizeof bits);
             bins[bits >> BIN_SHIFT]++;
         }
@@ -60,6 +60,35 @@ bool lmb_bends_rate(lmb_rest_shape *shape, lmb_arena *scratch, lmb_error *error)
     bits = (bin + 1) << BIN_SHIFT;
     memcpy(&shape->bend_rate, &bits, sizeof bits);
     return true;
+}
+
+static lmb_packed_bends pack_group(lmb_bend_group *group, lmb_word_pool *pool) {
+    lmb_packed_bends packed;
+    for (int c = 0; c < 4; c++) {
+        uint32_t *row = group->corners[c], base = row[0];
+        for (int lane = 1; lane < LMB_GROUP; lane++) base = row[lane] < base ? row[lane] : base;
+        for (int lane = 0; lane < LMB_GROUP; lane++) row[lane] -= base;
+        packed.bases[c] = base;
+        packed.corners[c] = lmb_word_pool_add(pool, row, LMB_GROUP);
+    }
+    packed.cosine = lmb_word_pool_add(pool, group->cosine, LMB_GROUP);
+    packed.sine = lmb_word_pool_add(pool, group->sine, LMB_GROUP);
+    packed.weight = lmb_word_pool_add(pool, group->weight, LMB_GROUP);
+    packed.crowd = lmb_word_pool_add(pool, group->crowd, LMB_GROUP);
+    return packed;
+}
+
+bool lmb_bends_adopt(lmb_rest_shape *shape, lmb_bend_group *groups, lmb_arena *scratch, lmb_error *error) {
+    size_t count = shape->bend_colors.group_count, rows = count * (sizeof *groups / sizeof(float[LMB_GROUP]));
+    if (!count) return true;
+    lmb_word_pool pool;
+    shape->bends = lmb_arena_allocate(&shape->arena, count, sizeof *shape->bends, error);
+    if (!shape->bends || !rate_hinges(shape, groups, scratch, error) ||
+        !lmb_word_pool_start(&pool, rows, rows * LMB_GROUP, scratch, error))
+        return false;
+    for (size_t g = 0; g < count; g++) shape->bends[g] = pack_group(&groups[g], &pool);
+    shape->bend_rows = lmb_arena_copy(&shape->arena, pool.words, pool.count, sizeof *pool.words, error);
+    return shape->bend_rows != NULL;
 }
 
 static bool has_bends(const lmb_body *body) {
@@ -100,7 +129,7 @@ uint32_t lmb_bends_hold(lmb_body *body, uint32_t substep, lmb_team *team) {
     const lmb_bend_kernels *kernels = LMB_PICK_SIMD(lmb_bend_kernels, body->simd);
     lmb_bend_job job = {body, 0, end - substep};
     uint32_t groups = body->shape->group_count;
-    if (substep == 0) memcpy(body->loads, body->accelerations, (size_t)groups * LMB_GROUP * sizeof *body->loads);
+    if (substep == 0) memcpy(body->last_positions, body->accelerations, (size_t)groups * sizeof(lmb_vec4[LMB_GROUP]));
     lmb_team_for(team, groups, LMB_PARTICLE_GRAIN, kernels->foresee, &job);
     run_colors(job, kernels->accelerate, team);
     return end;

@@ -6,8 +6,27 @@
 #include "base/parallel.h"
 #include "soft/body.h"
 
-/* Once the hinges are in their groups: sets each one's `crowd`, and the shape's `bend_rate`. */
-bool lmb_bends_rate(lmb_rest_shape *shape, lmb_arena *scratch, lmb_error *error);
+/* Sets each hinge's `crowd`, and from them the shape's `bend_rate`, `bends` and `bend_rows`. */
+bool lmb_bends_adopt(lmb_rest_shape *shape, lmb_bend_group *groups, lmb_arena *scratch, lmb_error *error);
+
+/* One group's rows. */
+typedef struct lmb_hinges {
+    const uint32_t *bases, *corners[4];
+    const float *cosine, *sine, *weight, *crowd;
+} lmb_hinges;
+
+static inline lmb_hinges lmb_hinges_of(const lmb_rest_shape *shape, size_t group) {
+    const lmb_packed_bends *at = &shape->bends[group];
+    const uint32_t *offsets = shape->bend_rows;
+    const float *values = shape->bend_rows;
+    return (lmb_hinges){
+        at->bases,
+        {offsets + at->corners[0], offsets + at->corners[1], offsets + at->corners[2], offsets + at->corners[3]},
+        values + at->cosine,
+        values + at->sine,
+        values + at->weight,
+        values + at->crowd};
+}
 
 /* The substeps that forces are held for, in a tuned body that has bends. */
 uint32_t lmb_bends_hold_length(const lmb_body *body);
@@ -15,7 +34,8 @@ uint32_t lmb_bends_hold_length(const lmb_body *body);
 bool lmb_bends_are_stiff(const lmb_body *body);
 /* Among each substep's constraints. */
 void lmb_bends_solve(lmb_body *body, lmb_team *team);
-/* Before the particles advance in a substep. It uses the scratch. Returns the next substep in which it has work. */
+/* Before the particles advance in a substep. Returns the next substep in which it has work. It uses the scratch, and
+ * keeps the accelerations without the hinges' in `last_positions`, which the step's finish then sets again. */
 uint32_t lmb_bends_hold(lmb_body *body, uint32_t substep, lmb_team *team);
 
 typedef struct lmb_bend_job {

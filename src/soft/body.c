@@ -31,19 +31,26 @@ bool lmb_body_allocate_state(lmb_body *body, lmb_error *error) {
     const lmb_rest_shape *shape = body->shape;
     size_t padded = (size_t)shape->group_count * LMB_GROUP;
     bool ok = true;
-    lmb_vec4 **arrays[] = {&body->positions,      &body->velocities, &body->accelerations,
-                           &body->last_positions, &body->shifts,     &body->predicted};
-    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
-        *arrays[i] = take(body, padded, sizeof(lmb_vec4), &ok, error);
-    size_t scratch_size = padded * sizeof(lmb_vec4), run_count = shape->runs ? shape->runs->count : 0;
-    if (shape->runs) scratch_size = shape->runs->row_count * sizeof(lmb_row);
-    body->scratch = take(body, scratch_size, 1, &ok, error);
+    size_t run_count = shape->runs ? shape->runs->count : 0, rows = shape->runs ? shape->runs->row_count : 0;
+    const struct {
+        lmb_vec4 **array;
+        size_t row_size;
+    } arrays[] = {{&body->positions, 0},
+                  {&body->velocities, sizeof(lmb_row_vectors)},
+                  {&body->accelerations, 0},
+                  {&body->last_positions, 0},
+                  {&body->shifts, sizeof(lmb_row_vectors)},
+                  {&body->predicted, sizeof(lmb_row_vectors)},
+                  {&body->scratch, sizeof(lmb_row)}};
+    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) {
+        size_t for_rows = rows * (arrays[i].row_size / sizeof(lmb_vec4));
+        *arrays[i].array = take(body, for_rows > padded ? for_rows : padded, sizeof(lmb_vec4), &ok, error);
+    }
     body->grip = take(body, padded, sizeof *body->grip, &ok, error);
     body->edges = take(body, shape->edge_colors.group_count, sizeof *body->edges, &ok, error);
     body->runs = take(body, run_count, sizeof *body->runs, &ok, error);
     body->strained_runs = take(body, run_count, sizeof *body->strained_runs, &ok, error);
     body->blocks = take(body, shape->block_colors.group_count, sizeof *body->blocks, &ok, error);
-    body->loads = take(body, shape->bend_colors.count ? padded : 0, sizeof *body->loads, &ok, error);
     body->cells = take(body, shape->cell_colors.group_count, sizeof *body->cells, &ok, error);
     body->gas = take(body, shape->gas.first_step ? shape->group_count : 0, sizeof *body->gas, &ok, error);
     body->strays = take(body, shape->probe_count, sizeof *body->strays, &ok, error);

@@ -93,11 +93,10 @@ typedef struct lmb_body {
     double origin[3];
     /* Per particle, padded to whole groups with pinned ones. The w of a position or shift is the inverse mass. */
     lmb_vec4 *positions, *velocities, *accelerations;
-    lmb_vec4 *last_positions; /* Before the last step. */
+    lmb_vec4 *last_positions; /* Before the last step. Through the substeps, soft/bends.h borrows them. */
     lmb_vec4 *shifts;
     lmb_vec4 *predicted; /* The shifts before this substep's constraints. */
-    lmb_vec4 *loads;     /* Of a shape with bends: the accelerations without theirs. */
-    lmb_vec4 *scratch;   /* It also has room for the rows of soft/runs.h. */
+    lmb_vec4 *scratch;   /* This and the motion's arrays also have room for the rows of soft/runs.h. */
     float *grip;         /* Mass × distance that colliders pushed each particle in the last step. */
     lmb_bounds bounds;
     float top_speed;

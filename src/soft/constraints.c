@@ -103,10 +103,13 @@ static bool group_edges(lmb_rest_shape *shape, const float *weights, lmb_arena *
 static bool group_bends(lmb_rest_shape *shape, lmb_arena *scratch, lmb_error *error) {
     const lmb_particles_desc *p = &shape->view.particles;
     packing pack = {.shape = shape, .particles = p->bends, .count = p->bend_count, .arity = 4};
-    shape->bends = start_packing(&pack, &shape->bend_colors, sizeof *shape->bends, scratch, error);
-    if (!shape->bends) return false;
+    pack.order =
+        lmb_color_constraints(shape, p->bends, p->bend_count, 4, LMB_GROUP, &shape->bend_colors, scratch, error);
+    lmb_bend_group *groups =
+        pack.order ? lmb_arena_allocate(scratch, shape->bend_colors.group_count, sizeof *groups, error) : NULL;
+    if (!groups) return false;
     for (size_t slot = 0; slot / LMB_GROUP < shape->bend_colors.group_count; slot++) {
-        lmb_bend_group *group = &shape->bends[slot / LMB_GROUP];
+        lmb_bend_group *group = &groups[slot / LMB_GROUP];
         const uint32_t *c = place(&pack, slot, group->corners);
         if (!c) continue;
         const lmb_vec3 *x = p->positions;
@@ -119,7 +122,7 @@ static bool group_bends(lmb_rest_shape *shape, lmb_arena *scratch, lmb_error *er
         group->sine[slot % LMB_GROUP] = lmb_v3_dot(lmb_v3_cross(far, near), lmb_v3_unit(hinge));
         group->weight[slot % LMB_GROUP] = lmb_min(weight, STIFFEST_HINGE);
     }
-    return lmb_bends_rate(shape, scratch, error);
+    return lmb_bends_adopt(shape, groups, scratch, error);
 }
 
 /* From the sum of the three eigenvalues and of their squares. None is further above the mean than √2 deviations. */

@@ -1,20 +1,22 @@
 #include "soft/fans.h"
 
 #include "soft/lists.h"
+#include "soft/word_pool.h"
 
 #define SAME_NORMAL_COSINE 0.9999f
 /* A cone's tip has a normal for every face; past this many, looking for a match is not worth its cost. */
 enum { MOST_NORMALS_COMPARED = 32 };
 
-lmb_frame lmb_fan_frame(const lmb_rest_shape *shape, uint32_t fan, const lmb_vec4 *positions) {
-    const lmb_fan *own = &shape->fans[fan];
-    lmb_vec3 center = lmb_xyz(positions[own->center]), up = {0, 0, 0};
-    for (uint32_t r = own->first_rim; r < own->first_rim + own->rim_count; r++)
-        up = lmb_v3_add(
-            up, lmb_face_vector(center, lmb_xyz(positions[shape->rims[r][0]]), lmb_xyz(positions[shape->rims[r][1]])));
+lmb_frame lmb_fan_frame(const lmb_rest_shape *shape, uint32_t vertex, const lmb_vec4 *positions) {
+    if (shape->fan_of[vertex] == LMB_NONE) return (lmb_frame){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    lmb_fan fan = lmb_fan_at(shape, vertex);
+    lmb_vec3 center = lmb_xyz(positions[fan.center]), up = {0, 0, 0};
+    for (size_t r = 0; r < fan.rim_count; r++) {
+        lmb_rim rim = lmb_fan_rim(&fan, r);
+        up = lmb_v3_add(up, lmb_face_vector(center, lmb_xyz(positions[rim.from]), lmb_xyz(positions[rim.to])));
+    }
     up = lmb_v3_unit(up);
-    lmb_vec3 side =
-        lmb_v3_unit(lmb_v3_cross(up, lmb_v3_sub(lmb_xyz(positions[shape->rims[own->first_rim][0]]), center)));
+    lmb_vec3 side = lmb_v3_unit(lmb_v3_cross(up, lmb_v3_sub(lmb_xyz(positions[lmb_fan_rim(&fan, 0).from]), center)));
     if (!(lmb_v3_dot(side, side) > 0.5f)) return (lmb_frame){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     return (lmb_frame){lmb_v3_cross(side, up), side, up};
 }
@@ -78,7 +80,7 @@ bool lmb_leave_frames(lmb_rest_shape *shape, const lmb_rest_shape *from, const u
     for (uint32_t v = 0, r = 0; v < shape->view.vertex_count; v++) {
         lmb_rider *rider = r < shape->rider_count && shape->riders[r].vertex == v ? &shape->riders[r++] : NULL;
         if (from->fan_of[sources[v]] == LMB_NONE) continue;
-        lmb_frame frame = lmb_fan_frame(from, from->fan_of[sources[v]], rest);
+        lmb_frame frame = lmb_fan_frame(from, sources[v], rest);
         if (shape->normals) shape->normals[v] = lmb_frame_apply(&frame, shape->normals[v]);
         if (shape->tangents)
             shape->tangents[v] = lmb_with_w(lmb_frame_apply(&frame, lmb_xyz(shape->tangents[v])), shape->tangents[v].w);
@@ -92,7 +94,7 @@ static bool express_in_frames(lmb_rest_shape *shape, lmb_arena *scratch, lmb_err
     if (!rest) return false;
     for (uint32_t v = 0; v < shape->view.vertex_count; v++) {
         if (shape->fan_of[v] == LMB_NONE) continue;
-        lmb_frame frame = lmb_fan_frame(shape, shape->fan_of[v], rest);
+        lmb_frame frame = lmb_fan_frame(shape, v, rest);
         if (shape->normals) shape->normals[v] = into_frame(&frame, shape->normals[v]);
         if (shape->tangents)
             shape->tangents[v] = lmb_with_w(into_frame(&frame, lmb_xyz(shape->tangents[v])), shape->tangents[v].w);
@@ -100,46 +102,57 @@ static bool express_in_frames(lmb_rest_shape *shape, lmb_arena *scratch, lmb_err
     for (uint32_t r = 0; r < shape->rider_count; r++) {
         lmb_rider *rider = &shape->riders[r];
         if (shape->fan_of[rider->vertex] == LMB_NONE) continue;
-        lmb_frame frame = lmb_fan_frame(shape, shape->fan_of[rider->vertex], rest);
+        lmb_frame frame = lmb_fan_frame(shape, rider->vertex, rest);
         rider->offset = lmb_v3_scale(into_frame(&frame, rider->offset), lmb_v3_length(rider->offset));
     }
     return true;
 }
 
-/* A rider has no triangles, so it turns with a fan at its particle. `fan_at` is scratch, one per particle. */
-static void lend_fans_to_riders(lmb_rest_shape *shape, uint32_t *fan_at) {
-    for (uint32_t p = 0; p < shape->view.particles.particle_count; p++) fan_at[p] = LMB_NONE;
-    for (uint32_t v = 0; v < shape->view.vertex_count; v++)
-        if (shape->fans[v].rim_count) fan_at[shape->fans[v].center] = v;
-    for (uint32_t r = 0; r < shape->rider_count; r++)
-        shape->fan_of[shape->riders[r].vertex] = fan_at[shape->fans[shape->riders[r].vertex].center];
+/* From rims that follow a spare word, which it overwrites. */
+static uint32_t keep_fan(lmb_word_pool *pool, uint32_t center, uint32_t *words, uint32_t rim_count) {
+    if (!rim_count) return LMB_NONE;
+    uint32_t *rims = words + 1;
+    bool wide = false;
+    for (size_t i = 0; i < 2 * (size_t)rim_count; i++) {
+        rims[i] += LMB_NARROW_RIM_BIAS - center;
+        wide |= rims[i] > 0xFFFF;
+    }
+    for (size_t r = 0; r < rim_count && !wide; r++) rims[r] = rims[2 * r] | rims[2 * r + 1] << 16;
+    words[0] = rim_count << 1 | wide;
+    return lmb_word_pool_add(pool, words, 1 + (rim_count << wide));
 }
 
 bool lmb_build_fans(lmb_rest_shape *shape, const lmb_soft_surface *surface, lmb_arena *scratch, lmb_error *error) {
     if (!shape->normals && !shape->tangents && !shape->rider_count) return true;
-    uint32_t count = surface->vertex_count;
+    const lmb_embedding *embedding = shape->view.embedding;
+    uint32_t count = surface->vertex_count, particle_count = shape->view.particles.particle_count;
     size_t corner_count = 3 * (size_t)surface->triangle_count;
-    uint32_t *keys = lmb_arena_allocate(scratch, corner_count + count, sizeof *keys, error);
+    uint32_t *keys = lmb_arena_allocate(scratch, 2 * corner_count + count, sizeof *keys, error);
+    uint32_t *leader_of = lmb_arena_allocate(scratch, (size_t)count + particle_count, sizeof *leader_of, error);
     shape->fan_of = lmb_arena_allocate(&shape->arena, count, sizeof *shape->fan_of, error);
-    shape->fans = lmb_arena_allocate(&shape->arena, count, sizeof *shape->fans, error);
-    shape->rims = lmb_arena_allocate(&shape->arena, corner_count, sizeof *shape->rims, error);
-    if (!keys || !shape->fan_of || !shape->fans || !shape->rims) return false;
+    lmb_word_pool pool;
+    if (!keys || !leader_of || !shape->fan_of ||
+        !lmb_word_pool_start(&pool, count, 2 * corner_count + count, scratch, error))
+        return false;
 
     lmb_buckets by_particle, by_fan;
-    for (uint32_t v = 0; v < count; v++) keys[v] = shape->view.embedding[v].particles[0];
-    if (!lmb_buckets_build(&by_particle, keys, count, shape->view.particles.particle_count, scratch, error))
-        return false;
-    match_vertices(shape, &by_particle, shape->fan_of);
-    for (size_t i = 0; i < corner_count; i++) keys[i] = shape->fan_of[surface->triangles[i]];
+    for (uint32_t v = 0; v < count; v++) keys[v] = embedding[v].particles[0];
+    if (!lmb_buckets_build(&by_particle, keys, count, particle_count, scratch, error)) return false;
+    match_vertices(shape, &by_particle, leader_of);
+    for (size_t i = 0; i < corner_count; i++) keys[i] = leader_of[surface->triangles[i]];
     if (!lmb_buckets_build(&by_fan, keys, corner_count, count, scratch, error)) return false;
 
+    uint32_t *fan_at = leader_of + count; /* A rider has no triangles, so it turns with a fan at its particle. */
+    for (uint32_t p = 0; p < particle_count; p++) fan_at[p] = LMB_NONE;
     for (uint32_t v = 0; v < count; v++) {
-        uint32_t first = by_fan.first[v];
-        shape->fans[v] = (lmb_fan){
-            shape->view.embedding[v].particles[0], first,
-            gather_rims(shape, surface, by_fan.items + first, by_fan.first[v + 1] - first, shape->rims + first)};
-        if (!shape->fans[shape->fan_of[v]].rim_count) shape->fan_of[v] = LMB_NONE;
+        uint32_t first = by_fan.first[v], center = embedding[v].particles[0];
+        uint32_t rim_count =
+            gather_rims(shape, surface, by_fan.items + first, by_fan.first[v + 1] - first, (uint32_t(*)[2])(keys + 1));
+        shape->fan_of[v] = leader_of[v] == v ? keep_fan(&pool, center, keys, rim_count) : shape->fan_of[leader_of[v]];
+        if (rim_count) fan_at[center] = shape->fan_of[v];
     }
-    lend_fans_to_riders(shape, keys);
-    return express_in_frames(shape, scratch, error);
+    for (uint32_t r = 0; r < shape->rider_count; r++)
+        shape->fan_of[shape->riders[r].vertex] = fan_at[embedding[shape->riders[r].vertex].particles[0]];
+    shape->fans = lmb_arena_copy(&shape->arena, pool.words, pool.count, sizeof *pool.words, error);
+    return shape->fans && express_in_frames(shape, scratch, error);
 }

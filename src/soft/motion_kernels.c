@@ -52,6 +52,9 @@ static void advance(void *data, uint32_t first, uint32_t end) {
 static void finish(void *data, uint32_t first, uint32_t end) {
     const lmb_body *body = data;
     lmb_wide per_substep = lmb_w_set(1 / body->substep_seconds);
+    if (body->shape->bend_colors.count) /* They have borrowed these. */
+        memcpy(body->last_positions + (size_t)first * LMB_GROUP, body->positions + (size_t)first * LMB_GROUP,
+               (end - first) * sizeof(lmb_vec4[LMB_GROUP]));
     for (size_t i = (size_t)first * LMB_GROUP; i < (size_t)end * LMB_GROUP; i += LMB_QUADS) {
         lmb_wide shift = lmb_w_load(&body->shifts[i].x);
         lmb_w_store(&body->velocities[i].x, corrected_velocity(body, i, shift, per_substep));

@@ -63,51 +63,77 @@ static void collect_shifts(void *data, uint32_t first, uint32_t end) {
     scatter_row(body.shifts, runs.particles[r] + lane, spare, shift_of(&rows_of(&body)[runs.places[r]], lane));
 }
 
-static void deal_motion(void *data, uint32_t first, uint32_t end) {
-    const lmb_body body = *(const lmb_body *)data;
-    const lmb_runs runs = *body.shape->runs;
-    lmb_wide substep = lmb_w_set(body.substep_seconds);
+static lmb_row_vectors *predicted_rows(const lmb_body *body) { return (lmb_row_vectors *)body->shifts; }
+static lmb_row_vectors *velocity_rows(const lmb_body *body) { return (lmb_row_vectors *)body->predicted; }
+static lmb_row_vectors *kick_rows(const lmb_body *body) { return (lmb_row_vectors *)body->velocities; }
+
+static void deal_vectors(const lmb_body *body, const lmb_vec4 *particles, float scale, lmb_row_vectors *rows,
+                         uint32_t first, uint32_t end) {
+    const lmb_runs runs = *body->shape->runs;
     EACH_PART_OF_ROWS {
-        lmb_row *row = &rows_of(&body)[runs.places[r]];
-        const uint32_t *offsets = runs.particles[r] + lane;
-        lmb_wide4 shift = lmb_w4_gather(body.shifts, offsets);
-        lmb_w3_store_rows(row->shift, lane, shift.xyz);
-        lmb_w_store(row->inverse_mass + lane, shift.w);
-        lmb_w3_store_rows(row->velocity, lane, lmb_w4_gather(body.velocities, offsets).xyz);
-        lmb_w3_store_rows(row->predicted, lane, lmb_w4_gather(body.predicted, offsets).xyz);
-        lmb_w3_store_rows(row->kick, lane, lmb_w3_scale(lmb_w4_gather(body.accelerations, offsets).xyz, substep));
+        lmb_wide3 v = lmb_w4_gather(particles, runs.particles[r] + lane).xyz;
+        lmb_w3_store_rows(rows[runs.places[r]].xyz, lane, lmb_w3_scale(v, lmb_w_set(scale)));
     }
 }
 
-static void collect_motion(void *data, uint32_t first, uint32_t end) {
-    const lmb_body body = *(const lmb_body *)data;
-    const lmb_runs runs = *body.shape->runs;
-    uint32_t spare = lmb_particle_offset(body.shape->view.particles.particle_count);
+static void deal_predicted(void *data, uint32_t first, uint32_t end) {
+    const lmb_body *body = data;
+    deal_vectors(body, body->predicted, 1, predicted_rows(body), first, end);
+}
+
+static void deal_velocities(void *data, uint32_t first, uint32_t end) {
+    const lmb_body *body = data;
+    deal_vectors(body, body->velocities, 1, velocity_rows(body), first, end);
+}
+
+static void deal_kicks(void *data, uint32_t first, uint32_t end) {
+    const lmb_body *body = data;
+    deal_vectors(body, body->accelerations, body->substep_seconds, kick_rows(body), first, end);
+}
+
+LMB_INLINE void collect_vectors(const lmb_body *body, const lmb_row_vectors *rows, bool with_masses,
+                                lmb_vec4 *particles, uint32_t first, uint32_t end) {
+    const lmb_runs runs = *body->shape->runs;
+    const lmb_row *masses = rows_of(body);
+    uint32_t spare = lmb_particle_offset(body->shape->view.particles.particle_count);
     EACH_PART_OF_ROWS {
-        const uint32_t *offsets = runs.particles[r] + lane;
-        const lmb_row *row = &rows_of(&body)[runs.places[r]];
-        lmb_wide4 shift = shift_of(row, lane);
-        scatter_row(body.shifts, offsets, spare, shift);
-        scatter_row(body.predicted, offsets, spare, (lmb_wide4){lmb_w3_load_rows(row->predicted, lane), shift.w});
-        scatter_row(body.velocities, offsets, spare, (lmb_wide4){lmb_w3_load_rows(row->velocity, lane), lmb_w_zero()});
+        size_t place = runs.places[r];
+        lmb_wide w = with_masses ? lmb_w_load(masses[place].inverse_mass + lane) : lmb_w_zero();
+        scatter_row(particles, runs.particles[r] + lane, spare,
+                    (lmb_wide4){lmb_w3_load_rows(rows[place].xyz, lane), w});
     }
+}
+
+static void collect_velocities(void *data, uint32_t first, uint32_t end) {
+    const lmb_body *body = data;
+    collect_vectors(body, velocity_rows(body), false, body->velocities, first, end);
+}
+
+static void collect_predicted(void *data, uint32_t first, uint32_t end) {
+    const lmb_body *body = data;
+    collect_vectors(body, predicted_rows(body), true, body->predicted, first, end);
 }
 
 /* As `advance` in motion_kernels.c, to the bit. */
 static void advance_rows(void *data, uint32_t first, uint32_t end) {
     const lmb_body *body = data;
     lmb_wide substep = lmb_w_set(body->substep_seconds), per_substep = lmb_w_set(1 / body->substep_seconds);
-    for (lmb_row *row = rows_of(body) + first, *last = rows_of(body) + end; row < last; row++) {
-        fetch(row, sizeof *row, ROWS_AHEAD);
+    lmb_row *rows = rows_of(body);
+    lmb_row_vectors *predicted = predicted_rows(body), *velocities = velocity_rows(body), *kicks = kick_rows(body);
+    for (size_t r = first; r < end; r++) {
+        fetch(&rows[r], sizeof *rows, ROWS_AHEAD);
+        fetch(&predicted[r], sizeof *predicted, ROWS_AHEAD);
+        fetch(&velocities[r], sizeof *velocities, ROWS_AHEAD);
+        fetch(&kicks[r], sizeof *kicks, ROWS_AHEAD);
         LMB_UNROLL
         for (size_t i = 0; i < 3 * (size_t)LMB_GROUP; i += LMB_LANES) {
-            lmb_wide shift = lmb_w_load(row->shift + i), pushed = lmb_w_sub(shift, lmb_w_load(row->predicted + i));
-            lmb_wide velocity = lmb_w_add_product(lmb_w_load(row->velocity + i), pushed, per_substep);
-            velocity = lmb_w_add(velocity, lmb_w_load(row->kick + i));
+            lmb_wide shift = lmb_w_load(rows[r].shift + i), pushed = lmb_w_sub(shift, lmb_w_load(predicted[r].xyz + i));
+            lmb_wide velocity = lmb_w_add_product(lmb_w_load(velocities[r].xyz + i), pushed, per_substep);
+            velocity = lmb_w_add(velocity, lmb_w_load(kicks[r].xyz + i));
             shift = lmb_w_add_product(shift, velocity, substep);
-            lmb_w_store(row->velocity + i, velocity);
-            lmb_w_store(row->shift + i, shift);
-            lmb_w_store(row->predicted + i, shift);
+            lmb_w_store(velocities[r].xyz + i, velocity);
+            lmb_w_store(rows[r].shift + i, shift);
+            lmb_w_store(predicted[r].xyz + i, shift);
         }
     }
 }
@@ -123,10 +149,11 @@ static void span_runs(void *data, uint32_t first, uint32_t end) {
         for (size_t lane = 0; lane < LMB_GROUP; lane += LMB_LANES) {
             lmb_wide3 span = lmb_w3_sub(lmb_w3_load_rows(b, lane), lmb_w3_load_rows(a, lane));
             lmb_w3_store_rows(body.runs[g].span, lane, span);
-            lmb_wide rest = lmb_w_load(runs.squares[g] + lane);
+            lmb_wide rest = lmb_w_load(lmb_run_squares(&runs, g) + lane);
             lmb_mask far = lmb_w_less(lmb_w_mul(rest, lmb_w_set(MOST_MILD_CHANGE)),
                                       lmb_w_abs(lmb_w_sub(lmb_w3_dot(span, span), rest)));
-            strained |= lmb_mask_bits(lmb_mask_and(far, lmb_w_less(lmb_w_zero(), lmb_w_load(runs.weights[g] + lane))));
+            strained |= lmb_mask_bits(
+                lmb_mask_and(far, lmb_w_less(lmb_w_zero(), lmb_w_load(lmb_run_weights(&runs, g) + lane))));
         }
         body.strained_runs[g] = strained != 0;
     }
@@ -160,7 +187,8 @@ LMB_INLINE void correct_run(run_ends at, const lmb_run_state *state, size_t lane
 LMB_INLINE void solve_alike(const lmb_body *body, size_t first, size_t end, bool strained) {
     float *rows = (float *)body->scratch;
     const uint32_t *ends = body->shape->runs->ends[first], *last = ends + 2 * (end - 1 - first);
-    const float *rest = body->shape->runs->squares[first];
+    const uint32_t *squares = body->shape->runs->squares + first;
+    const float *values = body->shape->runs->values, *rest = values + *squares;
     const lmb_run_state *state = body->runs + first;
     run_ends at = {rows + ends[0], rows + ends[1]};
     lmb_wide3 spans[BATCHES];
@@ -172,7 +200,7 @@ LMB_INLINE void solve_alike(const lmb_body *body, size_t first, size_t end, bool
     }
     for (; ends < last; ends += 2, state++) {
         run_ends next = {rows + ends[2], rows + ends[3]};
-        rest += LMB_GROUP;
+        rest = values + *++squares;
         fetch(state, sizeof *state, RUNS_AHEAD);
         fetch(rest, sizeof(float[LMB_GROUP]), RUNS_AHEAD);
         LMB_UNROLL
@@ -203,5 +231,13 @@ static void solve_runs(void *data, uint32_t first, uint32_t end) {
     }
 }
 
-const lmb_run_kernels LMB_PER_SIMD(lmb_run_kernels) = {deal_positions, deal_shifts,  collect_shifts, deal_motion,
-                                                       collect_motion, advance_rows, span_runs,      solve_runs};
+const lmb_run_kernels LMB_PER_SIMD(lmb_run_kernels) = {
+    .deal_positions = deal_positions,
+    .deal_shifts = deal_shifts,
+    .collect_shifts = collect_shifts,
+    .deal_motion = {deal_shifts, deal_predicted, deal_velocities, deal_kicks},
+    .collect_motion = {collect_velocities, collect_predicted, collect_shifts},
+    .advance = advance_rows,
+    .span = span_runs,
+    .solve = solve_runs,
+};

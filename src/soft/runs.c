@@ -3,6 +3,7 @@
 #include "soft/lines.h"
 #include "soft/lists.h"
 #include "soft/tiles.h"
+#include "soft/word_pool.h"
 
 /* Emptier runs are slower than gathering their edges. */
 enum { FEWEST_EDGES_IN_A_RUN = 6 };
@@ -129,17 +130,27 @@ static void deal_particles(lmb_runs *runs, const search *s, uint32_t particle_co
         runs->particles[number_of(s, i) % runs->row_count][number_of(s, i) / runs->row_count] = lmb_particle_offset(i);
 }
 
-static void fill_run(lmb_runs *runs, size_t g, const run *own, const lmb_particles_desc *p, const float *weights,
-                     bool *taken) {
+static uint32_t keep_squares(lmb_word_pool *pool, const run *own, const lmb_particles_desc *p) {
+    float squares[LMB_GROUP];
     for (size_t lane = 0; lane < LMB_GROUP; lane++) {
         size_t e = own->edges[lane];
-        runs->squares[g][lane] = 1;
+        squares[lane] = 1;
         if (e == LMB_NONE) continue;
         lmb_vec3 span = lmb_v3_sub(p->positions[p->edges[2 * e + 1]], p->positions[p->edges[2 * e]]);
-        runs->squares[g][lane] = lmb_max(lmb_v3_dot(span, span), LEAST_SQUARE);
-        runs->weights[g][lane] = weights ? weights[e] : 1;
+        squares[lane] = lmb_max(lmb_v3_dot(span, span), LEAST_SQUARE);
+    }
+    return lmb_word_pool_add(pool, squares, LMB_GROUP);
+}
+
+static uint32_t keep_weights(lmb_word_pool *pool, const run *own, const float *weights, bool *taken) {
+    float row[LMB_GROUP] = {0};
+    for (size_t lane = 0; lane < LMB_GROUP; lane++) {
+        size_t e = own->edges[lane];
+        if (e == LMB_NONE) continue;
+        row[lane] = weights ? weights[e] : 1;
         taken[e] = true;
     }
+    return lmb_word_pool_add(pool, row, LMB_GROUP);
 }
 
 bool lmb_find_runs(lmb_rest_shape *shape, const float *weights, bool *taken, lmb_arena *scratch, lmb_error *error) {
@@ -155,15 +166,20 @@ bool lmb_find_runs(lmb_rest_shape *shape, const float *weights, bool *taken, lmb
     runs.particles = order ? lmb_arena_allocate(&shape->arena, runs.row_count, sizeof *runs.particles, error) : NULL;
     runs.ends = runs.particles ? lmb_arena_allocate(&shape->arena, runs.count, sizeof *runs.ends, error) : NULL;
     runs.squares = runs.ends ? lmb_arena_allocate(&shape->arena, runs.count, 2 * sizeof *runs.squares, error) : NULL;
-    if (!runs.squares) return false;
+    lmb_word_pool pool;
+    size_t rows = 2 * (size_t)runs.count;
+    if (!runs.squares || !lmb_word_pool_start(&pool, rows, rows * LMB_GROUP, scratch, error)) return false;
     runs.weights = runs.squares + runs.count;
     deal_particles(&runs, &s, p->particle_count);
     for (size_t g = 0; g < runs.count; g++) {
         for (int end = 0; end < 2; end++)
             runs.ends[g][end] = runs.places[s.rows[order[g]][end]] * (uint32_t)(sizeof(lmb_row) / sizeof(float));
         runs.ends[g][1] += s.runs[order[g]].spills;
-        fill_run(&runs, g, &s.runs[order[g]], p, weights, taken);
+        runs.squares[g] = keep_squares(&pool, &s.runs[order[g]], p);
     }
-    shape->runs = lmb_arena_copy(&shape->arena, &runs, 1, sizeof runs, error);
+    /* Apart from the squares, which each substep reads in order. */
+    for (size_t g = 0; g < runs.count; g++) runs.weights[g] = keep_weights(&pool, &s.runs[order[g]], weights, taken);
+    runs.values = lmb_arena_copy(&shape->arena, pool.words, pool.count, sizeof *runs.values, error);
+    shape->runs = runs.values ? lmb_arena_copy(&shape->arena, &runs, 1, sizeof runs, error) : NULL;
     return shape->runs != NULL;
 }

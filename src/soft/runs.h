@@ -19,9 +19,14 @@ enum { LMB_TILE_ROWS = 128 };
 typedef struct lmb_row {
     float shift[3 * LMB_GROUP];
     float inverse_mass[LMB_GROUP]; /* A spilling run's last lane lies over the first of these, and adds zero to it. */
-    float velocity[3 * LMB_GROUP], predicted[3 * LMB_GROUP];
-    float kick[3 * LMB_GROUP]; /* Acceleration × substep. */
 } lmb_row;
+
+/* While whole substeps are taken in rows, the rest of the motion is kept as these, each in the array that was dealt
+ * out before it: the predicted shifts in `shifts`, the velocities in `predicted`, and acceleration × substep in
+ * `velocities`. */
+typedef struct lmb_row_vectors {
+    float xyz[3 * LMB_GROUP];
+} lmb_row_vectors;
 
 typedef struct lmb_runs {
     uint32_t row_count;
@@ -30,14 +35,23 @@ typedef struct lmb_runs {
 
     uint32_t count;
     uint32_t (*ends)[2];         /* Per run: where its two ends start, in floats from the first place. */
-    float (*squares)[LMB_GROUP]; /* Of the rest lengths. Never 0. */
-    float (*weights)[LMB_GROUP]; /* Stiffness ÷ the material's. 0 in a lane with no edge. */
+    const float *values;         /* Rows of lanes. Runs share those that are alike. */
+    uint32_t *squares, *weights; /* Per run: where its row starts in `values`. */
 
     uint32_t tile_count, color_count;
     uint32_t *first_run; /* Per colour of each tile, and one more. */
     uint32_t lag;        /* A tile's rows are done with this many tiles later. */
     uint32_t *rows;      /* Per place: the row that is kept there. */
 } lmb_runs;
+
+/* Of the rest lengths. Never 0. */
+static inline const float *lmb_run_squares(const lmb_runs *runs, size_t run) {
+    return runs->values + runs->squares[run];
+}
+/* Stiffness ÷ the material's. 0 in a lane with no edge. */
+static inline const float *lmb_run_weights(const lmb_runs *runs, size_t run) {
+    return runs->values + runs->weights[run];
+}
 
 /* The byte offset of the particle at one end of a lane that has an edge. */
 static inline uint32_t lmb_run_particle(const lmb_runs *runs, size_t run, int end, size_t lane) {

@@ -24,6 +24,12 @@ typedef struct lmb_bend_group {
     float crowd[LMB_GROUP]; /* The most hinges that any of its corners is in. */
 } lmb_bend_group;
 
+/* An `lmb_bend_group` as it is kept: where each of its rows starts in `bend_rows`. Groups share rows that are alike. */
+typedef struct lmb_packed_bends {
+    uint32_t bases[4]; /* The byte offset that each row of corners counts from. */
+    uint32_t corners[4], cosine, sine, weight, crowd;
+} lmb_packed_bends;
+
 typedef struct lmb_cell_group {
     uint32_t corners[4][LMB_GROUP];
     /* With g1..g3 the gradients of the last three corners' barycentric coordinates: g1·g1, g2·g2, g3·g3, g1·g2, g1·g3
@@ -65,11 +71,6 @@ typedef struct lmb_gas_shape {
     uint32_t triangle_count;
 } lmb_gas_shape;
 
-/* The triangles round a sheet's particle that one authored normal covers. They give the frame that turns it. */
-typedef struct lmb_fan {
-    uint32_t center, first_rim, rim_count;
-} lmb_fan;
-
 /* A sheet's vertex that is in no triangle, and keeps its offset from a particle, in the frame of a fan there. */
 typedef struct lmb_rider {
     uint32_t vertex;
@@ -99,7 +100,8 @@ struct lmb_rest_shape {
     lmb_edge_group *edges;       /* Those that are in no run. */
     lmb_block_group *blocks;     /* A cage is solved by these, in place of its tetrahedra. */
     lmb_block_scales block_scales;
-    lmb_bend_group *bends;
+    lmb_packed_bends *bends;
+    const void *bend_rows; /* Words of 32 bits. */
     lmb_cell_group *cells;
     uint32_t *cell_slots; /* Per block, or else per tetrahedron: its group × 16 + its lane. */
     /* The squared frequency of the stiffer constraints, at unit stiffness and a body of unit mass. */
@@ -116,9 +118,8 @@ struct lmb_rest_shape {
     /* Per vertex, or NULL. A cage's are as authored; a sheet's are in the frame of the vertex's fan. */
     lmb_vec3 *normals;
     lmb_vec4 *tangents;
-    uint32_t *fan_of; /* `LMB_NONE` for a vertex that does not turn. */
-    lmb_fan *fans;
-    uint32_t (*rims)[2];
+    uint32_t *fan_of; /* Where its fan starts in `fans`; `LMB_NONE` for a vertex that does not turn. */
+    uint32_t *fans;   /* As soft/fans.h has them. */
     lmb_rider *riders;
     uint32_t rider_count;
 

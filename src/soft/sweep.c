@@ -130,12 +130,19 @@ static void substep_in_waves(lmb_body *body, uint32_t count, uint32_t threads, l
     lmb_team_for(team, threads, 1, run_waves, &all);
 }
 
+/* Rows with many holes reach past the last particle. */
+static void clear_padding(lmb_body *body) {
+    size_t count = body->shape->view.particles.particle_count;
+    for (size_t i = count; i < (size_t)body->shape->group_count * LMB_GROUP; i++)
+        body->shifts[i] = body->predicted[i] = body->velocities[i] = (lmb_vec4){0, 0, 0, 0};
+}
+
 void lmb_runs_substep(lmb_body *body, uint32_t count, lmb_team *team) {
     const lmb_runs *runs = body->shape->runs;
     uint32_t threads = team ? lmb_context_thread_count(body->arena.context) : 1;
     /* The waves that can be under way at once, with room to spare. */
     uint32_t room = least(least(runs->tile_count / (runs->lag + 1) / 2, count), MOST_THREADS);
-    over_rows(body, kernels_of(body)->deal_motion, team);
+    for (int pass = 0; pass < LMB_DEALING_PASSES; pass++) over_rows(body, kernels_of(body)->deal_motion[pass], team);
     if (threads == 1 || room > threads / 2) {
         substep_in_waves(body, count, room ? least(threads, room) : 1, team);
     } else {
@@ -144,5 +151,7 @@ void lmb_runs_substep(lmb_body *body, uint32_t count, lmb_team *team) {
             solve_tiles(body, team);
         }
     }
-    over_rows(body, kernels_of(body)->collect_motion, team);
+    for (int pass = 0; pass < LMB_COLLECTING_PASSES; pass++)
+        over_rows(body, kernels_of(body)->collect_motion[pass], team);
+    clear_padding(body);
 }

@@ -9,11 +9,15 @@
 /* The kernel measures stretch in these, which saves it a multiplication, so a run's `shares` are scaled by it. */
 #define LMB_RUN_EXCESS_UNIT (2.0f / 3)
 
+enum { LMB_DEALING_PASSES = 4, LMB_COLLECTING_PASSES = 3 };
+
 /* These take the body. */
 typedef struct lmb_run_kernels {
-    lmb_range_task *deal_positions, *deal_shifts, *collect_shifts, *deal_motion, *collect_motion; /* Over rows. */
-    lmb_range_task *advance;                                                                      /* Over places. */
-    lmb_range_task *span, *solve;                                                                 /* Over runs. */
+    lmb_range_task *deal_positions, *deal_shifts, *collect_shifts; /* Over rows. */
+    /* Likewise, one after another: each overwrites what the last has read. */
+    lmb_range_task *deal_motion[LMB_DEALING_PASSES], *collect_motion[LMB_COLLECTING_PASSES];
+    lmb_range_task *advance;      /* Over places. */
+    lmb_range_task *span, *solve; /* Over runs. */
 } lmb_run_kernels;
 
 LMB_DECLARE_PER_SIMD(lmb_run_kernels, lmb_run_kernels);

@@ -100,10 +100,10 @@ static double edge_gain(const lmb_body *body, double mobility, float weight, dou
 
 static void tune_run(lmb_body *body, uint32_t g, size_t lane, double substep_squared) {
     const lmb_runs *runs = body->shape->runs;
-    if (runs->weights[g][lane] == 0) return;
+    if (lmb_run_weights(runs, g)[lane] == 0) return;
     double ends[2];
     for (int end = 0; end < 2; end++) ends[end] = inverse_mass(body, lmb_run_particle(runs, g, end, lane));
-    double gain = edge_gain(body, ends[0] + ends[1], runs->weights[g][lane], substep_squared);
+    double gain = edge_gain(body, ends[0] + ends[1], lmb_run_weights(runs, g)[lane], substep_squared);
     for (int end = 0; end < 2; end++) body->runs[g].shares[end][lane] = (float)(gain * ends[end] * LMB_RUN_EXCESS_UNIT);
 }
 

@@ -52,8 +52,7 @@ static lmb_vec3 turned(const lmb_frame *frame, lmb_vec3 authored) {
 
 static void turn_with_fan(const lmb_vertex_job *out, uint32_t v) {
     const lmb_rest_shape *shape = out->body->shape;
-    lmb_frame frame = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
-    if (shape->fan_of[v] != LMB_NONE) frame = lmb_fan_frame(shape, shape->fan_of[v], out->positions);
+    lmb_frame frame = lmb_fan_frame(shape, v, out->positions);
     if (out->streams.normals) {
         lmb_vec3 normal = turned(&frame, shape->normals[v]);
         put(out->streams.normals, out->streams.normal_stride, v, &normal, sizeof normal);
@@ -93,9 +92,7 @@ void lmb_body_write_vertices(lmb_body *body, float blend, const lmb_vertex_strea
     lmb_parallel_for(body->arena.context, shape->view.vertex_count, VERTEX_GRAIN, write_range, &job);
     for (const lmb_rider *rider = shape->riders;
          out->positions && rider != NULL && rider < shape->riders + shape->rider_count; rider++) {
-        lmb_frame frame = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
-        if (shape->fan_of[rider->vertex] != LMB_NONE)
-            frame = lmb_fan_frame(shape, shape->fan_of[rider->vertex], job.positions);
+        lmb_frame frame = lmb_fan_frame(shape, rider->vertex, job.positions);
         lmb_vec3 position = lmb_v3_add(lmb_embedded(&shape->view.embedding[rider->vertex], job.positions),
                                        lmb_frame_apply(&frame, rider->offset));
         put(out->positions, out->position_stride, rider->vertex, &position, sizeof position);

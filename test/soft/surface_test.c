@@ -230,11 +230,32 @@ TEST(any_triangle_soup_starts_exactly_where_it_is_and_stays_finite) {
     }
 }
 
+/* Far enough apart that their numbers differ by more than 16 bits hold. */
+TEST(a_wavy_sheet_has_the_waves_normals_however_far_apart_its_vertices_are_numbered) {
+    soup sheet = sheet_soup(2, 184);
+    uint32_t swapped[2] = {2 * 185 + 40, sheet.vertex_count - 2 * 185 - 60};
+    for (uint32_t *c = sheet.triangles; c < sheet.triangles + 3 * (size_t)sheet.triangle_count; c++)
+        if (*c == swapped[0] || *c == swapped[1]) *c ^= swapped[0] ^ swapped[1];
+    lmb_vec3 *x = sheet.positions, first = x[swapped[0]];
+    x[swapped[0]] = x[swapped[1]], x[swapped[1]] = first;
+    rig r = rig_start(&(rig_desc){.surface = &sheet, .kind = LMB_SOFT_CLOTH});
+    for (uint32_t v = 0; v < r.count; v++) x[v].y = 0.2f * sinf(3 * x[v].x + 2 * x[v].z);
+    expect(lmb_body_set_particles(r.world, r.body, x, NULL, NULL));
+    rig_run(&r, 0);
+    for (uint32_t v = 0; v < r.count; v++) {
+        float slope = 0.2f * cosf(3 * x[v].x + 2 * x[v].z);
+        expect_near_vec3(r.normals[v], lmb_v3_unit(lmb_v3(-3 * slope, 1, -2 * slope)), 0.025);
+    }
+    rig_finish(&r);
+    soup_free(&sheet);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(seams_stay_shut_through_a_drop),
         cmocka_unit_test(normals_and_tangents_are_the_authored_ones_at_rest_and_turned),
         cmocka_unit_test(a_squashed_ball_has_an_ellipsoids_normals),
+        cmocka_unit_test(a_wavy_sheet_has_the_waves_normals_however_far_apart_its_vertices_are_numbered),
         cmocka_unit_test(jelly_is_solid_despite_holes_and_flipped_or_empty_faces),
         cmocka_unit_test(jelly_keeps_overlapping_and_loose_parts_together),
         cmocka_unit_test(unused_vertices_do_not_change_the_cage),

@@ -30,7 +30,8 @@ static double bytes_of_sheets(int count, bool self_collision) {
 TEST(a_lone_sheet_keeps_no_room_for_contact) {
     double alone = bytes_of_sheets(1, false);
     expect_between(alone, 1, 400);
-    expect(bytes_of_sheets(2, false) > alone && bytes_of_sheets(1, true) > alone);
+    expect_between(bytes_of_sheets(2, false) - alone, 1, 900);
+    expect_between(bytes_of_sheets(1, true) - alone, 1, 1800);
 }
 
 /* Each of the second body's allocations is refused in turn, among them those that give the first its room. */

@@ -1,5 +1,6 @@
 /* A body as <limber/offload.h> describes it. */
 #include "soft/bends.h"
+#include "soft/fans.h"
 #include "soft/lists.h"
 #include "soft/offload/offload.h"
 #include "soft/poke.h"
@@ -131,6 +132,34 @@ static bool describe_patches(const lmb_rest_shape *shape, lmb_offload_body *out,
     return true;
 }
 
+/* Vertices that share a fan share its rims. Each particle remembers the last of its vertices to have listed any. */
+static bool describe_fans(const lmb_rest_shape *shape, lmb_offload_vertex *vertices, lmb_offload_body *out,
+                          lmb_arena *arena, lmb_error *error) {
+    uint32_t *latest = lmb_arena_allocate(arena, shape->view.particles.particle_count, sizeof *latest, error);
+    if (!latest) return false;
+    size_t count = 0;
+    for (uint32_t v = 0; v < shape->view.vertex_count; v++) {
+        if (shape->fan_of[v] == LMB_NONE) continue;
+        lmb_fan fan = lmb_fan_at(shape, v);
+        uint32_t last = latest[fan.center];
+        bool listed = last && shape->fan_of[last - 1] == shape->fan_of[v];
+        vertices[v].first_rim = listed ? vertices[last - 1].first_rim : (uint32_t)count;
+        vertices[v].rim_count = fan.rim_count;
+        latest[fan.center] = v + 1;
+        count += listed ? 0 : fan.rim_count;
+    }
+    if (count > UINT32_MAX) return LMB_FAIL(error, LMB_ERROR_LIMIT, "a list of %zu items is too long", count);
+    lmb_rim *rims = lmb_arena_allocate(arena, count, sizeof *rims, error);
+    for (uint32_t v = 0; rims && v < shape->view.vertex_count; v++) {
+        if (shape->fan_of[v] == LMB_NONE) continue;
+        lmb_fan fan = lmb_fan_at(shape, v);
+        for (size_t r = 0; r < fan.rim_count; r++) rims[vertices[v].first_rim + r] = lmb_fan_rim(&fan, r);
+    }
+    out->rims = (const uint32_t *)rims;
+    out->rim_count = (uint32_t)count;
+    return rims != NULL;
+}
+
 static bool describe_vertices(const lmb_rest_shape *shape, lmb_offload_body *out, lmb_arena *arena, lmb_error *error) {
     if (!shape->normals && !shape->tangents && !shape->rider_count) return true;
     lmb_offload_vertex *vertices = lmb_arena_allocate(arena, shape->view.vertex_count, sizeof *vertices, error);
@@ -138,17 +167,11 @@ static bool describe_vertices(const lmb_rest_shape *shape, lmb_offload_body *out
     for (uint32_t v = 0; v < shape->view.vertex_count; v++) {
         if (shape->normals) vertices[v].normal = shape->normals[v];
         if (shape->tangents) vertices[v].tangent = shape->tangents[v];
-        if (!shape->fan_of || shape->fan_of[v] == LMB_NONE) continue;
-        const lmb_fan *fan = &shape->fans[shape->fan_of[v]];
-        vertices[v].first_rim = fan->first_rim;
-        vertices[v].rim_count = fan->rim_count;
-        if (fan->first_rim + fan->rim_count > out->rim_count) out->rim_count = fan->first_rim + fan->rim_count;
     }
     for (uint32_t r = 0; r < shape->rider_count; r++)
         vertices[shape->riders[r].vertex].offset = shape->riders[r].offset;
     out->vertices = vertices;
-    out->rims = (const uint32_t *)shape->rims;
-    return true;
+    return !shape->fan_of || describe_fans(shape, vertices, out, arena, error);
 }
 
 static bool describe_seal(const lmb_body *body, lmb_offload_body *out, lmb_arena *arena, lmb_error *error) {

@@ -1,6 +1,7 @@
 /* From the CPU's layout of constraints to plain lists. Particles are numbered as in the shape's view. */
 #include "soft/offload/offload.h"
 
+#include "soft/bends.h"
 #include "soft/sweep.h"
 
 /* False for a spare lane. */
@@ -16,12 +17,12 @@ uint32_t lmb_list_edges(const lmb_body *body, lmb_offload_edge *edges) {
     lmb_offload_edge *edge = edges;
     for (size_t slot = 0; shape->runs && slot / LMB_GROUP < shape->runs->count; slot++) {
         size_t g = slot / LMB_GROUP, lane = slot % LMB_GROUP;
-        if (shape->runs->weights[g][lane] == 0) continue;
+        if (lmb_run_weights(shape->runs, g)[lane] == 0) continue;
         for (int end = 0; end < 2; end++)
             edge->ends[end] = lmb_particle_index(lmb_run_particle(shape->runs, g, end, lane));
         float mobility = body->positions[edge->ends[0]].w + body->positions[edge->ends[1]].w;
         float shares = (body->runs[g].shares[0][lane] + body->runs[g].shares[1][lane]) / LMB_RUN_EXCESS_UNIT;
-        edge->length = sqrtf(shape->runs->squares[g][lane]);
+        edge->length = sqrtf(lmb_run_squares(shape->runs, g)[lane]);
         edge++->gain = mobility > 0 ? shares / mobility : 0;
     }
     for (size_t slot = 0; slot / LMB_GROUP < shape->edge_colors.group_count; slot++) {
@@ -37,12 +38,14 @@ uint32_t lmb_list_bends(const lmb_body *body, lmb_offload_bend *bends) {
     float rigidity = body->material.bend_stiffness * body->substep_seconds * body->substep_seconds;
     lmb_offload_bend *bend = bends;
     for (size_t slot = 0; rigidity > 0 && slot / LMB_GROUP < body->shape->bend_colors.group_count; slot++) {
-        const lmb_bend_group *group = &body->shape->bends[slot / LMB_GROUP];
-        if (!take_corners(body, group->corners, slot, 4, bend->corners)) continue;
-        bend->cosine = group->cosine[slot % LMB_GROUP];
-        bend->crowd = group->crowd[slot % LMB_GROUP];
-        bend->sine = group->sine[slot % LMB_GROUP];
-        bend++->gain = rigidity * group->weight[slot % LMB_GROUP];
+        lmb_hinges group = lmb_hinges_of(body->shape, slot / LMB_GROUP);
+        size_t lane = slot % LMB_GROUP;
+        if (lane >= body->shape->bend_colors.lanes[slot / LMB_GROUP]) continue;
+        for (int c = 0; c < 4; c++) bend->corners[c] = lmb_particle_index(group.bases[c] + group.corners[c][lane]);
+        bend->cosine = group.cosine[lane];
+        bend->crowd = group.crowd[lane];
+        bend->sine = group.sine[lane];
+        bend++->gain = rigidity * group.weight[lane];
     }
     return (uint32_t)(bend - bends);
 }

@@ -30,11 +30,7 @@ static void *keep(builder *b, size_t count, size_t size) { return take(b, b->are
 static bool reserve_features(builder *b, int kind, uint32_t count) {
     lmb_features *features = &b->thin->features[kind];
     size_t padded = (size_t)count + LMB_GROUP;
-    for (int a = 0; a < 3; a++) {
-        if (a <= kind) features->corners[a] = keep(b, padded, sizeof(uint32_t));
-        features->low[a] = keep(b, padded, sizeof(float));
-        features->high[a] = keep(b, padded, sizeof(float));
-    }
+    for (int c = 0; c <= kind; c++) features->corners[c] = keep(b, padded, sizeof(uint32_t));
     return !b->failed;
 }
 
@@ -183,13 +179,42 @@ static bool fill_patches(builder *b, const lmb_hull *hull) {
     return !thin->embedding || add_ridges(b, hull);
 }
 
+/* For two things that are never needed at once. */
+static void *keep_either(builder *b, uint64_t size, uint64_t other_size) {
+    uint64_t most = size > other_size ? size : other_size;
+    return keep(b, (size_t)(most / sizeof(float[LMB_GROUP])) + 1, sizeof(float[LMB_GROUP]));
+}
+
+static size_t box_row_length(const lmb_features *features) {
+    return ((size_t)features->count / LMB_GROUP + 2) * LMB_GROUP;
+}
+
+static bool reserve_boxes(builder *b) {
+    lmb_thin *thin = b->thin;
+    uint64_t floats = 0;
+    for (int kind = 0; kind < LMB_FEATURE_KINDS; kind++) floats += 6 * (uint64_t)box_row_length(&thin->features[kind]);
+    void *room = thin->alongs =
+        keep_either(b, (uint64_t)thin->group_capacity * sizeof *thin->alongs, floats * sizeof(float));
+    float *row = room;
+    for (lmb_features *features = thin->features; room && features < thin->features + LMB_FEATURE_KINDS; features++)
+        for (int a = 0; a < 3; a++) {
+            features->low[a] = row;
+            features->high[a] = row + box_row_length(features);
+            row += 2 * box_row_length(features);
+        }
+    return room != NULL;
+}
+
 static bool reserve_pairs(builder *b, bool meets_itself) {
     lmb_thin *thin = b->thin;
     size_t each = meets_itself ? OWN_PAIRS_PER_POINT : thin->is_sheet ? SHEET_PAIRS_PER_POINT : SOLID_PAIRS_PER_POINT;
     thin->group_capacity = (uint32_t)(each * thin->point_count / LMB_GROUP) + (b->face_count ? SPARE_GROUPS : 1);
-    thin->groups = keep(b, thin->group_capacity, sizeof *thin->groups);
-    if (!b->face_count) return !b->failed;
-    for (int end = 0; end < 2; end++) thin->normals[end] = keep(b, (size_t)b->face_count + LMB_GROUP, sizeof(lmb_vec4));
+    size_t normals = (size_t)b->face_count + LMB_GROUP;
+    void *room = thin->groups =
+        keep_either(b, (uint64_t)thin->group_capacity * sizeof *thin->groups, 2 * (uint64_t)normals * sizeof(lmb_vec4));
+    if (!reserve_boxes(b)) return false;
+    if (!b->face_count) return true;
+    for (size_t end = 0; end < 2; end++) thin->normals[end] = (lmb_vec4 *)room + end * normals;
     thin->crossing_capacity = thin->features[LMB_EDGE].count / EDGES_PER_CROSSING + SPARE_CROSSINGS;
     thin->crossings = keep(b, thin->crossing_capacity, sizeof *thin->crossings);
     thin->knots.sets = keep(b, thin->point_count, sizeof *thin->knots.sets);

@@ -91,7 +91,8 @@ static bool open_group(stream *s, int which, const lmb_pair_group *from, uint32_
         s->overflowed = true;
         return false;
     }
-    lmb_pair_group *group = s->open[which] = &store->groups[store->group_count++];
+    lmb_pair_group *group = s->open[which] = &store->groups[store->group_count];
+    group->along = store->alongs[store->group_count++];
     s->open_count[which] = 0;
     for (uint32_t at = 0; at < LMB_GROUP; at++) copy_lane(group, at, from, lane);
     group->a = s->a;

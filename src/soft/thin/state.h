@@ -15,7 +15,7 @@ typedef enum lmb_feature_kind { LMB_POINT, LMB_EDGE, LMB_FACE, LMB_FEATURE_KINDS
 /* In the order of their patches, and padded by a group. */
 typedef struct lmb_features {
     uint32_t *corners[3];    /* Byte offsets into the arrays of points. */
-    float *low[3], *high[3]; /* Their boxes through the window. */
+    float *low[3], *high[3]; /* Their boxes through the window. Only a search has them. */
     uint32_t count;
 } lmb_features;
 
@@ -36,9 +36,9 @@ typedef struct lmb_thin lmb_thin;
 typedef struct lmb_pair_group {
     uint32_t corners[4][LMB_GROUP];
     float normal[3 * LMB_GROUP]; /* From b to a. */
-    float along[2][LMB_GROUP];   /* The weights of the face's last two corners, or of each edge's second end. */
-    float gap[LMB_GROUP];        /* To keep. */
-    float found_at[LMB_GROUP];   /* How far apart the search found them, if they are to be eased apart. */
+    float (*along)[LMB_GROUP]; /* Two rows: the weights of the face's last two corners, or of each edge's second end. */
+    float gap[LMB_GROUP];      /* To keep. */
+    float found_at[LMB_GROUP]; /* How far apart the search found them, if they are to be eased apart. */
     lmb_thin *a, *b;
     bool of_edges;
     uint32_t live, touching, crossed;
@@ -73,7 +73,7 @@ struct lmb_thin {
     lmb_bounds *boxes;  /* Per node, */
     lmb_patch *patches; /* as these are. */
     uint32_t node_count;
-    lmb_vec4 *normals[2]; /* Per face, as the window starts and ends. */
+    lmb_vec4 *normals[2]; /* Per face, as the window starts and ends. They lie over `groups`, until any is found. */
 
     /* Per point, padded. All but the first are relative to the origin of the island's first body. */
     lmb_vec4 *rest; /* The w is its radius. */
@@ -84,6 +84,8 @@ struct lmb_thin {
     lmb_vec4 *was;       /* Per particle: its shift after the last substep's contacts. */
 
     lmb_pair_group *groups;
+    float (
+        *alongs)[2][LMB_GROUP]; /* Per group. They lie over the features' boxes, and last from measuring to pushing. */
     uint32_t group_count, group_capacity;
     lmb_crossing *crossings;
     uint32_t crossing_count, crossing_capacity;

@@ -5,7 +5,7 @@
 #include "anim/wide_rotation.h"
 #include "base/prefetch.h"
 
-enum { ALL_LANES = (1 << LMB_LANES) - 1, NODES_AHEAD = 48 };
+enum { ALL_LANES = (1 << LMB_LANES) - 1, WHOLE_GROUP = (1 << LMB_GROUP) - 1, NODES_AHEAD = 48, CACHE_LINE = 64 };
 
 /* Between keys with a smaller gap, a turn of 20°, two terms of the slerp's series in the gap are good to a float. */
 static const float SMALL_GAP = 0.015f;
@@ -244,13 +244,65 @@ LMB_INLINE void play_block(operation what, const lmb_block *block, moment *now, 
     play_strip(what, block, LMB_CHANNEL_SCALE, now, nodes, mixer, weights);
 }
 
+/* The slots of a group of the target's nodes, if they are live and consecutive, as an instance's mostly are. */
+LMB_INLINE lmb_local *find_run(const block_nodes *nodes, uint32_t first) {
+    if (!nodes->target->graph || nodes->target->node_count - first < LMB_GROUP) return NULL;
+    const lmb_node_id *ids = nodes->target->nodes + first;
+    uint32_t start = ids->index, used = 1;
+    if ((uint64_t)start + LMB_GROUP > nodes->locals.count) return NULL;
+    lmb_local *run = nodes->locals.slots + start;
+    lmb_prefetch(ids, NODES_AHEAD * sizeof *ids);
+    lmb_prefetch(ids, (NODES_AHEAD + LMB_GROUP / 2) * sizeof *ids);
+    LMB_UNROLL
+    for (size_t at = 0; at < LMB_GROUP * sizeof *run; at += CACHE_LINE)
+        lmb_prefetch(run, NODES_AHEAD * sizeof *run + at);
+    LMB_UNROLL
+    for (uint32_t i = 0; i < LMB_GROUP; i++) {
+        if (ids[i].index != start + i || ids[i].generation != run[i].generation) return NULL;
+        used &= ids[i].generation;
+    }
+    return used ? run : NULL;
+}
+
+/* Every lane's value. A position spills onto the rotation. */
+LMB_INLINE void write_run(const lmb_block *block, lmb_channel channel, moment *now, lmb_local *run) {
+    bool between;
+    const float *key = find_key(now, &block->strips[channel], channel, &between);
+    for (size_t lane = 0; lane < LMB_GROUP; lane += LMB_LANES) {
+        lmb_wide4 value = between ? sample(now, key + lane, channel) : load_key(key + lane, channel);
+        float *values[LMB_LANES];
+        LMB_UNROLL
+        for (size_t i = 0; i < LMB_LANES; i++) values[i] = channel_of(&run[lane + i].transform, channel);
+        if (channel == LMB_CHANNEL_SCALE)
+            lmb_w3_store_each(values, value.xyz);
+        else
+            lmb_w4_store_each(values, value);
+    }
+}
+
+/* A block that turns all its nodes, and moves and scales all or none, needs no list of where they are. */
+LMB_INLINE bool write_whole_block(const lmb_block *block, moment *now, const block_nodes *nodes, uint32_t first) {
+    uint32_t moved = block->strips[LMB_CHANNEL_POSITION].lanes, scaled = block->strips[LMB_CHANNEL_SCALE].lanes;
+    if (block->strips[LMB_CHANNEL_ROTATION].lanes != WHOLE_GROUP || (moved && moved != WHOLE_GROUP) ||
+        (scaled && (scaled != WHOLE_GROUP || nodes->locals.has_fixed_scales)))
+        return false;
+    lmb_local *run = find_run(nodes, first);
+    if (!run) return false;
+    if (moved) write_run(block, LMB_CHANNEL_POSITION, now, run);
+    write_run(block, LMB_CHANNEL_ROTATION, now, run);
+    if (scaled) write_run(block, LMB_CHANNEL_SCALE, now, run);
+    return true;
+}
+
 static void write_blocks(const lmb_clip *clip, double time, const lmb_mixer_desc *target, uint32_t first_node) {
     moment now = {.time = time};
     block_nodes nodes;
     start_nodes(&nodes, target);
     for (uint32_t b = 0, count; b < clip->block_count && (count = lanes_within(target, &clip->blocks[b], first_node));
          b++) {
-        find_nodes(&nodes, first_node + clip->blocks[b].first_node, count);
+        uint32_t first = first_node + clip->blocks[b].first_node;
+        if (write_whole_block(&clip->blocks[b], &now, &nodes, first)) continue;
+        find_nodes(&nodes, first, count);
         play_block(WRITE, &clip->blocks[b], &now, &nodes, NULL, NULL);
     }
 }

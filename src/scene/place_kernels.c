@@ -1,22 +1,16 @@
 /* Local matrices are made a group at a time, side by side. They are then multiplied down the tree one by one. */
 #include "base/prefetch.h"
-#include "scene/quad.h"
+#include "scene/chain.h"
 
 enum { RECENT = 64, NODES_AHEAD = 32, CACHE_LINE = 64 };
 
-/* The 3×3 matrices of a group, column by column. */
-typedef float local_axes[9][LMB_GROUP];
-
-LMB_INLINE void store_axis(float rows[][LMB_GROUP], size_t lane, lmb_wide x, lmb_wide y, lmb_wide z, lmb_wide scale) {
-    lmb_w3_store_rows(rows[0], lane, lmb_w3_scale((lmb_wide3){x, y, z}, scale));
-}
-
 /* As `lmb_mat4_from_transform`. Lanes past `last` repeat it, since the next slot may be another thread's. */
-LMB_INLINE void find_axes(const lmb_local *locals, size_t last, local_axes axes, size_t lane) {
-    const float *rotations[LMB_LANES], *scales[LMB_LANES];
+LMB_INLINE void find_axes(const lmb_local *locals, size_t last, lmb_local_group *group, size_t lane) {
+    const float *positions[LMB_LANES], *rotations[LMB_LANES], *scales[LMB_LANES];
     LMB_UNROLL
     for (size_t i = 0; i < LMB_LANES; i++) {
-        rotations[i] = (const float *)&locals[i < last ? i : last].transform.rotation;
+        positions[i] = (const float *)&locals[i < last ? i : last].transform;
+        rotations[i] = positions[i] + 3;
         scales[i] = rotations[i] + 3; /* With the rotation's w in front, so that four floats can be read. */
     }
     lmb_wide4 q = lmb_w4_load_each(rotations), s = lmb_w4_load_each(scales);
@@ -24,50 +18,51 @@ LMB_INLINE void find_axes(const lmb_local *locals, size_t last, local_axes axes,
     lmb_wide xx = lmb_w_mul(twice.x, v.x), yy = lmb_w_mul(twice.y, v.y), zz = lmb_w_mul(twice.z, v.z);
     lmb_wide xy = lmb_w_mul(twice.x, v.y), xz = lmb_w_mul(twice.x, v.z), yz = lmb_w_mul(twice.y, v.z);
     lmb_wide one = lmb_w_set(1);
-    store_axis(axes, lane, lmb_w_sub(one, lmb_w_add(yy, zz)), lmb_w_add(xy, w.z), lmb_w_sub(xz, w.y), s.xyz.y);
-    store_axis(axes + 3, lane, lmb_w_sub(xy, w.z), lmb_w_sub(one, lmb_w_add(xx, zz)), lmb_w_add(yz, w.x), s.xyz.z);
-    store_axis(axes + 6, lane, lmb_w_add(xz, w.y), lmb_w_sub(yz, w.x), lmb_w_sub(one, lmb_w_add(xx, yy)), s.w);
+    lmb_wide3 x = {lmb_w_sub(one, lmb_w_add(yy, zz)), lmb_w_add(xy, w.z), lmb_w_sub(xz, w.y)};
+    lmb_wide3 y = {lmb_w_sub(xy, w.z), lmb_w_sub(one, lmb_w_add(xx, zz)), lmb_w_add(yz, w.x)};
+    lmb_wide3 z = {lmb_w_add(xz, w.y), lmb_w_sub(yz, w.x), lmb_w_sub(one, lmb_w_add(xx, yy))};
+    lmb_wide3 axes[3] = {lmb_w3_scale(x, s.xyz.y), lmb_w3_scale(y, s.xyz.z), lmb_w3_scale(z, s.w)};
+    lmb_group_store(group, lane, positions, axes);
 }
 
-LMB_INLINE void find_group(const lmb_local *locals, size_t count, local_axes axes) {
+LMB_INLINE void find_group(const lmb_local *locals, size_t count, lmb_local_group *group) {
     size_t lane = 0;
-    for (; lane + LMB_LANES <= count; lane += LMB_LANES) find_axes(locals + lane, LMB_LANES - 1, axes, lane);
-    if (lane < count) find_axes(locals + lane, count - lane - 1, axes, lane);
+    for (; lane + LMB_LANES <= count; lane += LMB_LANES) find_axes(locals + lane, LMB_LANES - 1, group, lane);
+    if (lane < count) find_axes(locals + lane, count - lane - 1, group, lane);
 }
 
 /* Most parents are the node just before, and stay in registers. Most others are among the `recent`, which
  * saves a long wait to read back what was streamed. */
 LMB_INLINE void place_range(const lmb_local *locals, lmb_world_matrix *worlds, uint32_t first, uint32_t end,
                             bool stream) {
-    lmb_frame recent[RECENT], frame = lmb_frame_load(&lmb_world_identity);
+    _Alignas(CACHE_LINE) lmb_world_matrix recent[RECENT];
+    lmb_link link = lmb_link_load(&lmb_world_identity);
     uint32_t previous = LMB_NONE;
     for (uint32_t start = first; start < end; start += LMB_GROUP) {
         uint32_t count = end - start < LMB_GROUP ? end - start : LMB_GROUP;
-        _Alignas(CACHE_LINE) local_axes axes;
-        find_group(locals + start, count, axes);
+        _Alignas(CACHE_LINE) lmb_local_group group;
+        find_group(locals + start, count, &group);
         const lmb_local *local = locals + start;
         lmb_world_matrix *world = worlds + start;
-        for (const float *own = axes[0]; own < axes[0] + count; own++, local++, world++) {
-            uint32_t parent = local->parent, index = start + (uint32_t)(own - axes[0]);
+        LMB_UNROLL
+        for (uint32_t node = 0; node < LMB_GROUP; node++, local++, world++) {
+            if (node == count) break;
+            uint32_t parent = local->parent, index = start + node;
             lmb_prefetch(local, NODES_AHEAD * sizeof *local);
             if (!stream) lmb_prefetch(world, NODES_AHEAD * sizeof *world);
             if (parent != previous) {
                 if (stream && parent - first < index - first && index - parent <= RECENT)
-                    frame = recent[parent % RECENT];
+                    link = lmb_link_load(&recent[parent % RECENT]);
                 else
-                    frame = lmb_frame_load(parent == LMB_NONE ? &lmb_world_identity : worlds + parent);
+                    link = lmb_link_load(parent == LMB_NONE ? &lmb_world_identity : worlds + parent);
             }
-            frame = (lmb_frame){
-                lmb_point_move(frame.position, lmb_frame_direction(frame, (const float *)&local->transform, 1)),
-                lmb_frame_direction(frame, own, LMB_GROUP),
-                lmb_frame_direction(frame, own + (size_t)3 * LMB_GROUP, LMB_GROUP),
-                lmb_frame_direction(frame, own + (size_t)6 * LMB_GROUP, LMB_GROUP)};
-            if (stream) recent[index % RECENT] = frame;
+            link = lmb_link_times(link, &group, node, local);
+            if (stream) lmb_link_store(&recent[index % RECENT], link);
             previous = index;
             if (stream)
-                lmb_frame_stream(world, frame);
+                lmb_link_stream(world, link);
             else
-                lmb_frame_store(world, frame);
+                lmb_link_store(world, link);
         }
     }
 }

@@ -6,6 +6,8 @@
 
 enum {
     NODES_PER_TASK = 512,
+    SWEPT_NODES = 256, /* A sweep's last group is partly empty, and costs as much as a full one. */
+    TREES_AHEAD = 4,
     STREAMED_NODES = 32768 /* Their transforms and matrices take 3.5 MB, and would push all else out of the cache. */
 };
 
@@ -80,10 +82,10 @@ static void update_trees_rooted_in(void *data, uint32_t first, uint32_t end) {
         add_subtree(&waiting, index);
         uint32_t span = lmb_node_at(graph, index)->span;
         if (span) index += span - 1;
-        if (waiting.end - waiting.first < LMB_GROUP) continue;
-        lmb_prefetch(lmb_node_at(graph, index), sizeof(lmb_node));
-        lmb_prefetch(lmb_node_at(graph, index), 2 * sizeof(lmb_node) - 1);
-        flush(&waiting);
+        size_t ahead = 1 + (size_t)TREES_AHEAD * span; /* A root is there if the next trees are like this one. */
+        lmb_prefetch(lmb_node_at(graph, index), ahead * sizeof(lmb_node));
+        lmb_prefetch(graph->locals + index, ahead * sizeof(lmb_local));
+        if (waiting.end - waiting.first >= SWEPT_NODES) flush(&waiting);
     }
     flush(&waiting);
     if (waiting.stream) graph->kernels->finish();

@@ -55,6 +55,84 @@ TEST(a_joint_that_holds_still_beside_moving_ones_keeps_its_bits) {
     lmb_clip_unref(clip);
 }
 
+enum { FULL_NODES = 40 };
+
+/* Every node moves in each of those channels, a bit for each. */
+static lmb_clip *full_clip(uint64_t *seed, uint32_t channels) {
+    const float times[] = {0, 1};
+    lmb_track tracks[3 * FULL_NODES];
+    float keys[3 * FULL_NODES][8];
+    uint32_t count = 0;
+    for (uint32_t n = 0; n < FULL_NODES; n++)
+        for (lmb_channel c = LMB_CHANNEL_POSITION; c <= LMB_CHANNEL_SCALE; c++) {
+            if (!(channels >> c & 1)) continue;
+            size_t width = c == LMB_CHANNEL_ROTATION ? 4 : 3;
+            for (size_t k = 0; k < 2; k++) {
+                lmb_transform key = random_transform(seed);
+                memcpy(keys[count] + k * width, floats_of(&key, c), width * sizeof(float));
+            }
+            tracks[count] = (lmb_track){n, c, LMB_LINEAR, 2, times, keys[count], 0, 0};
+            count++;
+        }
+    lmb_clip *clip = lmb_clip_create(&(lmb_clip_desc){.tracks = tracks, .track_count = count}, &error);
+    expect_ok(clip, &error);
+    return clip;
+}
+
+TEST(nodes_take_the_pose_that_an_array_does_whether_in_order_swapped_or_replaced) {
+    for (uint64_t round = 0; round < 84; round++) {
+        uint64_t seed = round;
+        lmb_clip *clip = full_clip(&seed, 1 + round % 7);
+        lmb_graph *graph = lmb_graph_create(NULL, &error);
+        lmb_node_id nodes[FULL_NODES], stranger = {0};
+        lmb_transform expected[FULL_NODES], rest = {.rotation.w = 1, .scale = {1, 1, 1}};
+        for (uint32_t n = 0; n < FULL_NODES; n++) {
+            expect_ok(lmb_graph_add(graph, &(lmb_node_desc){0}, &nodes[n], &error), &error);
+            expected[n] = rest;
+        }
+        uint32_t odd = random_below(&seed, FULL_NODES - 1);
+        lmb_node_id moved = nodes[odd];
+        if (round % 3 == 1) {
+            nodes[odd] = nodes[odd + 1];
+            nodes[odd + 1] = moved;
+        } else if (round % 3 == 2) {
+            lmb_graph_remove(graph, moved);
+            expect_ok(lmb_graph_add(graph, &(lmb_node_desc){0}, &stranger, &error), &error);
+        }
+        lmb_mixer *mixer =
+            lmb_mixer_create(&(lmb_mixer_desc){.node_count = FULL_NODES, .graph = graph, .nodes = nodes}, &error);
+        play(mixer, (lmb_action_desc){.clip = clip}, 0, 1);
+        expect_ok(lmb_mixer_update(mixer, 0.25, &error), &error);
+        lmb_clip_sample(clip, 0.25, expected, FULL_NODES);
+        for (uint32_t n = 0; n < FULL_NODES; n++) {
+            bool replaced = !lmb_node_exists(graph, nodes[n]);
+            lmb_transform actual = lmb_node_transform(graph, replaced ? stranger : nodes[n]);
+            expect_pose(&actual, replaced ? &rest : &expected[n], 1, 0);
+        }
+        lmb_mixer_destroy(mixer);
+        lmb_graph_destroy(graph);
+        lmb_clip_unref(clip);
+    }
+}
+
+TEST(the_rest_pose_comes_back_in_whatever_order_channels_were_taken) {
+    for (uint64_t round = 0; round < 20; round++) {
+        uint64_t seed = round;
+        lmb_transform rest[FULL_NODES], actual[FULL_NODES];
+        for (uint32_t n = 0; n < FULL_NODES; n++) rest[n] = actual[n] = random_transform(&seed);
+        lmb_mixer *mixer = lmb_mixer_create(&(lmb_mixer_desc){.node_count = FULL_NODES, .transforms = actual}, &error);
+        for (int a = 0; a < ACTIONS; a++) {
+            lmb_clip *clip = full_clip(&seed, 1 + random_below(&seed, 7));
+            play(mixer, (lmb_action_desc){.clip = clip, .first_node = random_below(&seed, 9)}, 0, 1);
+            lmb_clip_unref(clip);
+            expect_ok(lmb_mixer_update(mixer, 0.125, &error), &error);
+        }
+        lmb_mixer_stop_all(mixer);
+        expect_pose(actual, rest, FULL_NODES, 0);
+        lmb_mixer_destroy(mixer);
+    }
+}
+
 typedef struct played {
     lmb_action_desc desc;
     double time, weight;
@@ -164,6 +242,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_clip_gives_what_its_tracks_give_and_touches_nothing_else),
         cmocka_unit_test(a_joint_that_holds_still_beside_moving_ones_keeps_its_bits),
+        cmocka_unit_test(nodes_take_the_pose_that_an_array_does_whether_in_order_swapped_or_replaced),
+        cmocka_unit_test(the_rest_pose_comes_back_in_whatever_order_channels_were_taken),
         cmocka_unit_test(a_blend_follows_the_rule_with_any_weights_masks_and_offsets),
         cmocka_unit_test(uneven_keys_are_packed_but_shared_ones_cannot_grow_without_bound),
     };

@@ -5,8 +5,8 @@ static uint32_t record_width(lmb_channel channel) {
 }
 
 lmb_records lmb_channel_records(const lmb_mixer *mixer, uint32_t node, lmb_channel channel) {
-    uint32_t first = mixer->first_cells[node][channel];
-    if (!first) return (lmb_records){0};
+    if (!(mixer->node_cells[node].channels >> channel & 1)) return (lmb_records){0};
+    uint32_t first = lmb_first_cell(mixer->node_cells[node], channel);
     lmb_weights found = lmb_target_channel(&mixer->target, node, channel);
     lmb_records records = {mixer->cells + first, found.values, 1, record_width(channel), found.count != 0};
     if (channel != LMB_CHANNEL_WEIGHTS) return records;
@@ -29,12 +29,15 @@ lmb_records lmb_track_records(const lmb_mixer *mixer, uint32_t node, const lmb_t
 /* A channel's records never change in number, or an action could let go of one that it did not hold. */
 static uint64_t cells_for(const lmb_mixer *mixer, uint32_t node, lmb_channel channel) {
     if (channel != LMB_CHANNEL_WEIGHTS) return LMB_CELL_REST + record_width(channel);
-    return 1 + (uint64_t)lmb_target_channel(&mixer->target, node, channel).count * LMB_MORPH_CELLS;
+    lmb_node_cells own = mixer->node_cells[node];
+    uint32_t count = own.channels >> channel & 1 ? mixer->cells[lmb_first_cell(own, channel)].count
+                                                 : lmb_target_channel(&mixer->target, node, channel).count;
+    return 1 + (uint64_t)count * LMB_MORPH_CELLS;
 }
 
 static bool reserve(lmb_mixer *mixer, uint64_t count, lmb_error *error) {
-    if (count <= mixer->cell_capacity || count == mixer->cell_count) return true;
-    if (count > UINT32_MAX / 2) return LMB_FAIL(error, LMB_ERROR_LIMIT, "the mixer's clips animate too many channels");
+    if (count <= mixer->cell_capacity) return true;
+    if (count > LMB_MOST_CELLS) return LMB_FAIL(error, LMB_ERROR_LIMIT, "the mixer's clips animate too many channels");
     uint32_t capacity = (uint32_t)count + mixer->cell_capacity / 2;
     lmb_cell *cells = lmb_allocate(mixer->target.context, capacity, sizeof *cells, error);
     if (!cells) return false;
@@ -45,27 +48,51 @@ static bool reserve(lmb_mixer *mixer, uint64_t count, lmb_error *error) {
     return true;
 }
 
-bool lmb_channels_add(lmb_mixer *mixer, const lmb_action *action, lmb_error *error) {
-    const lmb_clip_desc *clip = lmb_clip_data(action->clip);
-    /* New channels are marked as they are counted, since many tracks may drive one node's weights. */
-    uint64_t needed = mixer->cell_count;
-    for (const lmb_track *track = clip->tracks; track < clip->tracks + clip->track_count; track++) {
-        uint32_t node = lmb_action_node(mixer, action, track);
-        if (node == LMB_NONE || mixer->first_cells[node][track->channel]) continue;
-        mixer->first_cells[node][track->channel] = LMB_NONE;
-        needed += cells_for(mixer, node, track->channel);
-    }
-    bool reserved = reserve(mixer, needed, error);
-    for (const lmb_track *track = clip->tracks; track < clip->tracks + clip->track_count; track++) {
-        uint32_t node = lmb_action_node(mixer, action, track);
-        if (node == LMB_NONE || mixer->first_cells[node][track->channel] != LMB_NONE) continue;
-        uint32_t size = reserved ? (uint32_t)cells_for(mixer, node, track->channel) : 0;
-        mixer->first_cells[node][track->channel] = size ? mixer->cell_count : 0;
-        if (size && track->channel == LMB_CHANNEL_WEIGHTS)
-            mixer->cells[mixer->cell_count].count = (size - 1) / LMB_MORPH_CELLS;
+/* A node that gains channels has its records moved to the end. That leaves a gap, but at most three times. */
+typedef struct widening {
+    uint32_t node, channels; /* No channels if it gains none. */
+} widening;
+
+/* For the node of the clip's track at `*next` in the order of nodes. Moves `*next` past that node's tracks. */
+static widening next_widening(const lmb_mixer *mixer, const lmb_action *action, uint32_t *next) {
+    const lmb_clip *clip = action->clip;
+    const lmb_track *tracks = clip->desc.tracks, *first = &tracks[clip->by_node[*next]];
+    uint32_t node = lmb_action_node(mixer, action, first), channels = 0;
+    for (; *next < clip->desc.track_count && tracks[clip->by_node[*next]].node == first->node; ++*next)
+        channels |= 1u << tracks[clip->by_node[*next]].channel;
+    uint32_t had = node == LMB_NONE ? channels : mixer->node_cells[node].channels;
+    return (widening){node, channels & ~had ? channels | had : 0};
+}
+
+static void widen(lmb_mixer *mixer, widening to) {
+    lmb_node_cells old = mixer->node_cells[to.node], moved = {mixer->cell_count, to.channels};
+    for (int c = 0; c <= LMB_CHANNEL_WEIGHTS; c++) {
+        if (!(to.channels >> c & 1)) continue;
+        uint32_t size = (uint32_t)cells_for(mixer, to.node, (lmb_channel)c);
+        lmb_cell *cells = mixer->cells + mixer->cell_count;
+        if (old.channels >> c & 1)
+            memcpy(cells, mixer->cells + lmb_first_cell(old, (lmb_channel)c), size * sizeof *cells);
+        else if (c == LMB_CHANNEL_WEIGHTS)
+            cells->count = (size - 1) / LMB_MORPH_CELLS;
         mixer->cell_count += size;
     }
-    return reserved;
+    mixer->node_cells[to.node] = moved;
+}
+
+bool lmb_channels_add(lmb_mixer *mixer, const lmb_action *action, lmb_error *error) {
+    uint32_t track_count = action->clip->desc.track_count;
+    uint64_t needed = mixer->cell_count;
+    for (uint32_t next = 0; next < track_count;) {
+        widening to = next_widening(mixer, action, &next);
+        for (int c = 0; c <= LMB_CHANNEL_WEIGHTS; c++)
+            if (to.channels >> c & 1) needed += cells_for(mixer, to.node, (lmb_channel)c);
+    }
+    if (!reserve(mixer, needed, error)) return false;
+    for (uint32_t next = 0; next < track_count;) {
+        widening to = next_widening(mixer, action, &next);
+        if (to.channels) widen(mixer, to);
+    }
+    return true;
 }
 
 static void hold_record(lmb_mixer *mixer, const lmb_records *records, uint32_t index, bool hold) {

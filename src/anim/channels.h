@@ -18,9 +18,17 @@ static inline float *lmb_blended(const lmb_mixer *mixer, uint32_t node, lmb_chan
 
 #define LMB_BLENDED_FLOATS(node_count) ((size_t)LMB_TRANSFORM_CHANNELS * ((node_count) + LMB_GROUP))
 
+/* Where the channel's records start, or would if the node had them. */
+static inline uint32_t lmb_first_cell(lmb_node_cells node, lmb_channel channel) {
+    uint32_t before = node.channels & ((1u << channel) - 1);
+    return node.first + (before >> LMB_CHANNEL_POSITION & 1) * (LMB_CELL_REST + 3) +
+           (before >> LMB_CHANNEL_ROTATION & 1) * (LMB_CELL_REST + 4) +
+           (before >> LMB_CHANNEL_SCALE & 1) * (LMB_CELL_REST + 3);
+}
+
 /* Of a position, rotation or scale that an action holds. */
 static inline const float *lmb_rest_value(const lmb_mixer *mixer, size_t node, lmb_channel channel) {
-    return &mixer->cells[mixer->first_cells[node][channel] + LMB_CELL_REST].value;
+    return &mixer->cells[lmb_first_cell(mixer->node_cells[node], channel) + LMB_CELL_REST].value;
 }
 
 /* Records, end to end, and the floats that they stand for. Only morph weights have more than one. */

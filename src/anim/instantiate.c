@@ -7,18 +7,13 @@
 
 typedef struct instance {
     const lmb_model_desc *model;
+    lmb_look ***looks;
     lmb_graph *graph;
     lmb_node_id root, *nodes;
     lmb_arena scratch;
     lmb_node_id *skin_owners; /* For each skin, the first node that was given it. */
     lmb_error *error;
 } instance;
-
-static lmb_node_desc drawing(const lmb_model_desc *model, const lmb_model_primitive *primitive, lmb_node_desc desc) {
-    desc.mesh = primitive->mesh;
-    desc.material = primitive->material == LMB_NONE ? NULL : &model->materials[primitive->material].material;
-    return desc;
-}
 
 /* The node gets a weight for every target, so that a clip has somewhere to write. */
 static bool give_weights(instance *to, const lmb_model_node *node, const lmb_model_mesh *mesh, lmb_node_id id) {
@@ -46,27 +41,25 @@ static lmb_node_label label_of(const lmb_model_desc *model, uint32_t index) {
     return (lmb_node_label){kinds[node->kind], index < model->pod_node_count ? index + 1 : 0, node->section_count};
 }
 
-static bool add_named(instance *to, const lmb_node_desc *desc, const char *name, lmb_node_id *id) {
-    if (!lmb_graph_add(to->graph, desc, id, to->error)) return false;
+/* `look` may be NULL. */
+static bool add_named(instance *to, lmb_node_id parent, const char *name, lmb_look *look, lmb_node_id *id) {
+    if (!lmb_graph_add(to->graph, &(lmb_node_desc){.parent = parent}, id, to->error)) return false;
     lmb_node_share_name(to->graph, *id, name);
-    return true;
+    return !look || lmb_node_share_look(to->graph, *id, look, to->error);
 }
 
 static bool add_node(instance *to, uint32_t index) {
     const lmb_model_node *node = &to->model->nodes[index];
     const lmb_model_mesh *mesh = lmb_model_node_mesh(to->model, index);
     uint32_t primitive_count = mesh ? mesh->primitive_count : 0;
-    lmb_node_desc desc = {.parent = node->parent == LMB_NONE ? to->root : to->nodes[node->parent]};
-    if (primitive_count == 1) desc = drawing(to->model, mesh->primitives, desc);
-    lmb_node_id *id = &to->nodes[index];
-    if (!add_named(to, &desc, node->name, id) || !lmb_node_set_transform(to->graph, *id, &node->transform, to->error) ||
+    lmb_node_id parent = node->parent == LMB_NONE ? to->root : to->nodes[node->parent], *id = &to->nodes[index];
+    if (!add_named(to, parent, node->name, primitive_count == 1 ? to->looks[node->mesh][0] : NULL, id) ||
+        !lmb_node_set_transform(to->graph, *id, &node->transform, to->error) ||
         !lmb_node_set_hidden(to->graph, *id, node->hidden, to->error))
         return false;
     lmb_node_set_label(to->graph, *id, label_of(to->model, index));
-    for (uint32_t p = 0; primitive_count > 1 && p < primitive_count; p++) {
-        desc = drawing(to->model, &mesh->primitives[p], (lmb_node_desc){.parent = *id});
-        if (!add_named(to, &desc, node->name, &(lmb_node_id){0})) return false;
-    }
+    for (uint32_t p = 0; primitive_count > 1 && p < primitive_count; p++)
+        if (!add_named(to, *id, node->name, to->looks[node->mesh][p], &(lmb_node_id){0})) return false;
     return give_weights(to, node, mesh, *id);
 }
 
@@ -104,7 +97,11 @@ bool lmb_model_instantiate(const lmb_model *model, lmb_graph *graph, lmb_node_id
                            lmb_node_id *nodes, lmb_error *error) {
     if (root) *root = (lmb_node_id){0};
     if (!model) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "the model is NULL");
-    instance to = {.model = &model->desc, .graph = graph, .scratch.context = lmb_graph_context(graph), .error = error};
+    instance to = {.model = &model->desc,
+                   .looks = model->looks,
+                   .graph = graph,
+                   .scratch.context = lmb_graph_context(graph),
+                   .error = error};
     bool built = lmb_graph_add(graph, &(lmb_node_desc){.name = model->desc.name, .parent = parent}, &to.root, error) &&
                  build(&to, model->parents_first);
     if (!built) lmb_graph_remove(graph, to.root);

@@ -18,7 +18,7 @@ static bool check_desc(const lmb_mixer_desc *desc, lmb_error *error) {
 lmb_mixer *lmb_mixer_create(const lmb_mixer_desc *desc, lmb_error *error) {
     if (!check_desc(desc, error)) return NULL;
     bool large = desc->node_count > LMB_STACKED_NODES;
-    size_t size = sizeof(lmb_mixer) + desc->node_count * sizeof(uint32_t[4]);
+    size_t size = sizeof(lmb_mixer) + desc->node_count * sizeof(lmb_node_cells);
     lmb_mixer *mixer = lmb_allocate(desc->context, 1,
                                     size + (large ? LMB_BLENDED_FLOATS(desc->node_count) * sizeof(float) : 0), error);
     if (!mixer) return NULL;
@@ -29,7 +29,6 @@ lmb_mixer *lmb_mixer_create(const lmb_mixer_desc *desc, lmb_error *error) {
     mixer->events = &mixer->first.event;
     mixer->playing = &mixer->first.playing;
     mixer->time_scale = 1;
-    mixer->cell_count = 1; /* So that no record starts at 0. */
     return mixer;
 }
 

@@ -25,7 +25,13 @@ typedef union lmb_cell {
     float value;
 } lmb_cell;
 
-enum { LMB_STACKED_NODES = 256 };
+/* A node's records lie end to end, in the order of `lmb_channel`. */
+typedef struct lmb_node_cells {
+    unsigned first : 28;
+    unsigned channels : 4; /* A bit for each that some action animates. */
+} lmb_node_cells;
+
+enum { LMB_MOST_CELLS = (1 << 28) - 1, LMB_STACKED_NODES = 256 };
 
 typedef struct lmb_root_tracker lmb_root_tracker;
 
@@ -48,7 +54,7 @@ struct lmb_mixer {
         lmb_event event;
         uint32_t playing;
     } first;
-    uint32_t first_cells[][4]; /* For each node and `lmb_channel`; 0 if no action animates it. */
+    lmb_node_cells node_cells[];
 };
 
 static inline lmb_action *lmb_mixer_playing(const lmb_mixer *mixer, uint32_t place) {

@@ -53,6 +53,27 @@ static void copy_materials(copier *to, lmb_model_desc *desc) {
     desc->materials = materials;
 }
 
+/* After the meshes. These hold the model's references to them. */
+static void make_looks(copier *to, lmb_model *model) {
+    const lmb_model_desc *desc = &model->desc;
+    if (to->failed || !desc->mesh_count) return;
+    model->looks = (lmb_look ***)lmb_arena_allocate(to->arena, desc->mesh_count, sizeof *model->looks, to->error);
+    to->failed = !model->looks;
+    for (uint32_t i = 0; !to->failed && i < desc->mesh_count; i++) {
+        const lmb_model_mesh *mesh = &desc->meshes[i];
+        lmb_look **looks = (lmb_look **)lmb_arena_allocate(to->arena, mesh->primitive_count, sizeof *looks, to->error);
+        model->looks[i] = looks;
+        to->failed = !looks;
+        for (uint32_t p = 0; !to->failed && p < mesh->primitive_count; p++) {
+            uint32_t index = mesh->primitives[p].material;
+            const lmb_material *material = index == LMB_NONE ? NULL : &desc->materials[index].material;
+            looks[p] = lmb_look_create(desc->context, mesh->primitives[p].mesh, material, to->error);
+            to->failed = !looks[p];
+            if (looks[p]) looks[p]->shared = true;
+        }
+    }
+}
+
 static void copy_skins(copier *to, lmb_model *model) {
     lmb_model_desc *desc = &model->desc;
     lmb_model_skin *skins = copy_list(to, desc->skins, desc->skin_count, sizeof *skins);
@@ -128,11 +149,9 @@ static void take_clips(copier *to, lmb_model_desc *desc) {
     desc->clips = clips;
 }
 
-static void take_meshes_and_images(const lmb_model_desc *desc) {
+static void take_images(const lmb_model_desc *desc) {
     for (uint32_t i = 0; i < desc->image_count; i++) lmb_image_ref(desc->images[i]);
     for (uint32_t i = 0; i < desc->material_count; i++) lmb_material_ref_images(&desc->materials[i].material);
-    for (uint32_t i = 0; i < desc->mesh_count; i++)
-        for (uint32_t p = 0; p < desc->meshes[i].primitive_count; p++) lmb_mesh_ref(desc->meshes[i].primitives[p].mesh);
 }
 
 static bool fill_model(lmb_model *model, lmb_error *error) {
@@ -150,6 +169,7 @@ static bool fill_model(lmb_model *model, lmb_error *error) {
     copy_materials(&to, desc);
     copy_skins(&to, model);
     copy_meshes(&to, model);
+    make_looks(&to, model);
     copy_nodes(&to, model);
     /* These two are walked by pointer, and C does not allow adding even 0 to NULL. */
     if (!desc->node_count) desc->nodes = (const void *)model;
@@ -162,6 +182,8 @@ static void free_model(lmb_model *model) {
     for (uint32_t i = 0; i < model->named_nodes; i++) lmb_names_remove(&model->names, model->desc.nodes[i].name);
     for (uint32_t i = 0; i < model->named_meshes; i++) lmb_names_remove(&model->names, model->desc.meshes[i].name);
     for (uint32_t i = 0; i < model->bound_skins; i++) lmb_binds_unref(model->desc.skins[i].inverse_binds);
+    for (uint32_t i = 0; model->looks && i < model->desc.mesh_count && model->looks[i]; i++)
+        for (uint32_t p = 0; p < model->desc.meshes[i].primitive_count; p++) lmb_look_unref(model->looks[i][p]);
     lmb_arena_clear(&model->arena);
     lmb_free(model->desc.context, model);
 }
@@ -175,7 +197,7 @@ lmb_model *lmb_model_create(const lmb_model_desc *desc, lmb_error *error) {
         free_model(model);
         return NULL;
     }
-    take_meshes_and_images(desc);
+    take_images(desc);
     return model;
 }
 
@@ -190,9 +212,6 @@ void lmb_model_unref(const lmb_model *model) {
     for (uint32_t i = 0; i < desc->clip_count; i++) lmb_clip_unref(desc->clips[i]);
     for (uint32_t i = 0; i < desc->image_count; i++) lmb_image_unref(desc->images[i]);
     for (uint32_t i = 0; i < desc->material_count; i++) lmb_material_unref_images(&desc->materials[i].material);
-    for (uint32_t i = 0; i < desc->mesh_count; i++)
-        for (uint32_t p = 0; p < desc->meshes[i].primitive_count; p++)
-            lmb_mesh_unref(desc->meshes[i].primitives[p].mesh);
     free_model((lmb_model *)model);
 }
 

@@ -6,6 +6,7 @@
 #include <limber/support.h>
 
 #include "base/atomic.h"
+#include "scene/look.h"
 #include "scene/names.h"
 
 struct lmb_model {
@@ -13,6 +14,7 @@ struct lmb_model {
     const uint32_t *parents_first; /* Every node's index. Siblings keep their order. */
     /* How many have names or inverse binds to give back. Instances share those, and may outlive the model. */
     uint32_t named_nodes, named_meshes, bound_skins;
+    lmb_look ***looks; /* For each mesh and primitive. Instances share these too. */
     lmb_names names;
     lmb_arena arena;
     lmb_atomic references;

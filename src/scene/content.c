@@ -8,14 +8,31 @@
 
 static lmb_node_content *content_of(const lmb_graph *graph, lmb_node_id id) {
     const lmb_node *node = lmb_node_get(graph, id);
-    return node ? node->content : NULL;
+    return node ? lmb_content_of(node) : NULL;
+}
+
+static void recycle(lmb_graph *graph, lmb_node_content *content) {
+    content->next_free = graph->free_content;
+    graph->free_content = content;
+}
+
+static bool add_page(lmb_graph *graph, lmb_error *error) {
+    lmb_content_page *page = lmb_allocate(graph->context, 1, sizeof *page, error);
+    if (!page) return false;
+    page->next = graph->content_pages;
+    graph->content_pages = page;
+    for (int i = LMB_PAGE_CONTENTS; i-- > 0;) recycle(graph, &page->contents[i]);
+    return true;
 }
 
 static lmb_node_content *make_content(lmb_graph *graph, lmb_node *node, lmb_error *error) {
-    if (node->content) return node->content;
-    node->content = lmb_allocate(graph->context, 1, sizeof *node->content, error);
-    if (node->content) node->content->holders = 1;
-    return node->content;
+    if (node->has_content) return node->own_content;
+    if (!graph->free_content && !add_page(graph, error)) return NULL;
+    lmb_node_content *content = graph->free_content;
+    graph->free_content = content->next_free;
+    *content = (lmb_node_content){.name = node->bare_name};
+    node->has_content = true;
+    return node->own_content = content;
 }
 
 static void replace_skin(lmb_graph *graph, lmb_node_content *content, lmb_shared_skin *skin) {
@@ -24,53 +41,77 @@ static void replace_skin(lmb_graph *graph, lmb_node_content *content, lmb_shared
     content->skin = skin;
 }
 
-lmb_node_content *lmb_node_hold_content(lmb_graph *graph, lmb_node_id node) {
-    lmb_node_content *content = content_of(graph, node);
-    if (content) content->holders++;
+static void free_if_unused(lmb_graph *graph, lmb_node_content *content) {
+    if (!content->orphaned || content->watcher) return;
+    lmb_look_unref(content->look);
+    replace_skin(graph, content, NULL);
+    lmb_free(graph->context, content->weights);
+    recycle(graph, content);
+}
+
+void lmb_node_content_orphan(lmb_graph *graph, lmb_node_content *content) {
+    if (!content) return;
+    content->orphaned = true;
+    free_if_unused(graph, content);
+}
+
+lmb_node_content *lmb_node_hold_content(lmb_graph *graph, lmb_node_id node, const lmb_material **watcher) {
+    lmb_node_content *content = lmb_content_of(lmb_node_at(graph, node.index));
+    content->watcher = watcher;
+    *watcher = &content->look->material;
     return content;
 }
 
 void lmb_node_content_release(lmb_graph *graph, lmb_node_content *content) {
-    if (!content || --content->holders) return;
-    lmb_mesh_unref(content->mesh);
-    lmb_material_unref_images(&content->material);
-    replace_skin(graph, content, NULL);
-    lmb_free(graph->context, content->weights);
-    lmb_free(graph->context, content);
+    content->watcher = NULL;
+    free_if_unused(graph, content);
 }
 
-static bool replace_material(lmb_node_content *content, const lmb_material *material, lmb_error *error) {
-    lmb_material copy = material ? *material : lmb_material_default();
-    if (!lmb_material_check(&copy, error)) return false;
-    lmb_material_ref_images(&copy);
-    lmb_material_unref_images(&content->material);
-    content->material = copy;
+bool lmb_node_content_own_material(lmb_graph *graph, lmb_node_content *content, lmb_error *error) {
+    if (!content->look->shared) return true;
+    lmb_look *own = lmb_look_create(graph->context, content->look->mesh, &content->look->material, error);
+    if (!own) return false;
+    lmb_look_unref(content->look);
+    content->look = own;
+    if (content->watcher) *content->watcher = &own->material;
     return true;
 }
 
 bool lmb_node_give_mesh(lmb_graph *graph, lmb_node *node, const lmb_node_desc *desc, lmb_error *error) {
+    if (desc->material && !lmb_material_check(desc->material, error)) return false;
     lmb_node_content *content = make_content(graph, node, error);
-    if (!content) return false;
-    content->mesh = lmb_mesh_ref(desc->mesh);
-    return replace_material(content, desc->material, error);
+    if (content) content->look = lmb_look_create(graph->context, desc->mesh, desc->material, error);
+    return content && content->look;
+}
+
+bool lmb_node_share_look(lmb_graph *graph, lmb_node_id node, lmb_look *look, lmb_error *error) {
+    lmb_node_content *content = make_content(graph, lmb_node_at(graph, node.index), error);
+    if (content) content->look = lmb_look_ref(look);
+    return content != NULL;
 }
 
 lmb_mesh *lmb_node_mesh(const lmb_graph *graph, lmb_node_id node) {
     const lmb_node_content *content = content_of(graph, node);
-    return content ? content->mesh : NULL;
+    return content && content->look ? content->look->mesh : NULL;
 }
 
 const lmb_material *lmb_node_material(const lmb_graph *graph, lmb_node_id node) {
     const lmb_node_content *content = content_of(graph, node);
-    return content && content->mesh ? &content->material : NULL;
+    return content && content->look ? &content->look->material : NULL;
 }
 
 bool lmb_node_set_material(lmb_graph *graph, lmb_node_id node, const lmb_material *material, lmb_error *error) {
     const lmb_node *found = lmb_node_require(graph, node, error);
     if (!found) return false;
-    if (!found->content || !found->content->mesh)
-        return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "node \"%s\" has no mesh to give a material", found->name);
-    return replace_material(found->content, material, error);
+    if (!found->has_content || !found->own_content->look)
+        return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "node \"%s\" has no mesh to give a material", lmb_name_of(found));
+    lmb_node_content *content = found->own_content;
+    lmb_material copy = material ? *material : lmb_material_default(); /* It may be the node's own. */
+    if (!lmb_material_check(&copy, error) || !lmb_node_content_own_material(graph, content, error)) return false;
+    lmb_material_ref_images(&copy);
+    lmb_material_unref_images(&content->look->material);
+    content->look->material = copy;
+    return true;
 }
 
 const float *lmb_node_weights(const lmb_graph *graph, lmb_node_id node, uint32_t *count) {
@@ -91,7 +132,7 @@ bool lmb_node_set_weights(lmb_graph *graph, lmb_node_id node, const float *weigh
     if (!found || !lmb_check_list("weights", weights, count, error) ||
         !lmb_check_finite("weights", weights, count, error))
         return false;
-    if (!count && !found->content) return true;
+    if (!count && !found->has_content) return true;
     lmb_node_content *content = make_content(graph, found, error);
     if (!content) return false;
     float *stored = count ? content->weights : NULL;
@@ -110,7 +151,7 @@ lmb_shared_skin *lmb_node_shared_skin(const lmb_graph *graph, lmb_node_id node) 
     const lmb_node_content *content = content_of(graph, node);
     if (content && content->skin) return content->skin;
     content = content_of(graph, lmb_node_parent(graph, node));
-    return content && !content->mesh ? content->skin : NULL;
+    return content && !content->look ? content->skin : NULL;
 }
 
 lmb_skin lmb_node_skin(const lmb_graph *graph, lmb_node_id node) {
@@ -155,7 +196,7 @@ bool lmb_node_set_skin(lmb_graph *graph, lmb_node_id node, const lmb_skin *skin,
     lmb_node *found = lmb_node_require(graph, node, error);
     if (!found || (skin && !check_skin(graph, skin, error))) return false;
     if (!skin) {
-        if (found->content) replace_skin(graph, found->content, NULL);
+        if (found->has_content) replace_skin(graph, lmb_content_of(found), NULL);
         return true;
     }
     lmb_skin own = *skin;
@@ -175,5 +216,5 @@ bool lmb_node_hold_skin(lmb_graph *graph, lmb_node_id node, lmb_shared_skin *ski
 }
 
 bool lmb_node_share_skin(lmb_graph *graph, lmb_node_id node, lmb_node_id owner, lmb_error *error) {
-    return lmb_node_hold_skin(graph, node, lmb_node_at(graph, owner.index)->content->skin, error);
+    return lmb_node_hold_skin(graph, node, lmb_node_at(graph, owner.index)->own_content->skin, error);
 }

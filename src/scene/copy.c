@@ -52,12 +52,15 @@ static bool leaves_parent(const copier *job, lmb_node_id source) {
 static bool copy_node(const copier *job, lmb_node_id source, lmb_node_id parent, lmb_node_id *copy) {
     lmb_graph *graph = job->graph;
     const lmb_node from = *lmb_node_at(graph, source.index); /* Adding a node may move the others. */
+    lmb_look *look = from.has_content ? from.own_content->look : NULL;
+    bool shares = look && look->shared;
     lmb_node_desc desc = {.parent = parent,
-                          .mesh = lmb_node_mesh(graph, source),
+                          .mesh = shares ? NULL : lmb_node_mesh(graph, source),
                           .material = lmb_node_material(graph, source),
                           .gyroscope = from.gyroscope};
     if (!lmb_graph_add(graph, &desc, copy, job->error)) return false;
-    lmb_node_share_name(graph, *copy, from.name);
+    if (shares && !lmb_node_share_look(graph, *copy, look, job->error)) return false;
+    lmb_node_share_name(graph, *copy, lmb_name_of(&from));
     *lmb_transform_at(graph, copy->index) = *lmb_transform_at(graph, source.index);
     lmb_node_at(graph, copy->index)->fixed_scale = from.fixed_scale;
     lmb_node_set_label(graph, *copy, lmb_node_label_of(&from));
@@ -70,7 +73,7 @@ static bool copy_node(const copier *job, lmb_node_id source, lmb_node_id parent,
 
 static lmb_shared_skin *skin_to_copy(const copier *job, lmb_node_id source) {
     if (leaves_parent(job, source)) return lmb_node_shared_skin(job->graph, source);
-    const lmb_node_content *content = lmb_node_at(job->graph, source.index)->content;
+    const lmb_node_content *content = lmb_content_of(lmb_node_at(job->graph, source.index));
     return content ? content->skin : NULL;
 }
 

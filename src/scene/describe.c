@@ -24,12 +24,12 @@ void lmb_node_set_label(lmb_graph *graph, lmb_node_id node, lmb_node_label label
     labelled->kind = (uint8_t)label.kind;
     labelled->in_pod = label.pod_number != 0;
     if (labelled->in_pod) labelled->number = label.pod_number;
-    if (labelled->content) labelled->content->section_count = label.section_count;
+    if (labelled->has_content) labelled->own_content->section_count = label.section_count;
 }
 
 lmb_node_label lmb_node_label_of(const lmb_node *node) {
     return (lmb_node_label){node->kind, node->in_pod ? node->number : 0,
-                            node->content ? node->content->section_count : 0};
+                            node->has_content ? node->own_content->section_count : 0};
 }
 
 static void put_bytes(describer *out, const char *bytes, size_t count) {
@@ -119,8 +119,8 @@ static bool *find_bones(const lmb_graph *graph, lmb_error *error) {
     bool *is_bone = lmb_allocate(graph->context, graph->count, sizeof *is_bone, error);
     for (uint32_t index = 0; is_bone && index < graph->count; index++) {
         const lmb_node *node = lmb_node_at(graph, index);
-        if (!lmb_slot_is_used(graph, index) || !node->content || !node->content->skin) continue;
-        const lmb_skin *skin = &node->content->skin->skin;
+        if (!lmb_slot_is_used(graph, index) || !node->has_content || !node->own_content->skin) continue;
+        const lmb_skin *skin = &node->own_content->skin->skin;
         for (uint32_t j = 0; j < skin->joint_count; j++)
             if (lmb_node_get(graph, skin->joints[j])) is_bone[skin->joints[j].index] = true;
     }

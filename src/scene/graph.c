@@ -65,8 +65,8 @@ static void spread_visibility(lmb_graph *graph, uint32_t root) {
 
 static void free_node(lmb_graph *graph, uint32_t index) {
     const lmb_node *node = lmb_node_at(graph, index);
-    if (node->name) lmb_names_remove(&graph->names, node->name);
-    lmb_node_content_release(graph, node->content);
+    if (lmb_name_of(node)) lmb_names_remove(&graph->names, lmb_name_of(node));
+    lmb_node_content_orphan(graph, lmb_content_of(node));
     lmb_graph_free_slot(graph, index);
 }
 
@@ -85,6 +85,11 @@ void lmb_graph_destroy(lmb_graph *graph) {
     if (!graph) return;
     for (uint32_t index = 0; index < graph->count; index++)
         if (lmb_slot_is_used(graph, index)) free_node(graph, index);
+    while (graph->content_pages) {
+        lmb_content_page *page = graph->content_pages;
+        graph->content_pages = page->next;
+        lmb_free(graph->context, page);
+    }
     lmb_free(graph->context, graph->worlds);
     lmb_free(graph->context, graph);
 }
@@ -105,8 +110,8 @@ bool lmb_graph_add(lmb_graph *graph, const lmb_node_desc *desc, lmb_node_id *id,
     lmb_node *node = lmb_node_at(graph, added.index);
     *lmb_transform_at(graph, added.index) = transform;
     node->gyroscope = desc->gyroscope;
-    node->name = lmb_names_add(&graph->names, desc->name, error);
-    if (!node->name || (desc->mesh && !lmb_node_give_mesh(graph, node, desc, error))) {
+    node->bare_name = lmb_names_add(&graph->names, desc->name, error);
+    if (!node->bare_name || (desc->mesh && !lmb_node_give_mesh(graph, node, desc, error))) {
         free_node(graph, added.index);
         return false;
     }
@@ -118,7 +123,8 @@ bool lmb_graph_add(lmb_graph *graph, const lmb_node_desc *desc, lmb_node_id *id,
 }
 
 void lmb_node_share_name(lmb_graph *graph, lmb_node_id node, const char *name) {
-    lmb_node_at(graph, node.index)->name = lmb_name_share(name);
+    lmb_node *named = lmb_node_at(graph, node.index);
+    *(named->has_content ? &named->own_content->name : &named->bare_name) = lmb_name_share(name);
 }
 
 /* Slots are freed against the order of a walk, so that the next subtree takes them in that order. */
@@ -139,7 +145,7 @@ bool lmb_node_exists(const lmb_graph *graph, lmb_node_id node) { return lmb_node
 
 const char *lmb_node_name(const lmb_graph *graph, lmb_node_id node) {
     const lmb_node *found = lmb_node_get(graph, node);
-    return found ? found->name : "";
+    return found ? lmb_name_of(found) : "";
 }
 
 lmb_node_id lmb_node_parent(const lmb_graph *graph, lmb_node_id node) {
@@ -180,7 +186,7 @@ lmb_node_id lmb_node_find(const lmb_graph *graph, lmb_node_id root, const char *
     uint32_t top;
     if (!name || !find_parent(graph, root, &top, NULL)) return (lmb_node_id){0};
     uint32_t index = top == LMB_NONE ? graph->first_root : top;
-    while (index != LMB_NONE && strcmp(lmb_node_at(graph, index)->name, name) != 0)
+    while (index != LMB_NONE && strcmp(lmb_name_of(lmb_node_at(graph, index)), name) != 0)
         index = lmb_walk_on(graph, top, index);
     return lmb_node_id_at(graph, index);
 }
@@ -196,7 +202,7 @@ static bool move_node(lmb_graph *graph, lmb_node_id node, lmb_node_id parent, bo
     uint32_t above;
     if (!moved || !find_parent(graph, parent, &above, error)) return false;
     if (is_within(graph, above, node.index))
-        return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "node \"%s\" cannot go beneath itself", moved->name);
+        return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "node \"%s\" cannot go beneath itself", lmb_name_of(moved));
     if (keep_world && !lmb_node_rebase(graph, node.index, above, error)) return false;
     lmb_node_relink(graph, node.index, above);
     spread_visibility(graph, node.index);

@@ -5,6 +5,7 @@
 #include <limber/scene.h>
 
 #include "base/archive.h"
+#include "scene/look.h"
 
 const lmb_context *lmb_graph_context(const lmb_graph *graph);
 bool lmb_check_transform(const lmb_transform *transform, lmb_error *error);
@@ -74,16 +75,21 @@ void lmb_skin_matrices(const lmb_graph *graph, const lmb_skin *skin, lmb_vec3 or
 
 /* Gives a node without a name one from scene/names.h, without a copy. */
 void lmb_node_share_name(lmb_graph *graph, lmb_node_id node, const char *name);
+/* Gives a node without a mesh a look that is `shared`. */
+bool lmb_node_share_look(lmb_graph *graph, lmb_node_id node, lmb_look *look, lmb_error *error);
 /* As `lmb_node_set_skin`, unchecked, for inverse binds from scene/binds.h, which are not copied. */
 bool lmb_node_share_binds(lmb_graph *graph, lmb_node_id node, const lmb_skin *skin, lmb_error *error);
 /* Gives `node` the skin that was set on `owner`, without a copy. */
 bool lmb_node_share_skin(lmb_graph *graph, lmb_node_id node, lmb_node_id owner, lmb_error *error);
 
-/* While a mesh node's content is held, the pointer from `lmb_node_material` stays good even if the node is removed. */
 typedef struct lmb_node_content lmb_node_content;
 
-lmb_node_content *lmb_node_hold_content(lmb_graph *graph, lmb_node_id node);
+/* Points `*watcher` at a mesh node's material, and keeps it so until the release, even if the node is removed. A node
+ * takes one hold at a time. */
+lmb_node_content *lmb_node_hold_content(lmb_graph *graph, lmb_node_id node, const lmb_material **watcher);
 void lmb_node_content_release(lmb_graph *graph, lmb_node_content *content);
+/* Stops sharing its material, which then never moves again: the watcher may be copied or overwritten. */
+bool lmb_node_content_own_material(lmb_graph *graph, lmb_node_content *content, lmb_error *error);
 
 /* The node that had this owner and number when a snapshot was saved; none if there is none. */
 typedef lmb_node_id lmb_node_finder(const void *data, uint32_t owner, uint32_t number);

@@ -14,13 +14,26 @@ typedef struct lmb_shared_skin {
 
 /* What a plain bone does without. */
 struct lmb_node_content {
-    lmb_material material;
-    lmb_mesh *mesh;
+    const char *name; /* Its node's. */
+    lmb_look *look;   /* NULL without a mesh. */
     lmb_shared_skin *skin;
     float *weights;
-    uint32_t weight_count, holders;
-    uint32_t section_count; /* As in `lmb_node_label`. */
+    union {
+        const lmb_material **watcher; /* See `lmb_node_hold_content`; NULL unless it is held. */
+        lmb_node_content *next_free;
+    };
+    uint32_t weight_count;
+    unsigned section_count : 31; /* As in `lmb_node_label`. */
+    unsigned orphaned : 1;       /* Its node has gone, and only the hold keeps it. */
 };
+
+enum { LMB_PAGE_CONTENTS = 32 };
+
+/* An allocation each would treble their size. A graph keeps its pages, as it does its slots. */
+typedef struct lmb_content_page {
+    struct lmb_content_page *next;
+    lmb_node_content contents[LMB_PAGE_CONTENTS];
+} lmb_content_page;
 
 enum { LMB_SPAN_BITS = 20 };
 
@@ -31,15 +44,25 @@ typedef struct lmb_node {
     unsigned span : LMB_SPAN_BITS;
     unsigned hidden : 1, visible : 1; /* `visible` takes in the nodes above. */
     unsigned fixed_scale : 1;         /* Clips leave its scale alone. */
-    unsigned gyroscope : 1, in_pod : 1;
+    unsigned gyroscope : 1, in_pod : 1, has_content : 1;
     unsigned kind : 4; /* An `lmb_node_kind`. */
     unsigned mark : 2; /* Scratch for one call, which leaves it 0. */
     /* Slot indices or `LMB_NONE`. The first child's `previous` is the last child. A free slot's `next` is free too. */
     uint32_t first_child, next, previous;
     uint32_t owner, number; /* A POD's nodes are numbered alike by their file and by their owner. */
-    const char *name;
-    lmb_node_content *content;
+    union {
+        const char *bare_name;
+        lmb_node_content *own_content; /* If it `has_content`, which then holds the name. */
+    };
 } lmb_node;
+
+static inline lmb_node_content *lmb_content_of(const lmb_node *node) {
+    return node->has_content ? node->own_content : NULL;
+}
+
+static inline const char *lmb_name_of(const lmb_node *node) {
+    return node->has_content ? node->own_content->name : node->bare_name;
+}
 
 struct lmb_graph {
     const lmb_context *context;
@@ -53,6 +76,8 @@ struct lmb_graph {
     uint32_t capacity, first_free, first_root;
     bool has_fixed_scales; /* Or ever had. */
     lmb_names names;
+    lmb_content_page *content_pages;
+    lmb_node_content *free_content;
 };
 
 /* The slot's node is blank, and its transform and parent are yet to be set. Nodes may move. */
@@ -114,6 +139,9 @@ lmb_node_label lmb_node_label_of(const lmb_node *node);
 
 /* Gives a new node its mesh and material. */
 bool lmb_node_give_mesh(lmb_graph *graph, lmb_node *node, const lmb_node_desc *desc, lmb_error *error);
+
+/* When its node is removed. It may be NULL. */
+void lmb_node_content_orphan(lmb_graph *graph, lmb_node_content *content);
 
 /* The skin behind `lmb_node_skin`, or NULL. */
 lmb_shared_skin *lmb_node_shared_skin(const lmb_graph *graph, lmb_node_id node);

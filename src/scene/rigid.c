@@ -54,7 +54,7 @@ bool lmb_node_ensure_rigid_skeleton(lmb_graph *graph, lmb_node_id root, lmb_erro
         make_rigid(graph, &skin, root.index);
         done = skin.joints;
     }
-    return done || LMB_FAIL(error, LMB_ERROR_ARGUMENT, "node \"%s\" has no skin on or beneath it", top->name);
+    return done || LMB_FAIL(error, LMB_ERROR_ARGUMENT, "node \"%s\" has no skin on or beneath it", lmb_name_of(top));
 }
 
 bool lmb_node_has_fixed_scale(const lmb_graph *graph, lmb_node_id node) {

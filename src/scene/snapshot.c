@@ -19,12 +19,12 @@ typedef struct visit {
     bool *taken; /* By the index now. */
 } visit;
 
-static uint32_t weight_count(const lmb_node *node) { return node->content ? node->content->weight_count : 0; }
+static uint32_t weight_count(const lmb_node *node) { return node->has_content ? node->own_content->weight_count : 0; }
 
 static bool can_stand_for(const visit *v, uint32_t index, const saved_node *saved) {
     const lmb_node *node = lmb_node_at(v->graph, index);
     return lmb_slot_is_used(v->graph, index) && !node->owner && !v->taken[index] &&
-           lmb_fingerprint_text(0, node->name) == saved->name;
+           lmb_fingerprint_text(0, lmb_name_of(node)) == saved->name;
 }
 
 static void take(const visit *v, uint32_t index, saved_node *saved) {
@@ -49,7 +49,7 @@ static void archive_identity(const visit *v, const lmb_node *node, saved_node *s
             take(v, id.index, saved);
         return;
     }
-    if (lmb_archive_saves(archive)) saved->name = lmb_fingerprint_text(0, node->name);
+    if (lmb_archive_saves(archive)) saved->name = lmb_fingerprint_text(0, lmb_name_of(node));
     saved->name = lmb_archive_u64(archive, &saved->name);
     saved->id.index = lmb_archive_value(archive, saved->id.index, UINT32_MAX);
     saved->id.generation = lmb_archive_value(archive, saved->id.generation, UINT32_MAX);
@@ -70,7 +70,7 @@ static void archive_pose(lmb_graph *graph, uint32_t index, saved_node *saved, lm
         graph->has_fixed_scales |= flags >> 1;
     }
     saved->weight_count = lmb_archive_count(archive, weight_count(node), 1);
-    lmb_archive_floats(archive, node->content ? node->content->weights : NULL, saved->weight_count);
+    lmb_archive_floats(archive, node->has_content ? node->own_content->weights : NULL, saved->weight_count);
 }
 
 /* The levels from `from` up to `ancestor`. */
@@ -121,8 +121,8 @@ static void check_nodes(const visit *v, saved_node *nodes, uint32_t count) {
         const lmb_node *node = lmb_node_at(v->graph, nodes[n].index);
         if (nodes[n].weight_count != weight_count(node))
             lmb_archive_done(archive, LMB_FAIL(archive->error, LMB_ERROR_ARGUMENT,
-                                               "node \"%s\" has %u morph weights, and %u in the snapshot", node->name,
-                                               weight_count(node), nodes[n].weight_count));
+                                               "node \"%s\" has %u morph weights, and %u in the snapshot",
+                                               lmb_name_of(node), weight_count(node), nodes[n].weight_count));
     }
 }
 

@@ -5,11 +5,11 @@
 
 #include <string.h>
 
-/* Spare room counts towards every instance's memory, so it grows by only a quarter. */
+/* Spare room counts towards every instance's memory, so it grows by only a sixteenth. */
 static bool grow(lmb_graph *graph, lmb_error *error) {
     if (graph->capacity > UINT32_MAX / 2)
         return LMB_FAIL(error, LMB_ERROR_LIMIT, "more than %u nodes", graph->capacity);
-    uint32_t capacity = graph->capacity + graph->capacity / 4 + 8;
+    uint32_t capacity = graph->capacity + graph->capacity / 16 + 8;
     lmb_world_matrix *worlds =
         lmb_allocate(graph->context, capacity, sizeof *worlds + sizeof(lmb_local) + sizeof(lmb_node), error);
     if (!worlds) return false;

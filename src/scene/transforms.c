@@ -25,9 +25,10 @@ lmb_locals lmb_graph_locals(const lmb_graph *graph) {
 bool lmb_node_set_transform(lmb_graph *graph, lmb_node_id node, const lmb_transform *transform, lmb_error *error) {
     lmb_node *found = lmb_node_require(graph, node, error);
     if (!found) return false;
-    if (!transform) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "node \"%s\": the transform is NULL", found->name);
+    if (!transform)
+        return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "node \"%s\": the transform is NULL", lmb_name_of(found));
     if (!lmb_check_transform(transform, error)) {
-        lmb_error_prefix(error, "node \"%s\"", found->name);
+        lmb_error_prefix(error, "node \"%s\"", lmb_name_of(found));
         return false;
     }
     *lmb_transform_at(graph, node.index) =
@@ -65,7 +66,7 @@ bool lmb_node_rebase(lmb_graph *graph, uint32_t index, uint32_t parent, lmb_erro
     if (!lmb_mat4_inverse(&above, &inverse))
         return LMB_FAIL(error, LMB_ERROR_ARGUMENT,
                         "node \"%s\" cannot keep its place beneath \"%s\", which is scaled to nothing",
-                        lmb_node_at(graph, index)->name, lmb_node_at(graph, parent)->name);
+                        lmb_name_of(lmb_node_at(graph, index)), lmb_name_of(lmb_node_at(graph, parent)));
     for (int r = 0; r < 3; r++) world.m[12 + r] = (float)(to[r] - from[r]);
     lmb_mat4 local = lmb_mat4_mul(&inverse, &world);
     lmb_transform transform = lmb_transform_from_mat4(&local);

@@ -4,6 +4,8 @@
 #include "stage/follow.h"
 #include "stage/swing.h"
 
+#include <string.h>
+
 lmb_actor *lmb_stage_actor(const lmb_stage *stage, lmb_actor_id id, lmb_error *error) {
     lmb_actor *actor = lmb_slots_find(&stage->actors, id.index, id.generation);
     if (!actor) lmb_error_set(error, LMB_ERROR_ARGUMENT, "the actor is not on this stage");
@@ -43,7 +45,7 @@ static bool make_nodes(lmb_stage *stage, lmb_actor *actor, lmb_error *error) {
     const lmb_model_desc *model = lmb_model_data(actor->model);
     size_t count = model->node_count;
     for (uint32_t n = 0; n < model->node_count; n++) count += primitive_nodes_under(model, n);
-    actor->nodes = lmb_arena_allocate(&actor->arena, count, sizeof *actor->nodes, error);
+    actor->nodes = lmb_allocate(stage->context, count, sizeof *actor->nodes, error);
     if (!actor->nodes ||
         !lmb_model_instantiate(actor->model, stage->graph, (lmb_node_id){0}, &actor->root, actor->nodes, error))
         return false;
@@ -60,13 +62,15 @@ static bool make_nodes(lmb_stage *stage, lmb_actor *actor, lmb_error *error) {
 
 static bool make_nodes_and_parts(lmb_stage *stage, lmb_actor *actor, const lmb_actor_desc *desc, lmb_error *error) {
     uint32_t node_count = lmb_model_data(actor->model)->node_count;
-    bool *left_out = lmb_arena_allocate(&actor->arena, node_count, sizeof *left_out, error);
-    if (!left_out) return false;
-    for (uint32_t i = 0, node; i < desc->hide_count; i++) {
-        if (!lmb_model_find_part(actor->model, desc->hide[i], &node, error)) return false;
-        left_out[node] = true;
+    bool *left_out = lmb_allocate(stage->context, node_count, sizeof *left_out, error);
+    bool ok = left_out != NULL;
+    for (uint32_t i = 0, node; ok && i < desc->hide_count; i++) {
+        ok = lmb_model_find_part(actor->model, desc->hide[i], &node, error);
+        if (ok) left_out[node] = true;
     }
-    return make_nodes(stage, actor, error) && lmb_actor_make_parts(stage, actor, left_out, error);
+    ok = ok && make_nodes(stage, actor, error) && lmb_actor_make_parts(stage, actor, left_out, error);
+    lmb_free(stage->context, left_out);
+    return ok;
 }
 
 static void place_root(lmb_stage *stage, lmb_actor *actor, lmb_placement placement, float scale) {
@@ -129,7 +133,9 @@ bool lmb_stage_add(lmb_stage *stage, const lmb_actor_desc *desc, lmb_actor_id *i
     actor->travel = desc->travel;
     actor->in_shader = desc->deform_in_shader;
     actor->model = lmb_model_ref(desc->model);
-    actor->name = lmb_arena_string(&actor->arena, name, error);
+    size_t name_size = strlen(name) + 1;
+    actor->name = lmb_allocate(stage->context, name_size, 1, error);
+    if (actor->name) memcpy(actor->name, name, name_size);
     if (!actor->name || !build(stage, actor, desc, error)) {
         lmb_stage_remove(stage, added);
         return lmb_blame_actor(error, name);
@@ -150,6 +156,8 @@ void lmb_stage_remove(lmb_stage *stage, lmb_actor_id id) {
     /* The user may have moved some out from under the root. */
     for (size_t n = 0; n < actor->node_count; n++) lmb_graph_remove(stage->graph, actor->nodes[n]);
     lmb_model_unref(actor->model);
+    lmb_free(stage->context, actor->nodes);
+    lmb_free(stage->context, actor->name);
     lmb_arena_clear(&actor->arena);
     lmb_slots_remove(&stage->actors, id.index);
 }

@@ -64,7 +64,7 @@ void lmb_part_show_offloaded(const lmb_graph *graph, lmb_part *part) {
     if (part->soft) return;
     /* A dent goes wherever the part's node does. */
     lmb_mat4 to_world = lmb_node_world(graph, vertices->node), to_mesh = lmb_mat4_identity();
-    vertices->visible &= lmb_mat4_inverse(&part->mesh_to_shape, &to_mesh);
+    vertices->visible &= lmb_mat4_inverse(part->mesh_to_shape, &to_mesh);
     vertices->mirrored = lmb_mat4_mirrors(&to_world);
     to_world = lmb_mat4_mul(&to_world, &to_mesh);
     vertices->transform = lmb_mat4_mul(&to_world, &vertices->transform);

@@ -50,17 +50,15 @@ static bool count_parts(const lmb_stage *stage, const lmb_actor *actor, const bo
 static bool add_part(lmb_stage *stage, lmb_actor *actor, uint32_t model_node, lmb_node_id node, lmb_error *error) {
     const lmb_mesh *mesh = lmb_node_mesh(stage->graph, node);
     lmb_part *part = &actor->parts[actor->part_count++];
-    part->vertices = (lmb_vertices){.mesh = mesh,
-                                    .material = lmb_node_material(stage->graph, node),
-                                    .node = node,
-                                    .model_node = model_node,
-                                    .count = lmb_mesh_vertex_count(mesh)};
+    part->vertices =
+        (lmb_vertices){.mesh = mesh, .node = node, .model_node = model_node, .count = lmb_mesh_vertex_count(mesh)};
     part->in_shader = actor->in_shader;
-    part->content = lmb_node_hold_content(stage->graph, node);
+    part->content = lmb_node_hold_content(stage->graph, node, &part->vertices.material);
     part->prepared = lmb_prepared_take(&stage->meshes, mesh, error);
     if (!part->prepared) return false;
-    part->weights =
-        lmb_arena_allocate(&actor->arena, lmb_mesh_morphs(mesh)->target_count, sizeof *part->weights, error);
+    uint32_t target_count = lmb_mesh_morphs(mesh)->target_count;
+    if (!target_count) return true;
+    part->weights = lmb_arena_allocate(&actor->arena, target_count, sizeof *part->weights, error);
     return part->weights != NULL;
 }
 
@@ -68,7 +66,7 @@ bool lmb_actor_make_parts(lmb_stage *stage, lmb_actor *actor, const bool *left_o
     const lmb_model_desc *model = lmb_model_data(actor->model);
     size_t count = 0;
     if (!count_parts(stage, actor, left_out, &count, error)) return false;
-    actor->parts = lmb_arena_allocate(&actor->arena, count, sizeof *actor->parts, error);
+    actor->parts = lmb_allocate(stage->context, count, sizeof *actor->parts, error);
     if (!actor->parts) return false;
     for (uint32_t n = 0; n < model->node_count; n++) {
         const lmb_model_mesh *mesh = left_out[n] ? NULL : lmb_model_node_mesh(model, n);
@@ -96,6 +94,7 @@ void lmb_actor_free_parts(lmb_stage *stage, lmb_actor *actor) {
         lmb_node_content_release(stage->graph, part->content);
         lmb_prepared_drop(&stage->meshes, part->prepared);
     }
+    lmb_free(stage->context, actor->parts);
     lmb_free(stage->context, actor->palette);
 }
 

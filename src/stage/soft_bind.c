@@ -105,7 +105,9 @@ static bool take_parts(binder *bind, int64_t number) {
     binding->part_count = count;
     for (uint32_t p = 0; p < count; p++) {
         binding->parts[p]->binding = binding;
-        if (!lmb_part_pose_on_cpu(bind->stage, bind->actor, binding->parts[p], bind->error))
+        /* A fluid replaces its `vertices.material`, and a torn part copies that. */
+        if (!lmb_node_content_own_material(bind->stage->graph, binding->parts[p]->content, bind->error) ||
+            !lmb_part_pose_on_cpu(bind->stage, bind->actor, binding->parts[p], bind->error))
             return blame_part(bind, soft);
     }
     return true;

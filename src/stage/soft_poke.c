@@ -3,19 +3,22 @@
 #include "stage/stage.h"
 
 /* Shows the part's rest shape, where its node or main joint has put it. */
-static void show_at_rest(lmb_part *part) {
+static void show_at_rest(lmb_part *part, lmb_mat4 *mesh_to_shape) {
     lmb_vertices *vertices = &part->vertices;
     const lmb_decoded_mesh *decoded = &part->prepared->decoded;
     if (vertices->joint_count)
         vertices->transform = lmb_mat4_mul(&vertices->transform, &vertices->joints[decoded->main_joint]);
-    part->mesh_to_shape = vertices->transform;
+    *mesh_to_shape = vertices->transform;
+    part->mesh_to_shape = mesh_to_shape;
     part->in_shader = false;
     lmb_part_show(part, &decoded->rest);
 }
 
 static bool bind_poke(lmb_stage *stage, lmb_actor *actor, lmb_soft_binding *binding, const lmb_soft_desc *desc,
                       lmb_error *error) {
-    for (uint32_t p = 0; p < binding->part_count; p++) show_at_rest(binding->parts[p]);
+    lmb_mat4 *to_shape = lmb_arena_allocate(&actor->arena, binding->part_count, sizeof *to_shape, error);
+    if (!to_shape) return false;
+    for (uint32_t p = 0; p < binding->part_count; p++) show_at_rest(binding->parts[p], &to_shape[p]);
     if (!lmb_binding_make_surface(stage, actor, binding, desc, error)) return false;
     for (uint32_t p = 0; p < binding->part_count; p++) binding->parts[p]->dented = lmb_part_slice(binding->parts[p]);
     binding->pinned = true;
@@ -24,7 +27,7 @@ static bool bind_poke(lmb_stage *stage, lmb_actor *actor, lmb_soft_binding *bind
 
 /* `root` is where the shape's origin is among the body's vertices, and how it is turned. */
 static void take_to_mesh(const lmb_part *part, const lmb_mat4 *root) {
-    lmb_mat4 to_body = lmb_mat4_mul(root, &part->mesh_to_shape), to_mesh;
+    lmb_mat4 to_body = lmb_mat4_mul(root, part->mesh_to_shape), to_mesh;
     if (!lmb_mat4_inverse(&to_body, &to_mesh)) return; /* It is scaled to nothing, so nothing shows. */
     const float *m = to_body.m;
     lmb_mat4 for_normals = {{m[0], m[4], m[8], 0, m[1], m[5], m[9], 0, m[2], m[6], m[10], 0, 0, 0, 0, 1}};

@@ -43,20 +43,20 @@ typedef struct lmb_soft_binding {
 typedef struct lmb_part {
     lmb_vertices vertices;
     lmb_prepared_mesh *prepared;
-    lmb_node_content *content;  /* Keeps `vertices.material` good. */
-    lmb_soft_binding *binding;  /* Of the body that moves it, in whatever way. */
-    lmb_soft_binding *soft;     /* The same, if that supplies its vertices. Then `out` and `skin` are unused. */
-    lmb_vertex_arrays out;      /* Absent if nothing can deform it. */
-    lmb_vertex_arrays dented;   /* For a poke part: its body's vertices, in the mesh's space. */
-    lmb_mat4 mesh_to_shape;     /* For a poke part. */
-    uint32_t first_vertex;      /* Among its body's. */
-    float *weights;             /* One per morph target. */
-    lmb_skin skin;              /* As of this update; no joints if the part is not skinned. */
-    size_t first_matrix;        /* Of its skin, in the actor's palette. */
-    bool in_shader;             /* Its morphing and skinning are left to one. */
-    bool holds_decoded;         /* It is one of `prepared->holders`. */
-    bool overflowed, warned;    /* Its pose is too large for floats, so it is hidden. */
-    struct lmb_torn_part *torn; /* NULL while it is whole. */
+    lmb_node_content *content;     /* Keeps `vertices.material` good. */
+    lmb_soft_binding *binding;     /* Of the body that moves it, in whatever way. */
+    lmb_soft_binding *soft;        /* The same, if that supplies its vertices. Then `out` and `skin` are unused. */
+    lmb_vertex_arrays out;         /* Absent if nothing can deform it. */
+    lmb_vertex_arrays dented;      /* For a poke part: its body's vertices, in the mesh's space. */
+    const lmb_mat4 *mesh_to_shape; /* For a poke part. */
+    float *weights;                /* One per morph target. */
+    lmb_skin skin;                 /* As of this update; no joints if the part is not skinned. */
+    size_t first_matrix;           /* Of its skin, in the actor's palette. */
+    uint32_t first_vertex;         /* Among its body's. */
+    bool in_shader;                /* Its morphing and skinning are left to one. */
+    bool holds_decoded;            /* It is one of `prepared->holders`. */
+    bool overflowed, warned;       /* Its pose is too large for floats, so it is hidden. */
+    struct lmb_torn_part *torn;    /* NULL while it is whole. */
 } lmb_part;
 
 typedef struct lmb_water {
@@ -65,8 +65,8 @@ typedef struct lmb_water {
 } lmb_water;
 
 typedef struct lmb_actor {
-    lmb_arena arena;
-    const char *name;
+    lmb_arena arena; /* For what only some actors have, so that the others need no block of it. */
+    char *name;
     lmb_birth birth;
     const lmb_model *model;
     lmb_mixer *mixer;

@@ -135,7 +135,7 @@ void lmb_binding_anchor_pokes(const lmb_stage *stage, const lmb_actor *actor, lm
         lmb_scripted_poke *poke = &binding->pokes[i];
         /* It was aimed at the clip's first pose, and a poke body is the mesh at rest. */
         if (poke->part->dented.positions)
-            poke->velocity = lmb_mat4_direction(&poke->part->mesh_to_shape, poke->velocity_in_mesh);
+            poke->velocity = lmb_mat4_direction(poke->part->mesh_to_shape, poke->velocity_in_mesh);
         if (body_has_vertices(poke->part)) continue;
         lmb_vec3 point = lmb_v3_add(lmb_quat_rotate(actor->placement.rotation, poke->hit.point),
                                     lmb_v3_sub(actor->placement.position, body.origin));
@@ -219,7 +219,7 @@ static bool poke_part(lmb_stage *stage, lmb_actor *actor, const lmb_stage_hit *h
         velocity = direction_in_mesh(part, &hit->surface, velocity);
         if (!part->vertices.offloaded) /* Or that is the body's space already. */
             velocity =
-                lmb_quat_rotate(part->binding->pins_after.rotation, lmb_mat4_direction(&part->mesh_to_shape, velocity));
+                lmb_quat_rotate(part->binding->pins_after.rotation, lmb_mat4_direction(part->mesh_to_shape, velocity));
     }
     return lmb_body_poke(stage->world, part->binding->body, hit->body_point, radius, velocity, error);
 }

@@ -10,7 +10,8 @@
 #define LMB_PREFETCH(address) lmb_prefetch(address, 0)
 
 /* How many bytes ahead records are asked for, and how many rows of each. The CPU finds any others by itself. */
-enum { CACHE_LINE = 64, RECORD_LEAD = 4096, CACHED_LEAD = 1024, SHARED_ROWS_FETCHED = 10, MIXED_ROWS_FETCHED = 16 };
+enum { CACHE_LINE = 64, RECORD_LEAD = 4096, CACHED_LEAD = 1024 };
+enum { SHARED_ROWS_FETCHED = 10, TANGENT_ROWS_FETCHED = 2, MIXED_ROWS_FETCHED = 16 };
 
 /* One line is asked for this much further on, so that its page's address is translated before the rest are wanted. */
 enum { PAGE_LEAD = 12288 };

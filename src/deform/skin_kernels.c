@@ -180,12 +180,13 @@ typedef struct late_normal {
     lmb_wide3 value;
     lmb_wide scale;
     const uint32_t *vertices; /* NULL if there is none. */
+    bool in_pairs;
 } late_normal;
 
 LMB_INLINE void store_late(const lmb_skin_pass *pass, const late_normal *late) {
     if (!late->vertices) return;
-    lmb_wide4 normal = {lmb_w3_scale(late->value, late->scale), late->scale};
-    lmb_stream_store(pass->out[LMB_NORMAL], LMB_NORMAL, late->vertices, normal);
+    lmb_stream_store_three(pass->out[LMB_NORMAL], late->vertices, late->in_pairs,
+                           lmb_w3_scale(late->value, late->scale));
 }
 
 LMB_INLINE lmb_stream positions_of(const lmb_skin_pass *pass, job_kind job) {
@@ -212,17 +213,18 @@ LMB_INLINE void move_record(const lmb_skin_pass *pass, job_kind job, const wide_
     }
     store_late(pass, late);
     if (pass->unit_normals)
-        *late = (late_normal){normal, lmb_w_div_or_zero(lmb_w_set(1), lmb_w3_length(normal)), vertices};
+        *late = (late_normal){normal, lmb_w_div_or_zero(lmb_w_set(1), lmb_w3_length(normal)), vertices, in_pairs};
     else
-        lmb_stream_store(pass->out[LMB_NORMAL], LMB_NORMAL, vertices, (lmb_wide4){normal, normal.x});
-    lmb_stream_store(pass->out[LMB_POSITION], LMB_POSITION, vertices, (lmb_wide4){position, position.x});
+        lmb_stream_store_three(pass->out[LMB_NORMAL], vertices, in_pairs, normal);
+    lmb_stream_store_three(pass->out[LMB_POSITION], vertices, in_pairs, position);
 }
 
 LMB_INLINE bool is_shared(batch_kind kind) { return kind != MIXED_BY_ROWS && kind != MIXED_BY_COLUMNS; }
 
 LMB_INLINE void look_ahead(const lmb_skin_pass *pass, batch_kind kind, job_kind job, const lmb_skin_word *record,
                            size_t vertex) {
-    fetch_record(record, is_shared(kind) ? SHARED_ROWS_FETCHED : MIXED_ROWS_FETCHED);
+    size_t shared_rows = SHARED_ROWS_FETCHED + (job == ANY_JOB ? TANGENT_ROWS_FETCHED : 0);
+    fetch_record(record, is_shared(kind) ? shared_rows : MIXED_ROWS_FETCHED);
     if (job == PACKED)
         fetch_lines(pass->out[LMB_POSITION].data, vertex * PACKED_STRIDE, (size_t)LMB_LANES * PACKED_STRIDE);
     if (job == SIDE_BY_SIDE || job == APART) fetch_stream(pass->out[LMB_POSITION], vertex);
@@ -244,7 +246,7 @@ LMB_INLINE void skin_run(const lmb_skin_pass *given, record_run run, const skin_
         if (run.ahead) {
             look_ahead(pass, kind, job, record, run.ahead);
             run.ahead += LMB_LANES;
-        } else if (is_shared(kind)) {
+        } else if (is_shared(kind) && job != ANY_JOB) {
             fetch_cached_record(record);
         }
         wide_matrix blend;

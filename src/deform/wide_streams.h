@@ -63,8 +63,32 @@ LMB_INLINE lmb_wide lmb_x86_zip(lmb_wide a, lmb_wide b, size_t half) {
 }
 #endif
 
-/* The same with no room between vertices, where each odd lane holds the vertex after its neighbour's. Stores are what
- * the wider sets run short of, and a pair takes one or two in place of four. */
+/* Three floats a vertex. Lanes are in pairs if each odd one holds the vertex after its neighbour's. Stores are what the
+ * wider sets run short of, and a pair with no room between takes half as many. */
+LMB_INLINE void lmb_stream_store_three(lmb_stream stream, const uint32_t *vertices, bool in_pairs, lmb_wide3 value) {
+#if LMB_LANES > 4
+    if (in_pairs && stream.stride == sizeof(lmb_vec3)) {
+        __m128 fronts[2][LMB_QUADS], backs[2][LMB_QUADS];
+        LMB_UNROLL
+        for (size_t half = 0; half < 2; half++) {
+            lmb_wide xy = lmb_x86_zip(value.x, value.y, half), zx = lmb_x86_zip(value.z, value.x, half);
+            lmb_x86_split(LMB_X86(shuffle_ps)(xy, zx, 0xC4), fronts[half]);
+            lmb_x86_split(lmb_x86_zip(value.y, value.z, half), backs[half]);
+        }
+        LMB_UNROLL
+        for (size_t i = 0; i < LMB_LANES / 2; i++) {
+            float *pair = (float *)(stream.data + vertices[2 * i] * sizeof(lmb_vec3));
+            _mm_storeu_ps(pair, fronts[i % 2][i / 2]);
+            lmb_x86_store_pair(pair + 4, backs[i % 2][i / 2], 1);
+        }
+        return;
+    }
+#endif
+    (void)in_pairs;
+    lmb_stream_store(stream, LMB_POSITION, vertices, (lmb_wide4){value, value.x});
+}
+
+/* As `lmb_stream_store_six`, for lanes in pairs and no room between vertices. */
 LMB_INLINE void lmb_stream_store_packed_pairs(char *data, const uint32_t *vertices, lmb_wide3 first, lmb_wide3 second) {
     const size_t stride = 2 * sizeof(lmb_vec3);
 #if LMB_LANES > 4

@@ -44,10 +44,29 @@ static uint64_t hash_large_skin(const lmb_context *context) {
     return hash;
 }
 
+/* Holds the output, as one array or two, to that of the general loop. Zeros round each array show any stray store. */
+static uint64_t hash_packed(uint64_t hash, rig *sample, bool apart, bool unit_normals) {
+    size_t count = sample->desc.vertex_count, total = 2 * count + 3, step = apart ? 1 : 2;
+    size_t first_normal = apart ? count + 2 : 2;
+    lmb_vec3 *actual = lmb_arena_allocate(&sample->arena, 2 * total, sizeof *actual, NULL);
+    expect(actual);
+    lmb_vec3 *expected = actual + total;
+    rig_skin(sample, (lmb_skin_job){.out = streams_of(sample->out, 3), .unit_normals = unit_normals});
+    for (size_t v = 0; v < count; v++) {
+        expected[1 + v * step] = sample->out[v].position;
+        expected[first_normal + v * step] = sample->out[v].normal;
+    }
+    uint32_t stride = (uint32_t)(step * sizeof *actual);
+    lmb_vertex_streams out = {&actual[1].x, &actual[first_normal].x, NULL, stride, stride, 0};
+    rig_skin(sample, (lmb_skin_job){.out = out, .unit_normals = unit_normals});
+    assert_memory_equal(actual, expected, total * sizeof *actual);
+    return hash_bytes(hash, actual, total * sizeof *actual);
+}
+
 /* With no room between vertices, neighbours are stored in pairs. Short and long runs of like vertices give batches with
  * none, some and only pairs. The last mesh is large enough to be fetched ahead. */
 static uint64_t hash_packed_skins(const lmb_context *context) {
-    enum { MESHES = 37, STRIDE = 2 * sizeof(lmb_vec3) };
+    enum { MESHES = 37 };
     static const uint32_t runs[] = {1, 3, 32, 900};
     uint64_t hash = 0;
     for (uint32_t i = 0; i < MESHES; i++) {
@@ -55,19 +74,9 @@ static uint64_t hash_packed_skins(const lmb_context *context) {
         rig sample;
         rig_start(&sample, i, count, 1 + i % 5, runs[(i + 2) % 4]);
         sample.desc.context = context;
-        rig_skin(&sample, (lmb_skin_job){.out = streams_of(sample.out, 3)});
-        /* A spare vertex at each end shows any stray store. */
-        lmb_vec3(*packed)[2] = lmb_arena_allocate(&sample.arena, count + 2, STRIDE, NULL);
-        expect(packed);
-        rig_skin(&sample, (lmb_skin_job){.out = {&packed[1][0].x, &packed[1][1].x, NULL, STRIDE, STRIDE, 0}});
-        for (uint32_t v = 0; v < count; v++) {
-            lmb_vec3 expected[2] = {sample.out[v].position, sample.out[v].normal};
-            assert_memory_equal(packed[1 + v], expected, STRIDE);
-        }
-        static const char untouched[STRIDE];
-        assert_memory_equal(packed[0], untouched, STRIDE);
-        assert_memory_equal(packed[count + 1], untouched, STRIDE);
-        hash = hash_bytes(hash, packed + 1, (size_t)count * STRIDE);
+        hash = hash_packed(hash, &sample, false, false);
+        hash = hash_packed(hash, &sample, true, false);
+        hash = hash_packed(hash, &sample, true, true);
         lmb_arena_clear(&sample.arena);
     }
     return hash;

@@ -1,4 +1,5 @@
 /* One body's blocks (soft/block.h), a group at a time. */
+#include "base/prefetch.h"
 #include "soft/block.h"
 #include "soft/plastic/yield.h"
 
@@ -98,11 +99,15 @@ LMB_INLINE void solve_batch(const batch *b, lmb_vec4 *shifts, bool dented) {
     for (int c = 0; c < 8; c++) lmb_pull(shifts, b->group->corners[c] + b->lane, corners[c], lmb_mode(modes, c));
 }
 
+enum { CACHE_LINE = 64 };
+
 LMB_INLINE void solve_block_groups(const lmb_body *body, uint32_t first, uint32_t end, bool dented) {
     const lmb_rest_shape *shape = body->shape;
     lmb_vec4 *shifts = body->shifts;
     lmb_yield yield = lmb_yield_of(body);
     for (uint32_t g = first; g < end; g++) {
+        /* In a large heap, the next group's state has left the cache since the last substep. */
+        for (size_t at = 0; at < sizeof *body->blocks; at += CACHE_LINE) lmb_prefetch(&body->blocks[g + 1], at);
         batch b = {
             &shape->block_scales, &shape->blocks[g], &body->blocks[g], 0, dented ? &body->dents[g] : NULL, yield};
         for (size_t lanes = shape->block_colors.lanes[g]; b.lane < lanes; b.lane += LMB_LANES)

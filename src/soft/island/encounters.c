@@ -1,5 +1,6 @@
 #include "soft/island/encounters.h"
 
+#include "base/prefetch.h"
 #include "soft/collider/touches.h"
 
 /* A particle with less of a say is left out, which makes a point on a cage's corner one term and not four. */
@@ -125,11 +126,14 @@ static inline void push_terms(const lmb_term *term, const lmb_term *end, lmb_vec
     }
 }
 
+enum { CACHE_LINE = 64, ENCOUNTERS_AHEAD = 8 };
+
 /* Friction holds to an anchor, as it does against a collider. */
 void lmb_encounters_solve(lmb_body *body) {
     const lmb_member *member = body->member;
     for (uint32_t i = 0; i < member->encounter_count; i++) {
         lmb_encounter *m = &member->encounters[i];
+        for (size_t at = 0; at < sizeof *m; at += CACHE_LINE) lmb_prefetch(m, ENCOUNTERS_AHEAD * sizeof *m + at);
         lmb_vec3 parting = parting_of(body, m), moved = lmb_v3_sub(parting, m->anchor);
         float depth = -m->gap - lmb_v3_dot(m->normal, parting);
         m->anchor = parting;

@@ -1,9 +1,11 @@
 #include "soft/island/turns.h"
 
+#include "base/prefetch.h"
 #include "soft/island/encounters.h"
 
 /* A heap takes some 15 colours. With fewer bodies, one colour is less work than handing it out. */
 enum { FEWEST_TO_COLOR = 64, LAST_COLOR = LMB_TURN_COLORS - 1, BODY_GRAIN = 2 };
+enum { CACHE_LINE = 64, FETCHED_BYTES = 2048 };
 
 static bool meets(const lmb_member *member, uint32_t neighbor) { return neighbor >= 64 || member->met >> neighbor & 1; }
 
@@ -35,9 +37,20 @@ void lmb_turns_plan(lmb_turns *turns, const lmb_world *world, const lmb_island *
         turns->bodies[--turns->first[island->bodies[b]->member->own_color]] = island->bodies[b];
 }
 
+/* Colours jump about a heap, so a large one's next body is seldom in the cache. */
+static void fetch_body(const lmb_body *body) {
+    for (size_t at = 0; at < FETCHED_BYTES; at += CACHE_LINE) {
+        lmb_prefetch(body->shifts, at);
+        lmb_prefetch(body->member->encounters, at);
+    }
+}
+
 static void solve_bodies(void *data, uint32_t first, uint32_t end) {
     lmb_body **bodies = data;
-    for (uint32_t b = first; b < end; b++) lmb_encounters_solve(bodies[b]);
+    for (uint32_t b = first; b < end; b++) {
+        if (b + 1 < end && bodies[b + 1]->member->encounter_count) fetch_body(bodies[b + 1]);
+        lmb_encounters_solve(bodies[b]);
+    }
 }
 
 void lmb_turns_take(const lmb_turns *turns, lmb_team *team) {

@@ -81,10 +81,10 @@ static bool seek_frame(shoot *job, uint32_t frame, lmb_error *error) {
 
 static bool begin_picture(shoot *job, lmb_error *error) {
     const options *given = job->in.given;
-    lmb_picture_desc desc = {job->in.context, given->output, given->width, given->height, given->fps};
+    lmb_picture_writer_desc desc = {job->in.context, given->output, given->width, given->height, given->fps};
     defer_interrupts();
     job->in.warning_file = NULL;
-    job->writer = lmb_picture_begin(&desc, error);
+    job->writer = lmb_picture_writer_create(&desc, error);
     job->in.warning_file = given->input;
     return job->writer != NULL;
 }
@@ -96,12 +96,12 @@ static bool draw_frames(shoot *job, lmb_error *error) {
         show_progress("drawing", (double)frame / job->frame_count);
         if (!seek_frame(job, frame, error) ||
             !lmb_renderer_capture(job->renderer, job->in.stage, &job->view, pixels, error) ||
-            !lmb_picture_add(job->writer, pixels, error) || !check_not_interrupted(error))
+            !lmb_picture_writer_add(job->writer, pixels, error) || !check_not_interrupted(error))
             return false;
     }
     lmb_picture_writer *writer = job->writer;
     job->writer = NULL;
-    return lmb_picture_finish(writer, error);
+    return lmb_picture_writer_finish(writer, error);
 }
 
 static exit_status render(shoot *job, lmb_error *error) {
@@ -117,7 +117,7 @@ exit_status run_render(const options *given) {
     if (!check_output_path(given, &error)) return report(&error, FAILED);
     shoot job = {0};
     exit_status status = open_input(&job.in, given, true, &error) ? render(&job, &error) : FAILED;
-    lmb_picture_abandon(job.writer);
+    lmb_picture_writer_destroy(job.writer);
     lmb_renderer_destroy(job.renderer);
     close_input(&job.in);
     return status == SUCCEEDED ? status : report(&error, status);

@@ -105,7 +105,7 @@ static void *create(const void *settings, const lmb_context *context, lmb_error 
 
 static bool step(void *state, lmb_error *error) {
     metaballs_state *run = state;
-    return lmb_mesh_metaballs(run->mesher, &run->desc, &run->out, error);
+    return lmb_mesher_build(run->mesher, &run->desc, &run->out, error);
 }
 
 static bool check_last(void *state, int index, lmb_error *error) {

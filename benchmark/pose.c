@@ -54,7 +54,7 @@ static bool play(lmb_mixer *mixer, const lmb_clip *clip, double time, double wei
     lmb_action_settings settings = lmb_action_data(mixer, action).settings;
     settings.time = time;
     settings.weight = weight;
-    return lmb_action_set(mixer, action, &settings, error) && lmb_action_play(mixer, action, error);
+    return lmb_action_set_settings(mixer, action, &settings, error) && lmb_action_play(mixer, action, error);
 }
 
 static bool add_skeleton(pose_state *crowd, uint32_t clip_count, const lmb_context *context, lmb_error *error) {

@@ -55,7 +55,7 @@ static void step(lmb_world *world, ball balls[BALL_COUNT]) {
     for (ball *b = balls; b < balls + BALL_COUNT; b++) {
         b->velocity.y -= GRAVITY * STEP;
         lmb_collider_desc desc = collider_of(b);
-        require(lmb_collider_set(world, b->collider, &desc, &error), &error);
+        require(lmb_collider_set_settings(world, b->collider, &desc, &error), &error);
     }
     require(lmb_world_step(world, STEP, &error), &error);
     for (ball *b = balls; b < balls + BALL_COUNT; b++) {

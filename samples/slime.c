@@ -59,7 +59,7 @@ static lmb_actor_id set_scene(playground *p) {
 
 /* The target holds until it is changed, so this is right however many steps the next frame takes. */
 static void steer(lmb_world *world, lmb_body_id slime, lmb_vec3 way, bool jump) {
-    lmb_body_motion now = lmb_body_get_motion(world, slime);
+    lmb_bulk_motion now = lmb_body_motion(world, slime);
     lmb_target_velocity target = {.velocity = lmb_v3_scale(lmb_v3_unit(way), SPEED),
                                   .max_acceleration = now.grounded ? GRIP : AIR_CONTROL,
                                   .free_vertical = true};
@@ -80,13 +80,13 @@ static int climb_alone(const char *path) {
     require(lmb_world_add_collider(world, &(lmb_collider_desc){0}, NULL, &error), &error);
     lmb_body_id slime = lmb_actor_body(p.stage, set_scene(&p), 0);
     float goal = TREAD * (STEPS - 1) + LANDING / 2;
-    lmb_body_motion now = {0};
+    lmb_bulk_motion now = {0};
     bool arrived = false;
     for (int frame = 0; frame < MOST_FRAMES && !(arrived && now.grounded && lmb_v3_length(now.velocity) < 0.05f);
          frame++) {
         steer(world, slime, arrived ? lmb_v3(0, 0, 0) : lmb_v3(1, 0, -now.center.z), false);
         require(lmb_stage_update(p.stage, 1.0 / 60, &error), &error);
-        now = lmb_body_get_motion(world, slime);
+        now = lmb_body_motion(world, slime);
         arrived |= now.center.x > goal;
     }
     printf("After %.1f s the slime's centre is %.2f m along and %.2f m up\n", lmb_stage_time(p.stage), now.center.x,
@@ -110,7 +110,7 @@ int main(int argc, char **argv) {
                         (float)(is_held(w, GLFW_KEY_DOWN) - is_held(w, GLFW_KEY_UP))};
         if (w->pressed[GLFW_KEY_R]) put_back(&p, actor, START, (lmb_quat){0});
         steer(world, slime, way, w->pressed[GLFW_KEY_SPACE]);
-        lmb_body_motion now = lmb_body_get_motion(world, slime);
+        lmb_bulk_motion now = lmb_body_motion(world, slime);
         watched = lmb_v3_add_scaled(watched, lmb_v3_sub(now.center, watched), lmb_min(4 * (float)w->seconds, 1));
         p.view.camera = camera_on(watched);
         char title[96];

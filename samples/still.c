@@ -28,11 +28,11 @@ void save_still(const lmb_stage *stage, lmb_camera camera, const char *path) {
 
 void save_pixels(const uint8_t *pixels, const char *path) {
     lmb_error error;
-    lmb_picture_writer *writer =
-        lmb_picture_begin(&(lmb_picture_desc){.path = path, .width = STILL_WIDTH, .height = STILL_HEIGHT}, &error);
+    lmb_picture_writer *writer = lmb_picture_writer_create(
+        &(lmb_picture_writer_desc){.path = path, .width = STILL_WIDTH, .height = STILL_HEIGHT}, &error);
     require(writer, &error);
-    bool added = lmb_picture_add(writer, pixels, &error);
-    if (!added) lmb_picture_abandon(writer);
-    require(added && lmb_picture_finish(writer, &error), &error);
+    bool added = lmb_picture_writer_add(writer, pixels, &error);
+    if (!added) lmb_picture_writer_destroy(writer);
+    require(added && lmb_picture_writer_finish(writer, &error), &error);
     printf("The picture is in %s\n", path);
 }

@@ -31,7 +31,7 @@ function layer_of_public_header(name) {
     sub(/\.h$/, "", name)
     if (name == "gl_compute") return "gl"
     if (name ~ /^(mixer|flipbook|character)$/) return "anim"
-    if (name ~ /^(colliders|fluid|offload|play|rig|skinned|springs|tearing|touching|worn)$/) return "soft"
+    if (name ~ /^(colliders|fluid|offload|play|rig|skinned|springs|tearing)$/) return "soft"
     # Spring rigs are plain data that both models and the solver hold, and snapshots are taken in several layers.
     return name ~ /^(math|snapshot|spring_rig|support)$/ ? "base" : name
 }

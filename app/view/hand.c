@@ -115,7 +115,7 @@ void move_hand(viewer *v) {
     h->x = v->ui.x, h->y = v->ui.y;
 }
 
-static lmb_vec3 mean_velocity(const viewer *v) { return lmb_body_get_motion(world_of(v), v->hand.body).velocity; }
+static lmb_vec3 mean_velocity(const viewer *v) { return lmb_body_motion(world_of(v), v->hand.body).velocity; }
 
 /* Into the surface, as a dent along the line of sight would hardly show. A poke that sets a firm body wobbling would
  * also knock it over, so a second one, wide enough to be even, takes back most of the shove. */

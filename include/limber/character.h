@@ -84,7 +84,7 @@ typedef struct lmb_walker_desc {
 } lmb_walker_desc;
 
 /** Every value means itself: read it, change it and write it back. The first values are shown. */
-typedef struct lmb_walker_settings {
+typedef struct lmb_walk_settings {
     double walk_speed, crouch_speed;              /**< The most, either way: 275 and 137.5 a second. */
     double front_acceleration, back_acceleration; /**< 600. The second also brakes it when it coasts backwards. */
     double front_deceleration;                    /**< 600. */
@@ -92,7 +92,7 @@ typedef struct lmb_walker_settings {
     uint32_t transition_frames;                   /**< A blend lasts 15 updates, however long they are. */
     double speed;                                 /**< 0. */
     double orientation;                           /**< Radians about y. At 0 it walks along +z. */
-} lmb_walker_settings;
+} lmb_walk_settings;
 
 /** Left and right also walk forward. A jump is only an animation. */
 typedef struct lmb_controls {
@@ -107,8 +107,8 @@ LMB_API bool lmb_walker_set_weapon(lmb_walker *walker, uint32_t weapon, lmb_erro
 LMB_API bool lmb_walker_set_skin(lmb_walker *walker, uint32_t skin, lmb_error *error);
 LMB_API void lmb_walker_set_wireframe(lmb_walker *walker, bool wireframe);
 
-LMB_API lmb_walker_settings lmb_walker_get(const lmb_walker *walker);
-LMB_API bool lmb_walker_set(lmb_walker *walker, const lmb_walker_settings *settings, lmb_error *error);
+LMB_API lmb_walk_settings lmb_walker_settings(const lmb_walker *walker);
+LMB_API bool lmb_walker_set_settings(lmb_walker *walker, const lmb_walk_settings *settings, lmb_error *error);
 /** Starts a blend to that animation, unless it is the active one. An unknown name is an error that lists them. */
 LMB_API bool lmb_walker_set_animation(lmb_walker *walker, const char *name, lmb_error *error);
 /** Moves and turns the root from wherever it is, picks the animation, and blends. NULL `controls` press nothing. */

@@ -1,4 +1,4 @@
-/* The solids that soft bodies meet. */
+/* The solids that soft bodies meet, and the events when a body starts and stops touching something. */
 #ifndef LIMBER_COLLIDERS_H
 #define LIMBER_COLLIDERS_H
 
@@ -63,7 +63,8 @@ LMB_API lmb_transform lmb_collider_place(const lmb_world *world, lmb_collider_id
 
 /** Overwrites it. A new position is a jump, which sweeps nothing aside. Its `shape` cannot change, and a mesh keeps its
  *  triangles and scale. Allocates nothing. */
-LMB_API bool lmb_collider_set(lmb_world *world, lmb_collider_id id, const lmb_collider_desc *desc, lmb_error *error);
+LMB_API bool lmb_collider_set_settings(lmb_world *world, lmb_collider_id id, const lmb_collider_desc *desc,
+                                       lmb_error *error);
 /** Sets its velocities, step by step, so that it is there in `seconds` and then stops. To follow something, call this
  *  before each step or stage update with the length of that. 0 seconds is a jump. */
 LMB_API bool lmb_collider_move(lmb_world *world, lmb_collider_id id, lmb_vec3 position, lmb_quat rotation,
@@ -76,6 +77,24 @@ typedef struct lmb_impulse {
 
 /** What bodies have given it since this was last called, whether or not it has a mass. Zero if the id is stale. */
 LMB_API lmb_impulse lmb_collider_take_impulse(lmb_world *world, lmb_collider_id id);
+
+typedef enum lmb_contact_event_kind { LMB_CONTACT_BEGAN, LMB_CONTACT_ENDED } lmb_contact_event_kind;
+
+/** One for the whole pair, however many points touch. An end repeats the last step's figures, and its ids may be
+ *  stale, since removing either party ends a contact. */
+typedef struct lmb_contact_event {
+    lmb_contact_event_kind kind;
+    lmb_body_id body;
+    lmb_collider_id collider; /**< What it touches: one of these two is "none". */
+    lmb_body_id other_body;
+    lmb_vec3 point;  /**< The centre of pressure, in the world. */
+    lmb_vec3 normal; /**< The way that `body` is pushed. */
+    float impulse;   /**< N·s along the normal, over one step. */
+} lmb_contact_event;
+
+/** Takes the oldest event that is waiting; false if there is none. They wait through any number of steps, until the
+ *  queue is full and the oldest give way. You may add and remove things while going through them. */
+LMB_API bool lmb_world_take_contact_event(lmb_world *world, lmb_contact_event *event);
 
 #ifdef __cplusplus
 }

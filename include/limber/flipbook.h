@@ -110,8 +110,8 @@ LMB_API lmb_animation_view lmb_blender_data(const lmb_blender *blender, const ch
 LMB_API const char *lmb_blender_name(const lmb_blender *blender, uint32_t index);
 
 /* These four ignore a name that is unknown. */
-LMB_API bool lmb_blender_set(lmb_blender *blender, const char *name, const lmb_animation_settings *settings,
-                             lmb_error *error);
+LMB_API bool lmb_blender_set_settings(lmb_blender *blender, const char *name, const lmb_animation_settings *settings,
+                                      lmb_error *error);
 LMB_API void lmb_blender_set_backward(lmb_blender *blender, const char *name, bool backward);
 /** Starts it from time 0, and returns whether there is such an animation. */
 LMB_API bool lmb_blender_play(lmb_blender *blender, const char *name);

@@ -127,22 +127,22 @@ LMB_API bool lmb_node_write_three_json(const lmb_context *context, const lmb_gra
 /** Writes frames as a PNG still, or as a looping GIF or WebP, chosen by the path's extension. */
 typedef struct lmb_picture_writer lmb_picture_writer;
 
-typedef struct lmb_picture_desc {
+typedef struct lmb_picture_writer_desc {
     const lmb_context *context;
     const char *path;
     uint32_t width, height;
     double frames_per_second; /**< 0.01 to 1,000. 0 means 30. A GIF keeps at most 50 of them. */
-} lmb_picture_desc;
+} lmb_picture_writer_desc;
 
 /** Fails at once if the path cannot be written. */
-LMB_API lmb_picture_writer *lmb_picture_begin(const lmb_picture_desc *desc, lmb_error *error);
+LMB_API lmb_picture_writer *lmb_picture_writer_create(const lmb_picture_writer_desc *desc, lmb_error *error);
 /** Adds a frame of opaque sRGB pixels, 4 bytes each, top row first. A PNG takes exactly one. After a failure,
  *  the picture cannot be finished. */
-LMB_API bool lmb_picture_add(lmb_picture_writer *writer, const uint8_t *pixels, lmb_error *error);
+LMB_API bool lmb_picture_writer_add(lmb_picture_writer *writer, const uint8_t *pixels, lmb_error *error);
 /** Puts the file in place. Frees the writer whether or not it succeeds. */
-LMB_API bool lmb_picture_finish(lmb_picture_writer *writer, lmb_error *error);
+LMB_API bool lmb_picture_writer_finish(lmb_picture_writer *writer, lmb_error *error);
 /** Frees the writer and leaves no file. */
-LMB_API void lmb_picture_abandon(lmb_picture_writer *writer);
+LMB_API void lmb_picture_writer_destroy(lmb_picture_writer *writer);
 
 #ifdef __cplusplus
 }

@@ -30,7 +30,5 @@
 #include <limber/stage.h>
 #include <limber/surface.h>
 #include <limber/tearing.h>
-#include <limber/touching.h>
-#include <limber/worn.h>
 
 #endif

@@ -86,7 +86,8 @@ typedef struct lmb_action_view {
 
 LMB_API lmb_action_view lmb_action_data(const lmb_mixer *mixer, lmb_action_id id);
 /** A fade or a warp goes on, and multiplies the new weight or time scale. */
-LMB_API bool lmb_action_set(lmb_mixer *mixer, lmb_action_id id, const lmb_action_settings *settings, lmb_error *error);
+LMB_API bool lmb_action_set_settings(lmb_mixer *mixer, lmb_action_id id, const lmb_action_settings *settings,
+                                     lmb_error *error);
 
 /** Starts it from wherever its time is, or keeps it on if `lmb_mixer_fade_to` is fading it out. */
 LMB_API bool lmb_action_play(lmb_mixer *mixer, lmb_action_id id, lmb_error *error);
@@ -115,17 +116,17 @@ LMB_API bool lmb_mixer_fade_to(lmb_mixer *mixer, lmb_action_id id, double second
 LMB_API void lmb_action_stop_fading(lmb_mixer *mixer, lmb_action_id id);
 LMB_API void lmb_action_stop_warping(lmb_mixer *mixer, lmb_action_id id);
 
-typedef enum lmb_event_kind { LMB_EVENT_LOOP, LMB_EVENT_FINISH } lmb_event_kind;
+typedef enum lmb_action_event_kind { LMB_ACTION_LOOPED, LMB_ACTION_FINISHED } lmb_action_event_kind;
 
-typedef struct lmb_event {
-    lmb_event_kind kind;
+typedef struct lmb_action_event {
+    lmb_action_event_kind kind;
     lmb_action_id action;
     int32_t count; /**< The loops passed, or 1 for a finish; negative if it was playing backwards. */
-} lmb_event;
+} lmb_action_event;
 
 /** What happened in the last update, at most one event per action; false past the last. You may add, play and remove
  *  actions while going through them. */
-LMB_API bool lmb_mixer_event(const lmb_mixer *mixer, uint32_t index, lmb_event *event);
+LMB_API bool lmb_mixer_event(const lmb_mixer *mixer, uint32_t index, lmb_action_event *event);
 
 /** A clip of the differences between `clip` and the pose of `reference` at that time, for an additive action. A NULL
  *  `reference` means `clip`. A channel that `reference` lacks is measured from `clip` at that time. */

@@ -9,14 +9,14 @@ extern "C" {
 #endif
 
 /** A body taken as a whole, in the world, as the last step left it. */
-typedef struct lmb_body_motion {
+typedef struct lmb_bulk_motion {
     float mass;
     lmb_vec3 center, velocity; /**< Of its mass. */
     bool grounded;             /**< A collider or another body bears it from below. */
-} lmb_body_motion;
+} lmb_bulk_motion;
 
 /** All zeros if the id is stale. */
-LMB_API lmb_body_motion lmb_body_get_motion(const lmb_world *world, lmb_body_id id);
+LMB_API lmb_bulk_motion lmb_body_motion(const lmb_world *world, lmb_body_id id);
 
 /** Adds that momentum at once, in N·s, evenly through the body. At a `point` in the world, which may be NULL, it spins
  *  the body as it would a rigid one; `lmb_body_poke` dents instead. Pins take their share away, and a poke body all. */

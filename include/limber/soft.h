@@ -25,11 +25,11 @@ LMB_API const char *lmb_soft_kind_name(lmb_soft_kind kind);
 /** What holds a jelly's shape. With springs, each distinct position is a point mass, tied to a core as well. */
 typedef enum lmb_jelly_structure {
     LMB_JELLY_CAGE,
-    LMB_JELLY_PAIRS, /**< A spring between every two points. For up to `LMB_MOST_PAIRED_POINTS`. */
+    LMB_JELLY_PAIRS, /**< A spring between every two points. For up to `LMB_MAX_PAIRED_POINTS`. */
     LMB_JELLY_EDGES  /**< A spring along each edge. */
 } lmb_jelly_structure;
 
-enum { LMB_MOST_PAIRED_POINTS = 256 };
+enum { LMB_MAX_PAIRED_POINTS = 256 };
 
 /** Particles and the constraints between them, at rest. Reference-counted, read-only and shared by its bodies. */
 typedef struct lmb_rest_shape lmb_rest_shape;

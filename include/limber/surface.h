@@ -38,8 +38,8 @@ LMB_API void lmb_mesher_destroy(lmb_mesher *mesher);
 
 /** Writes a closed surface: every edge is in exactly two triangles. If the buffers are too small, it fails with
  *  `LMB_ERROR_LIMIT` and writes only the two counts; after any other failure those are 0. */
-LMB_API bool lmb_mesh_metaballs(lmb_mesher *mesher, const lmb_metaballs_desc *desc, lmb_surface_buffers *out,
-                                lmb_error *error);
+LMB_API bool lmb_mesher_build(lmb_mesher *mesher, const lmb_metaballs_desc *desc, lmb_surface_buffers *out,
+                              lmb_error *error);
 
 #ifdef __cplusplus
 }

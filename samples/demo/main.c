@@ -85,18 +85,19 @@ static void film(const lmb_context *context, lmb_stage *stage, lmb_body_id jelly
 
     lmb_renderer *renderer = lmb_renderer_create(&(lmb_renderer_desc){.context = context}, &error);
     require(renderer);
-    lmb_picture_writer *writer = lmb_picture_begin(
-        &(lmb_picture_desc){
+    lmb_picture_writer *writer = lmb_picture_writer_create(
+        &(lmb_picture_writer_desc){
             .context = context, .path = path, .width = WIDTH, .height = HEIGHT, .frames_per_second = FRAMES_PER_SECOND},
         &error);
     require(writer);
     bool ok = true;
     for (long frame = 0; ok && frame < frames; frame++) {
-        ok = lmb_renderer_capture(renderer, stage, &view, pixels, &error) && lmb_picture_add(writer, pixels, &error);
+        ok = lmb_renderer_capture(renderer, stage, &view, pixels, &error) &&
+             lmb_picture_writer_add(writer, pixels, &error);
         if (ok) play_frame(stage, jelly, frame);
     }
-    if (!ok) lmb_picture_abandon(writer);
-    require(ok && lmb_picture_finish(writer, &error));
+    if (!ok) lmb_picture_writer_destroy(writer);
+    require(ok && lmb_picture_writer_finish(writer, &error));
     lmb_renderer_destroy(renderer);
 }
 

@@ -27,7 +27,8 @@ lmb_action_view lmb_action_data(const lmb_mixer *mixer, lmb_action_id id) {
                              playback->time_scale};
 }
 
-bool lmb_action_set(lmb_mixer *mixer, lmb_action_id id, const lmb_action_settings *settings, lmb_error *error) {
+bool lmb_action_set_settings(lmb_mixer *mixer, lmb_action_id id, const lmb_action_settings *settings,
+                             lmb_error *error) {
     lmb_action *action = lmb_mixer_action(mixer, id, error);
     if (!action) return false;
     if (!settings) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "lmb_action_settings is NULL");

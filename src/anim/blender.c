@@ -140,7 +140,8 @@ lmb_animation_view lmb_blender_data(const lmb_blender *blender, const char *name
     return found ? found->view : (lmb_animation_view){.settings.duration = -1};
 }
 
-bool lmb_blender_set(lmb_blender *blender, const char *name, const lmb_animation_settings *settings, lmb_error *error) {
+bool lmb_blender_set_settings(lmb_blender *blender, const char *name, const lmb_animation_settings *settings,
+                              lmb_error *error) {
     if (!settings) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "lmb_animation_settings is NULL");
     animation *found = find(blender, name);
     if (!found) return true;

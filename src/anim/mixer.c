@@ -52,15 +52,15 @@ void lmb_mixer_destroy(lmb_mixer *mixer) {
 void lmb_mixer_use_block(lmb_mixer *mixer, lmb_action *block, uint32_t capacity) {
     free_actions(mixer);
     mixer->actions = block;
-    mixer->events = (lmb_event *)(block + capacity);
+    mixer->events = (lmb_action_event *)(block + capacity);
     mixer->playing = (uint32_t *)(mixer->events + capacity);
 }
 
 static bool move_to_block(lmb_mixer *mixer, uint32_t capacity, lmb_error *error) {
-    lmb_action *actions =
-        lmb_allocate(mixer->target.context, capacity, sizeof(lmb_action) + sizeof(lmb_event) + sizeof(uint32_t), error);
+    lmb_action *actions = lmb_allocate(mixer->target.context, capacity,
+                                       sizeof(lmb_action) + sizeof(lmb_action_event) + sizeof(uint32_t), error);
     if (!actions) return false;
-    lmb_event *events = (lmb_event *)(actions + capacity);
+    lmb_action_event *events = (lmb_action_event *)(actions + capacity);
     memcpy(actions, mixer->actions, mixer->capacity * sizeof *actions);
     memcpy(events, mixer->events, mixer->event_count * sizeof *events);
     memcpy(events + capacity, mixer->playing, mixer->playing_count * sizeof *mixer->playing);
@@ -171,7 +171,7 @@ static void advance(lmb_mixer *mixer, double seconds) {
         lmb_stride stride = lmb_playback_advance(&action->playback, action->clip->desc.duration, mixer->time, seconds);
         if (stride.event_count)
             mixer->events[mixer->event_count++] =
-                (lmb_event){stride.event, {mixer->playing[place], action->generation}, stride.event_count};
+                (lmb_action_event){stride.event, {mixer->playing[place], action->generation}, stride.event_count};
         if (mixer->root) lmb_root_follow(mixer, action, &stride);
     }
     for (uint32_t place = mixer->playing_count; place-- > 0;) {
@@ -224,7 +224,7 @@ bool lmb_mixer_set_time_scale(lmb_mixer *mixer, double scale, lmb_error *error) 
 
 double lmb_mixer_time_scale(const lmb_mixer *mixer) { return mixer->time_scale; }
 
-bool lmb_mixer_event(const lmb_mixer *mixer, uint32_t index, lmb_event *event) {
-    *event = index < mixer->event_count ? mixer->events[index] : (lmb_event){0};
+bool lmb_mixer_event(const lmb_mixer *mixer, uint32_t index, lmb_action_event *event) {
+    *event = index < mixer->event_count ? mixer->events[index] : (lmb_action_event){0};
     return index < mixer->event_count;
 }

@@ -40,7 +40,7 @@ struct lmb_mixer {
     const struct lmb_pose_kernels *kernels;
     double time, time_scale;
     lmb_action *actions; /* One block with the next two, each with room for `capacity`. */
-    lmb_event *events;
+    lmb_action_event *events;
     uint32_t *playing; /* In the order that they blend. */
     lmb_cell *cells;
     float *blended; /* See `lmb_blended`. NULL outside a pose, unless there are more than `LMB_STACKED_NODES`. */
@@ -51,7 +51,7 @@ struct lmb_mixer {
     /* Most mixers only ever have one action. Here it comes into the cache along with the rest. */
     struct {
         lmb_action action;
-        lmb_event event;
+        lmb_action_event event;
         uint32_t playing;
     } first;
     lmb_node_cells node_cells[];

@@ -90,7 +90,7 @@ static void finish(lmb_playback *playback, double time, double step, lmb_stride 
         playback->settings.paused = true;
     else
         playback->settings.enabled = false;
-    stride->event = LMB_EVENT_FINISH;
+    stride->event = LMB_ACTION_FINISHED;
     stride->event_count = step < 0 ? -1 : 1;
 }
 
@@ -132,7 +132,7 @@ static int64_t pass_ends(lmb_playback *playback, int64_t round, double duration,
     }
     settings->time = wrap(settings->time, duration, loops);
     stride->wraps = loops;
-    stride->event = LMB_EVENT_LOOP;
+    stride->event = LMB_ACTION_LOOPED;
     stride->event_count = (int32_t)lmb_within(loops, INT32_MAX);
     return playback->round = reached;
 }

@@ -30,7 +30,7 @@ typedef struct lmb_stride {
     double from;  /* The pose time that it set out from. */
     double wraps; /* Jumps from the clip's end to its start on the way; negative for the other way. */
     double mean_weight;
-    lmb_event_kind event;
+    lmb_action_event_kind event;
     int32_t event_count; /* 0 for no event. */
 } lmb_stride;
 

@@ -98,7 +98,7 @@ static bool start(lmb_player *player, uint32_t clip, double time, double time_sc
     lmb_action_settings settings = lmb_player_data(player).settings;
     settings.time = time;
     settings.time_scale = time_scale;
-    return lmb_action_set(player->mixer, player->playing, &settings, NULL) &&
+    return lmb_action_set_settings(player->mixer, player->playing, &settings, NULL) &&
            lmb_action_play(player->mixer, player->playing, NULL);
 }
 

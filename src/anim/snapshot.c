@@ -150,8 +150,8 @@ static uint32_t archive_actions(lmb_mixer *mixer, const lmb_model_desc *model, l
     saved.playing = lmb_archive_scratch(archive, saved.capacity, sizeof *saved.playing);
     lmb_action *block = NULL;
     if (saved.capacity != mixer->capacity)
-        block =
-            lmb_archive_allocate(archive, saved.capacity, sizeof(lmb_action) + sizeof(lmb_event) + sizeof(uint32_t));
+        block = lmb_archive_allocate(archive, saved.capacity,
+                                     sizeof(lmb_action) + sizeof(lmb_action_event) + sizeof(uint32_t));
     archive->on_copy = true;
     for (uint32_t index = 0; index < saved.capacity && !archive->failed; index++) {
         lmb_action action = saved.actions ? saved.actions[index] : mixer->actions[index];
@@ -168,8 +168,8 @@ static uint32_t archive_actions(lmb_mixer *mixer, const lmb_model_desc *model, l
 static void archive_events(lmb_mixer *mixer, uint32_t capacity, lmb_archive *archive) {
     uint32_t count = lmb_archive_u32(archive, &mixer->event_count, capacity);
     for (uint32_t e = 0; e < count; e++) {
-        lmb_event event = lmb_archive_saves(archive) ? mixer->events[e] : (lmb_event){0};
-        event.kind = (lmb_event_kind)lmb_archive_value(archive, event.kind, LMB_EVENT_FINISH);
+        lmb_action_event event = lmb_archive_saves(archive) ? mixer->events[e] : (lmb_action_event){0};
+        event.kind = (lmb_action_event_kind)lmb_archive_value(archive, event.kind, LMB_ACTION_FINISHED);
         lmb_archive_words(archive, &event.action, 2);
         lmb_archive_words(archive, &event.count, 1);
         if (lmb_archive_loads(archive)) mixer->events[e] = event;

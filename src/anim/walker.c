@@ -12,7 +12,7 @@ struct lmb_walker {
     lmb_figure figure;
     lmb_blender **blenders;
     lmb_walker_animations animations;
-    lmb_walker_settings settings;
+    lmb_walk_settings settings;
     double x, z; /* The root's, with the digits that its floats drop. */
     const char *active, *previous;
     uint32_t blend_updates_left;
@@ -122,9 +122,9 @@ void lmb_walker_set_wireframe(lmb_walker *walker, bool wireframe) {
     lmb_figure_set_wireframe(&walker->figure, wireframe);
 }
 
-lmb_walker_settings lmb_walker_get(const lmb_walker *walker) { return walker->settings; }
+lmb_walk_settings lmb_walker_settings(const lmb_walker *walker) { return walker->settings; }
 
-bool lmb_walker_set(lmb_walker *walker, const lmb_walker_settings *settings, lmb_error *error) {
+bool lmb_walker_set_settings(lmb_walker *walker, const lmb_walk_settings *settings, lmb_error *error) {
     if (!lmb_steering_check(settings, error)) return false;
     walker->settings = *settings;
     return true;
@@ -152,7 +152,7 @@ bool lmb_walker_set_animation(lmb_walker *walker, const char *name, lmb_error *e
 }
 
 static bool move(lmb_walker *walker, const lmb_controls *controls, double seconds, lmb_error *error) {
-    lmb_walker_settings next = walker->settings;
+    lmb_walk_settings next = walker->settings;
     lmb_steer(&next, controls, seconds);
     lmb_transform spare = lmb_transform_identity();
     lmb_transform *root = lmb_node_edit_transform(walker->figure.graph, walker->figure.root);

@@ -48,7 +48,8 @@ static bool show(const player *result, double time, lmb_error *error) {
     lmb_action_settings settings = lmb_action_data(mixer, result->action).settings;
     settings.time = time;
     settings.paused = true;
-    return lmb_action_set(mixer, result->action, &settings, error) && lmb_stage_update(result->stage, 0, error);
+    return lmb_action_set_settings(mixer, result->action, &settings, error) &&
+           lmb_stage_update(result->stage, 0, error);
 }
 
 static bool measure_take(lmb_job *job, uint32_t t, const player *result, tally *errors, lmb_error *error) {

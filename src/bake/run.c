@@ -33,7 +33,7 @@ static void set_playback(const lmb_run *run, uint32_t m, bool paused, bool last_
     action.settings.paused = paused;
     action.settings.hold_last_frame = last_cycle;
     if (last_cycle) action.settings.loop = LMB_LOOP_ONCE;
-    lmb_action_set(actor->mixer, actor->action, &action.settings, NULL);
+    lmb_action_set_settings(actor->mixer, actor->action, &action.settings, NULL);
 }
 
 /* A clip that cannot lead into its own start holds its first pose. One that travels carries the root along, since

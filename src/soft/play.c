@@ -19,13 +19,13 @@ lmb_vec3 lmb_mean_by_mass(const lmb_body *body, const lmb_vec4 *values) {
     return lmb_v3((float)(x / total), (float)(y / total), (float)(z / total));
 }
 
-lmb_body_motion lmb_body_get_motion(const lmb_world *world, lmb_body_id id) {
+lmb_bulk_motion lmb_body_motion(const lmb_world *world, lmb_body_id id) {
     lmb_body *body = lmb_world_find_body(world, id, NULL);
-    if (!body) return (lmb_body_motion){0};
+    if (!body) return (lmb_bulk_motion){0};
     lmb_body_fetch(body);
     lmb_vec3 center = lmb_mean_by_mass(body, body->positions);
     const double *origin = body->origin;
-    return (lmb_body_motion){
+    return (lmb_bulk_motion){
         .mass = body->material.mass,
         .center = {(float)(origin[0] + center.x), (float)(origin[1] + center.y), (float)(origin[2] + center.z)},
         .velocity = lmb_mean_by_mass(body, body->velocities),

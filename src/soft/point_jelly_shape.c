@@ -33,11 +33,11 @@ static bool check_points(const lmb_soft_surface *surface, uint32_t count, lmb_er
     if (surface->desc->planar && depth > FLATNESS * lmb_bounds_size(surface->bounds))
         return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "planar jelly must be flat in xy, but the mesh is %g m deep in z",
                         depth);
-    if (surface->desc->structure == LMB_JELLY_PAIRS && count > LMB_MOST_PAIRED_POINTS)
+    if (surface->desc->structure == LMB_JELLY_PAIRS && count > LMB_MAX_PAIRED_POINTS)
         return LMB_FAIL(error, LMB_ERROR_LIMIT,
                         "the mesh has %u distinct positions, and springs between all pairs take at most %d; use the "
                         "cage structure, which takes any mesh",
-                        count, LMB_MOST_PAIRED_POINTS);
+                        count, LMB_MAX_PAIRED_POINTS);
     return true;
 }
 

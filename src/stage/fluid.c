@@ -61,9 +61,9 @@ static void show_surface(lmb_vertices *vertices, lmb_surface_buffers surface) {
 
 static bool mesh_droplets(fluid *own, lmb_error *error) {
     lmb_error why;
-    if (lmb_mesh_metaballs(own->mesher, &own->metaballs, &own->buffers, &why)) return true;
+    if (lmb_mesher_build(own->mesher, &own->metaballs, &own->buffers, &why)) return true;
     if (!own->buffers.vertex_count) return LMB_FAIL(error, why.code, "%s", why.message);
-    return grow_buffers(own, error) && lmb_mesh_metaballs(own->mesher, &own->metaballs, &own->buffers, error);
+    return grow_buffers(own, error) && lmb_mesher_build(own->mesher, &own->metaballs, &own->buffers, error);
 }
 
 static bool remesh(const lmb_stage *stage, const lmb_soft_binding *binding, lmb_error *error) {

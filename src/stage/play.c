@@ -129,7 +129,7 @@ bool lmb_actor_set_clip_time(lmb_stage *stage, lmb_actor_id id, double seconds, 
     if (actor->follow) actor->follow->cut = true;
     lmb_action_view action = lmb_action_data(actor->mixer, actor->action);
     action.settings.time = lmb_time_in_clip(&action, seconds);
-    return !action.clip || lmb_action_set(actor->mixer, actor->action, &action.settings, error);
+    return !action.clip || lmb_action_set_settings(actor->mixer, actor->action, &action.settings, error);
 }
 
 bool lmb_actor_set_root_motion(lmb_stage *stage, lmb_actor_id id, const char *node, uint32_t parts, lmb_error *error) {

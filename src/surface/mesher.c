@@ -121,8 +121,7 @@ static bool share_buffers(const lmb_mesher *mesher, lmb_surface_buffers *out, lm
                     out->triangle_count, out->vertex_capacity, out->triangle_capacity);
 }
 
-bool lmb_mesh_metaballs(lmb_mesher *mesher, const lmb_metaballs_desc *desc, lmb_surface_buffers *out,
-                        lmb_error *error) {
+bool lmb_mesher_build(lmb_mesher *mesher, const lmb_metaballs_desc *desc, lmb_surface_buffers *out, lmb_error *error) {
     if (!lmb_check_list("out", out, 1, error)) return false;
     out->vertex_count = out->triangle_count = 0;
     if (!lmb_check_list("mesher", mesher, 1, error) || !check_desc(desc, error) ||

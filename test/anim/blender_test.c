@@ -34,7 +34,7 @@ static lmb_animation_settings get(const char *name) { return lmb_blender_data(bl
     do {                                                                                                               \
         lmb_animation_settings changed = get(name);                                                                    \
         changed.field = value;                                                                                         \
-        expect_ok(lmb_blender_set(blender, name, &changed, &error), &error);                                           \
+        expect_ok(lmb_blender_set_settings(blender, name, &changed, &error), &error);                                  \
     } while (0)
 
 static void expect_range(const lmb_blender *owner, const char *name, uint32_t start, uint32_t end) {
@@ -195,7 +195,7 @@ TEST(a_bad_number_is_refused_by_name) {
     for (int f = 0; f < 4; f++) {
         settings = get("run");
         *fields[f] = f % 2 ? NAN : INFINITY;
-        expect_error(lmb_blender_set(blender, "run", &settings, &error), &error, LMB_ERROR_ARGUMENT, names[f]);
+        expect_error(lmb_blender_set_settings(blender, "run", &settings, &error), &error, LMB_ERROR_ARGUMENT, names[f]);
     }
     expect(get("run").fps == 6);
     expect_error(lmb_blender_update(blender, NAN, &error), &error, LMB_ERROR_ARGUMENT, "seconds");

@@ -69,7 +69,7 @@ TEST(the_character_agrees_with_three_js) {
 }
 
 static void random_setting(twin *pair, uint64_t *seed) {
-    lmb_walker_settings settings = lmb_walker_get(pair->walker);
+    lmb_walk_settings settings = lmb_walker_settings(pair->walker);
     double *amounts[] = {&settings.walk_speed, &settings.crouch_speed, &settings.front_acceleration,
                          &settings.back_acceleration, &settings.front_deceleration};
     uint32_t kind = random_below(seed, 36);

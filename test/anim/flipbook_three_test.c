@@ -196,7 +196,7 @@ static void call_blender(book *open, blender_call call, const char *name, double
     if (call == WEIGHT) settings.weight = value;
     if (call == TIME) settings.time = value;
     if (call == MIRROR) settings.mirrored = value > 0;
-    expect(lmb_blender_set(open->blender, name, &settings, NULL));
+    expect(lmb_blender_set_settings(open->blender, name, &settings, NULL));
     if (call == PLAY) lmb_blender_play(open->blender, name);
     if (call == STOP) lmb_blender_stop(open->blender, name);
     if (call == FORWARD || call == BACKWARD) lmb_blender_set_backward(open->blender, name, call == BACKWARD);

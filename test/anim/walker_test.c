@@ -35,20 +35,20 @@ static int tear_down(void **state) {
 
 #define PRESS(seconds, ...) expect_ok(lmb_walker_update(walker, &(lmb_controls){__VA_ARGS__}, seconds, &error), &error)
 
-static double speed(void) { return lmb_walker_get(walker).speed; }
+static double speed(void) { return lmb_walker_settings(walker).speed; }
 static lmb_transform root(void) { return lmb_node_transform(graph, view.root); }
 static const char *animation(void) { return lmb_walker_data(walker).animation; }
 
 static void set_speed(double value) {
-    lmb_walker_settings settings = lmb_walker_get(walker);
+    lmb_walk_settings settings = lmb_walker_settings(walker);
     settings.speed = value;
-    expect(lmb_walker_set(walker, &settings, NULL));
+    expect(lmb_walker_set_settings(walker, &settings, NULL));
 }
 
 static void set_transition(uint32_t frames) {
-    lmb_walker_settings settings = lmb_walker_get(walker);
+    lmb_walk_settings settings = lmb_walker_settings(walker);
     settings.transition_frames = frames;
-    expect(lmb_walker_set(walker, &settings, NULL));
+    expect(lmb_walker_set_settings(walker, &settings, NULL));
 }
 
 TEST(each_part_has_a_blender_at_6_fps_and_a_new_weapon_takes_the_bodys_time) {
@@ -83,17 +83,17 @@ TEST(the_animation_names_may_be_spelt_otherwise_or_left_out) {
 }
 
 TEST(the_settings_start_at_their_defaults_and_can_be_set) {
-    lmb_walker_settings first = lmb_walker_get(walker);
+    lmb_walk_settings first = lmb_walker_settings(walker);
     expect(first.walk_speed == 275 && first.crouch_speed == 137.5 && first.angular_speed == 2.5);
     expect(first.front_acceleration == 600 && first.back_acceleration == 600 && first.front_deceleration == 600);
     expect(first.transition_frames == 15 && first.speed == 0 && first.orientation == 0);
-    expect(lmb_walker_set(walker, &(lmb_walker_settings){4, 2, 1, 8, 3, 0.5, 5, 1, LMB_PI / 2}, NULL));
+    expect(lmb_walker_set_settings(walker, &(lmb_walk_settings){4, 2, 1, 8, 3, 0.5, 5, 1, LMB_PI / 2}, NULL));
     PRESS(1, .forward = true);
     expect_near_vec3(root().position, lmb_v3(2, 2, 0), 1e-6);
     PRESS(1, .backward = true);
     expect(speed() == -4);
     PRESS(1, .backward = true, .crouch = true, .right = true);
-    expect(speed() == -1 && lmb_walker_get(walker).orientation == LMB_PI / 2 - 0.5);
+    expect(speed() == -1 && lmb_walker_settings(walker).orientation == LMB_PI / 2 - 0.5);
 }
 
 TEST(an_update_moves_before_it_picks_the_animation) {
@@ -203,17 +203,17 @@ TEST(an_interrupted_blend_leaves_the_oldest_animation_at_its_partial_weight) {
 }
 
 TEST(a_top_speed_of_0_stays_finite) {
-    expect(lmb_walker_set(walker, &(lmb_walker_settings){.speed = 9}, NULL));
+    expect(lmb_walker_set_settings(walker, &(lmb_walk_settings){.speed = 9}, NULL));
     PRESS(0.1, 0);
     expect(speed() == 0);
     assert_string_equal(animation(), "stand");
 }
 
 TEST(a_bad_number_is_refused_by_name_and_changes_nothing) {
-    expect_error(lmb_walker_set(walker, &(lmb_walker_settings){.orientation = NAN}, &error), &error, LMB_ERROR_ARGUMENT,
-                 "lmb_walker_settings.orientation");
-    expect_error(lmb_walker_set(walker, &(lmb_walker_settings){.walk_speed = -1}, &error), &error, LMB_ERROR_ARGUMENT,
-                 "walk_speed");
+    expect_error(lmb_walker_set_settings(walker, &(lmb_walk_settings){.orientation = NAN}, &error), &error,
+                 LMB_ERROR_ARGUMENT, "lmb_walk_settings.orientation");
+    expect_error(lmb_walker_set_settings(walker, &(lmb_walk_settings){.walk_speed = -1}, &error), &error,
+                 LMB_ERROR_ARGUMENT, "walk_speed");
     lmb_controls forward = {.forward = true};
     expect_error(lmb_walker_update(walker, &forward, INFINITY, &error), &error, LMB_ERROR_ARGUMENT, "seconds");
     expect_error(lmb_walker_update(walker, &forward, 1e38, &error), &error, LMB_ERROR_ARGUMENT, "position");

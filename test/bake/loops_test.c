@@ -15,7 +15,7 @@ static pose pose_at(const lmb_model *model, const char *clip, double time) {
     lmb_action_settings settings = lmb_action_data(lmb_actor_mixer(stage, id), action).settings;
     settings.time = time;
     settings.paused = true;
-    expect_ok(lmb_action_set(lmb_actor_mixer(stage, id), action, &settings, &error), &error);
+    expect_ok(lmb_action_set_settings(lmb_actor_mixer(stage, id), action, &settings, &error), &error);
     expect_ok(lmb_stage_update(stage, 0, &error), &error);
     pose now = pose_of(stage, 1);
     lmb_stage_destroy(stage);

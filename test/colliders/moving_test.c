@@ -10,7 +10,7 @@ static void set_velocity(rig *r, lmb_collider_id id, lmb_vec3 velocity, lmb_vec3
     lmb_error error;
     lmb_collider_desc desc = *lmb_collider_data(r->world, id);
     desc.velocity = velocity, desc.angular_velocity = spin;
-    expect_ok(lmb_collider_set(r->world, id, &desc, &error), &error);
+    expect_ok(lmb_collider_set_settings(r->world, id, &desc, &error), &error);
 }
 
 TEST(a_collider_is_carried_by_its_velocities_and_drawn_between_steps) {
@@ -167,7 +167,7 @@ TEST(a_resting_body_falls_when_its_floor_is_removed_lowered_or_filtered_out) {
         rig_run(&r, 4);
         desc.position.y -= way == 1 ? 50 : 0;
         desc.filter.ignores = way == 2;
-        expect_ok(lmb_collider_set(r.world, id, &desc, &error), &error);
+        expect_ok(lmb_collider_set_settings(r.world, id, &desc, &error), &error);
         if (way == 0) lmb_world_remove_collider(r.world, id);
         rig_run(&r, 0.5);
         expect_near(rig_velocity(&r).y, -GRAVITY / 2, 0.1);
@@ -197,13 +197,13 @@ TEST(bad_motion_is_refused_and_changes_nothing) {
     lmb_error error;
     rig r = prop_start(PROP_CLOTH, WEIGHTLESS, (lmb_body_desc){0});
     lmb_collider_id id = add_collider(&r, (lmb_collider_desc){0}), stale = {7, 1};
-    expect_error(lmb_collider_set(r.world, id, &(lmb_collider_desc){.velocity.x = NAN}, &error), &error,
+    expect_error(lmb_collider_set_settings(r.world, id, &(lmb_collider_desc){.velocity.x = NAN}, &error), &error,
                  LMB_ERROR_ARGUMENT, "velocity");
-    expect_error(lmb_collider_set(r.world, id, &(lmb_collider_desc){.mass = 1}, &error), &error, LMB_ERROR_ARGUMENT,
-                 "a plane");
+    expect_error(lmb_collider_set_settings(r.world, id, &(lmb_collider_desc){.mass = 1}, &error), &error,
+                 LMB_ERROR_ARGUMENT, "a plane");
     lmb_collider_desc box = platform();
-    expect_error(lmb_collider_set(r.world, id, &box, &error), &error, LMB_ERROR_ARGUMENT, "shape");
-    expect_error(lmb_collider_set(r.world, stale, &box, &error), &error, LMB_ERROR_ARGUMENT, "stale");
+    expect_error(lmb_collider_set_settings(r.world, id, &box, &error), &error, LMB_ERROR_ARGUMENT, "shape");
+    expect_error(lmb_collider_set_settings(r.world, stale, &box, &error), &error, LMB_ERROR_ARGUMENT, "stale");
     expect_error(lmb_collider_move(r.world, id, box.position, UNTURNED, -1, &error), &error, LMB_ERROR_ARGUMENT,
                  "seconds");
     box.mass = -1;

@@ -63,5 +63,5 @@ void pull_down(lmb_world *world, lmb_collider_id id) {
     lmb_error error;
     lmb_collider_desc desc = *lmb_collider_data(world, id);
     desc.velocity.y -= (float)GRAVITY * STEP;
-    expect_ok(lmb_collider_set(world, id, &desc, &error), &error);
+    expect_ok(lmb_collider_set_settings(world, id, &desc, &error), &error);
 }

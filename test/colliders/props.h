@@ -4,7 +4,7 @@
 
 #include "soft/rig.h"
 
-#include <limber/touching.h>
+#include <limber/colliders.h>
 
 typedef enum prop { PROP_JELLY, PROP_CLOTH, PROP_BALLOON, PROP_SPRINGS, PROP_FLUID, PROP_RIG, PROP_COUNT } prop;
 

@@ -66,7 +66,7 @@ TEST(a_resting_body_weighs_on_what_bears_it_awake_or_asleep) {
             lmb_collider_id id = add_collider(&r, scales);
             for (int step = 0; step < 360; step++) {
                 if (step == 300) lmb_collider_take_impulse(r.world, id);
-                expect(lmb_collider_set(r.world, id, &scales, NULL));
+                expect(lmb_collider_set_settings(r.world, id, &scales, NULL));
                 rig_run(&r, STEP);
             }
             lmb_impulse second = lmb_collider_take_impulse(r.world, id);

@@ -31,23 +31,24 @@ static void paint_rolling_ball(int frame) {
 static void paint_still(int frame) { paint_rolling_ball(frame * 0); }
 static void paint_slow_fade(int frame) { memset(pixels, 100 + frame, sizeof pixels); }
 
-static bool write_movie(lmb_picture_desc desc, void (*paint)(int), int frame_count, lmb_error *error) {
+static bool write_movie(lmb_picture_writer_desc desc, void (*paint)(int), int frame_count, lmb_error *error) {
     desc.width = WIDTH, desc.height = HEIGHT;
-    lmb_picture_writer *writer = lmb_picture_begin(&desc, error);
+    lmb_picture_writer *writer = lmb_picture_writer_create(&desc, error);
     for (int frame = 0; writer && frame < frame_count; frame++) {
         paint(frame);
-        if (lmb_picture_add(writer, pixels, error)) continue;
-        expect(!lmb_picture_finish(writer, NULL));
+        if (lmb_picture_writer_add(writer, pixels, error)) continue;
+        expect(!lmb_picture_writer_finish(writer, NULL));
         return false;
     }
-    return writer && lmb_picture_finish(writer, error);
+    return writer && lmb_picture_writer_finish(writer, error);
 }
 
 static movie round_trip(const char *name, double rate, void (*paint)(int), int frame_count) {
     lmb_error error;
     const char *path = scratch_path(name);
-    expect_ok(write_movie((lmb_picture_desc){.path = path, .frames_per_second = rate}, paint, frame_count, &error),
-              &error);
+    expect_ok(
+        write_movie((lmb_picture_writer_desc){.path = path, .frames_per_second = rate}, paint, frame_count, &error),
+        &error);
     movie read = read_movie(path);
     expect(read.width == WIDTH && read.height == HEIGHT);
     return read;
@@ -134,9 +135,10 @@ TEST(a_gif_keeps_few_colours_exactly_and_survives_noise) {
         for (uint32_t i = 0; i < width * height; i++)
             painted[i] = (uint32_t)random_bits(&(uint64_t){random_below(&seed, color_count)});
         lmb_error error;
-        lmb_picture_desc desc = {.path = scratch_path("random.gif"), .width = width, .height = height};
-        lmb_picture_writer *writer = lmb_picture_begin(&desc, &error);
-        expect_ok(writer && lmb_picture_add(writer, (uint8_t *)painted, &error) && lmb_picture_finish(writer, &error),
+        lmb_picture_writer_desc desc = {.path = scratch_path("random.gif"), .width = width, .height = height};
+        lmb_picture_writer *writer = lmb_picture_writer_create(&desc, &error);
+        expect_ok(writer && lmb_picture_writer_add(writer, (uint8_t *)painted, &error) &&
+                      lmb_picture_writer_finish(writer, &error),
                   &error);
         movie read = read_movie(desc.path);
         /* An even grid of 255 colours has cells 40 levels wide, for a mean error of 10; dither adds half again. */
@@ -150,8 +152,8 @@ TEST(a_longer_gif_needs_no_more_memory) {
     for (int i = 0; i < 2; i++) {
         watch watched;
         watch_start(&watched, NULL);
-        expect(write_movie((lmb_picture_desc){watched.context, .path = scratch_path("long.gif")}, paint_rolling_ball,
-                           i ? 30 : 1, NULL));
+        expect(write_movie((lmb_picture_writer_desc){watched.context, .path = scratch_path("long.gif")},
+                           paint_rolling_ball, i ? 30 : 1, NULL));
         peaks[i] = watched.peak_bytes;
         watch_finish(&watched);
     }
@@ -161,10 +163,10 @@ TEST(a_longer_gif_needs_no_more_memory) {
 TEST(an_abandoned_or_empty_picture_leaves_the_old_file) {
     for (int i = 0; i < 3; i++) {
         lmb_error error;
-        lmb_picture_desc desc = {.path = scratch_text(FORMATS[i], "old"), .width = WIDTH, .height = HEIGHT};
-        lmb_picture_writer *writer = lmb_picture_begin(&desc, &error);
-        expect_ok(writer && lmb_picture_add(writer, pixels, &error), &error);
-        lmb_picture_abandon(writer);
+        lmb_picture_writer_desc desc = {.path = scratch_text(FORMATS[i], "old"), .width = WIDTH, .height = HEIGHT};
+        lmb_picture_writer *writer = lmb_picture_writer_create(&desc, &error);
+        expect_ok(writer && lmb_picture_writer_add(writer, pixels, &error), &error);
+        lmb_picture_writer_destroy(writer);
         expect_error(write_movie(desc, paint_still, 0, &error), &error, LMB_ERROR_ARGUMENT, "no frame");
         expect_untouched(desc.path, "old");
     }
@@ -176,7 +178,7 @@ TEST(running_out_of_room_leaves_the_old_file) {
     signal(SIGXFSZ, SIG_IGN);
     for (int i = 0; i < 3; i++) {
         lmb_error error;
-        lmb_picture_desc desc = {.path = scratch_text(FORMATS[i], "old")};
+        lmb_picture_writer_desc desc = {.path = scratch_text(FORMATS[i], "old")};
         expect(setrlimit(RLIMIT_FSIZE, &(struct rlimit){200, usual.rlim_max}) == 0);
         bool written = write_movie(desc, paint_rolling_ball, i ? 5 : 1, &error);
         expect(setrlimit(RLIMIT_FSIZE, &usual) == 0);
@@ -186,7 +188,7 @@ TEST(running_out_of_room_leaves_the_old_file) {
 }
 
 static bool write_one_frame(const lmb_context *context, void *path, lmb_error *error) {
-    bool written = write_movie((lmb_picture_desc){context, .path = path}, paint_slow_fade, 1, error);
+    bool written = write_movie((lmb_picture_writer_desc){context, .path = path}, paint_slow_fade, 1, error);
     if (!written) expect_untouched(path, "old");
     return written;
 }
@@ -221,10 +223,10 @@ TEST(a_bad_request_names_the_file_and_the_cause) {
         {"a.gif", "frames_per_second", LMB_ERROR_ARGUMENT, 8, NAN},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        lmb_picture_desc desc = {NULL, scratch_path(cases[i].name), cases[i].width, 8, cases[i].rate};
-        expect_error(lmb_picture_begin(&desc, &error), &error, cases[i].code, cases[i].cause);
+        lmb_picture_writer_desc desc = {NULL, scratch_path(cases[i].name), cases[i].width, 8, cases[i].rate};
+        expect_error(lmb_picture_writer_create(&desc, &error), &error, cases[i].code, cases[i].cause);
     }
-    lmb_picture_desc still = {.path = scratch_path("two.png")};
+    lmb_picture_writer_desc still = {.path = scratch_path("two.png")};
     expect_error(write_movie(still, paint_still, 2, &error), &error, LMB_ERROR_ARGUMENT, "one frame");
 }
 

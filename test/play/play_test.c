@@ -52,13 +52,13 @@ TEST(a_force_and_an_impulse_move_any_kind_of_body_by_its_mass_even_kilometres_aw
         lmb_world *world = new_world(NULL, false);
         lmb_body_id id = add_cube(world, KINDS[k], (lmb_body_desc){.position.x = 3000});
         step(world, 90);
-        lmb_body_motion before = lmb_body_get_motion(world, id);
+        lmb_bulk_motion before = lmb_body_motion(world, id);
         expect_near(before.mass, 10, 1e-5);
         expect_near_vec3(before.center, lmb_v3(3000, 0, 0), 0.05);
         expect_ok(lmb_body_set_force(world, id, lmb_v3(20, 0, 0), &error), &error);
         expect_ok(lmb_body_add_impulse(world, id, lmb_v3(0, 0, 5), NULL, &error), &error);
         step(world, 60);
-        lmb_body_motion after = lmb_body_get_motion(world, id);
+        lmb_bulk_motion after = lmb_body_motion(world, id);
         expect_near_vec3(after.velocity, lmb_v3(2, 0, 0.5f), 0.005);
         expect_near_vec3(lmb_v3_sub(after.center, before.center), lmb_v3(1, 0, 0.5f), 0.02);
         expect(!after.grounded);
@@ -77,7 +77,7 @@ TEST(an_impulse_at_a_point_gives_the_angular_momentum_of_its_arm) {
         momentum = lmb_v3_add_scaled(momentum, lmb_v3_cross(lmb_v3(p.x, p.y, p.z), lmb_v3(v.x, v.y, v.z)), 1 / p.w);
     }
     expect_near_vec3(momentum, lmb_v3(-0.4f, 0, 1), 1e-3);
-    expect_near_vec3(lmb_body_get_motion(world, id).velocity, lmb_v3(0, 0.4f, 0), 1e-5);
+    expect_near_vec3(lmb_body_motion(world, id).velocity, lmb_v3(0, 0.4f, 0), 1e-5);
     lmb_world_destroy(world);
 }
 
@@ -87,13 +87,13 @@ TEST(a_target_velocity_is_reached_no_faster_than_its_cap_and_may_leave_the_fall_
     steer(world, falling, (lmb_target_velocity){{3, 9, 0}, 4, true});
     steer(world, hovering, (lmb_target_velocity){.velocity.z = 1});
     step(world, 30);
-    expect_near_vec3(lmb_body_get_motion(world, falling).velocity, lmb_v3(2, -9.81f / 2, 0), 0.01);
+    expect_near_vec3(lmb_body_motion(world, falling).velocity, lmb_v3(2, -9.81f / 2, 0), 0.01);
     step(world, 30);
-    expect_near(lmb_body_get_motion(world, falling).velocity.x, 3, 0.001);
-    expect_near_vec3(lmb_body_get_motion(world, hovering).center, lmb_v3(-5, 50, 1), 0.01);
+    expect_near(lmb_body_motion(world, falling).velocity.x, 3, 0.001);
+    expect_near_vec3(lmb_body_motion(world, hovering).center, lmb_v3(-5, 50, 1), 0.01);
     expect_ok(lmb_body_set_target_velocity(world, hovering, NULL, &error), &error);
     step(world, 30);
-    expect_near_vec3(lmb_body_get_motion(world, hovering).velocity, lmb_v3(0, -9.81f / 2, 1), 0.01);
+    expect_near_vec3(lmb_body_motion(world, hovering).velocity, lmb_v3(0, -9.81f / 2, 1), 0.01);
     lmb_world_destroy(world);
 }
 
@@ -101,12 +101,12 @@ TEST(a_body_is_grounded_from_its_landing_through_its_sleep_until_it_jumps) {
     lmb_world *world = new_world(NULL, true);
     lmb_body_id id = add_jelly(world, 0, 0.4f);
     step(world, 5);
-    expect(!lmb_body_get_motion(world, id).grounded);
+    expect(!lmb_body_motion(world, id).grounded);
     step(world, 300);
-    expect(lmb_body_get_motion(world, id).grounded);
+    expect(lmb_body_motion(world, id).grounded);
     expect_ok(lmb_body_add_impulse(world, id, lmb_v3(0, 40, 0), NULL, &error), &error);
     step(world, 15);
-    expect(!lmb_body_get_motion(world, id).grounded && lmb_body_get_motion(world, id).center.y > 0.8f);
+    expect(!lmb_body_motion(world, id).grounded && lmb_body_motion(world, id).center.y > 0.8f);
     lmb_world_destroy(world);
 }
 
@@ -115,7 +115,7 @@ TEST(a_pinned_body_is_teleported_by_the_share_of_a_move_that_it_does_not_feel) {
     lmb_body_id id = add_cube(world, LMB_SOFT_JELLY, (lmb_body_desc){.pinned_particles = (uint32_t[]){0}, 1});
     expect_ok(lmb_body_set_felt_motion(world, id, 0.25f, lmb_v3(0, 0, 0), &error), &error);
     expect_ok(lmb_body_move_pins(world, id, lmb_v3(0.04f, 0, 0), UPRIGHT, &error), &error);
-    expect_near_vec3(lmb_body_get_motion(world, id).center, lmb_v3(0.03f, 0, 0), 1e-5);
+    expect_near_vec3(lmb_body_motion(world, id).center, lmb_v3(0.03f, 0, 0), 1e-5);
     step(world, 1);
     expect_near(lmb_body_data(world, id).velocities[0].x, 0.01 / STEP, 1e-3);
     lmb_world_destroy(world);
@@ -137,7 +137,7 @@ TEST(bodies_that_come_and_go_leave_the_bits_of_others_alone) {
             lmb_world_remove_body(world, visitor);
             if (busy) visitor = add_cube(world, KINDS[round], (lmb_body_desc){.position = {-4, 0.3f, 0}});
         }
-        expect(lmb_body_get_motion(world, id).center.x > 0.5f);
+        expect(lmb_body_motion(world, id).center.x > 0.5f);
         hashes[busy] = hash_of(world, id);
         lmb_world_destroy(world);
     }
@@ -193,7 +193,7 @@ TEST(bad_numbers_and_stale_bodies_are_refused) {
     expect_error(lmb_body_set_felt_motion(world, id, 1.5f, up, &error), &error, LMB_ERROR_ARGUMENT, "inertia");
     assert_int_equal(lmb_world_hash(world), hash);
     lmb_world_remove_body(world, id);
-    expect(!lmb_body_set_force(world, id, up, NULL) && lmb_body_get_motion(world, id).mass == 0);
+    expect(!lmb_body_set_force(world, id, up, NULL) && lmb_body_motion(world, id).mass == 0);
     lmb_world_destroy(world);
 }
 

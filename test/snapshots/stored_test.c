@@ -62,8 +62,8 @@ TEST(a_snapshot_of_the_first_version_opens_and_carries_on) {
     expect_near(lmb_stage_time(stage), 1, 1e-9);
     expect_near(lmb_action_data(lmb_actor_mixer(stage, puppet), bow).effective_weight, 0.5, 1e-6);
     expect_near(lmb_actor_waves(stage, puppet)->waves[0].wavelength, 0.7f, 0);
-    expect_near(lmb_body_get_motion(world, bar).velocity.y, -9.81, 0.01);
-    expect_near(lmb_body_get_motion(world, bar).center.y, 10 - 9.81 / 2, 0.02);
+    expect_near(lmb_body_motion(world, bar).velocity.y, -9.81, 0.01);
+    expect_near(lmb_body_motion(world, bar).center.y, 10 - 9.81 / 2, 0.02);
     expect_near(lmb_collider_data(world, lmb_world_next_collider(world, (lmb_collider_id){0}))->position.x, 4, 1e-4);
     lmb_stage_destroy(stage);
     props_free(&all);

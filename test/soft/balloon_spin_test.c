@@ -9,7 +9,7 @@ static double spin_after(float start, double seconds) {
                                   .body = {.angular_velocity.y = start, .material.air_drag = LMB_ZERO}});
     rig_run(&r, seconds);
     lmb_body_view body = lmb_body_data(r.world, r.body);
-    lmb_vec3 center = lmb_v3_sub(lmb_body_get_motion(r.world, r.body).center, body.origin), momentum = {0};
+    lmb_vec3 center = lmb_v3_sub(lmb_body_motion(r.world, r.body).center, body.origin), momentum = {0};
     float inertia = 0;
     for (uint32_t i = 0; i < body.particle_count; i++) {
         lmb_vec4 p = body.positions[i], v = body.velocities[i];

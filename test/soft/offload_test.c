@@ -279,7 +279,7 @@ TEST(running_out_of_memory_leaves_the_body_to_the_cpu) {
         expect_ok(lmb_world_step(world, 0.01f, &error), &error);
         refused = watched.allocations >= watched.refuse_at;
         assert_int_equal(watched.warning_count, refused);
-        expect_near(lmb_body_get_motion(world, id).velocity.y, -0.0981, 1e-5);
+        expect_near(lmb_body_motion(world, id).velocity.y, -0.0981, 1e-5);
         lmb_world_destroy(world);
         watch_finish(&watched);
     }

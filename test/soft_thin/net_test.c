@@ -1,7 +1,7 @@
 /* Other kinds of body against sheets. */
 #include "soft_thin/laundry.h"
 
-#include <limber/touching.h>
+#include <limber/colliders.h>
 
 static void expect_above_net(const laundry *l, uint32_t item) {
     lmb_vec3 center = laundry_center(l, item);

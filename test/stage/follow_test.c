@@ -216,7 +216,7 @@ TEST(a_clip_that_loops_round_to_a_far_pose_does_not_whip) {
         /* The hem is left behind by the 20 m/s that follow, and not 200 m ahead or flung past. */
         lmb_vec3 hem = world_vertex(lmb_actor_vertices(stage, soft, WEARER_CAPE), 2);
         expect_between(hem.x - world_vertex(lmb_actor_vertices(stage, plain, WEARER_CAPE), 2).x, -0.75, -0.1);
-        lmb_body_motion cape = lmb_body_get_motion(lmb_stage_world(stage), lmb_actor_body(stage, soft, WEARER_CAPE));
+        lmb_bulk_motion cape = lmb_body_motion(lmb_stage_world(stage), lmb_actor_body(stage, soft, WEARER_CAPE));
         expect_between(lmb_v3_length(cape.velocity), 1, 25);
     }
 }

@@ -61,11 +61,11 @@ TEST(an_actors_clip_is_an_action_that_can_be_steered_and_raises_events) {
     expect(view.playing && !lmb_action_data(mixer, kneel).playing);
     view.settings.loop = LMB_LOOP_ONCE;
     view.settings.hold_last_frame = true;
-    expect_ok(lmb_action_set(mixer, bend, &view.settings, &error), &error);
+    expect_ok(lmb_action_set_settings(mixer, bend, &view.settings, &error), &error);
     run(stage, 1, 3);
-    lmb_event event;
+    lmb_action_event event;
     expect(!lmb_mixer_event(mixer, 1, &event) && lmb_mixer_event(mixer, 0, &event));
-    expect(event.kind == LMB_EVENT_FINISH && event.action.index == bend.index);
+    expect(event.kind == LMB_ACTION_FINISHED && event.action.index == bend.index);
     expect_near(knee_angle(stage, actor), 1.5, 1e-6);
     expect_near(lmb_actor_clip_time(stage, actor), 2, 0);
 

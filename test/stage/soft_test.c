@@ -178,9 +178,9 @@ TEST(a_sleeping_actor_shows_whatever_next_moves_its_body) {
         if (way)
             expect_ok(lmb_actor_teleport(stage, id, lmb_v3(0, 0.5f, 0), (lmb_quat){0}, true, &error), &error);
         else
-            expect_ok(lmb_body_add_impulse(world, body, lmb_v3(0, 2 * lmb_body_get_motion(world, body).mass, 0), NULL,
-                                           &error),
-                      &error);
+            expect_ok(
+                lmb_body_add_impulse(world, body, lmb_v3(0, 2 * lmb_body_motion(world, body).mass, 0), NULL, &error),
+                &error);
         run(stage, way ? 1 : 10, way ? 0 : 0.013);
         expect(lmb_actor_bounds(stage, id).min.y > -0.2f);
         expect_sound(lmb_actor_vertices(stage, id, 0));

@@ -232,7 +232,7 @@ TEST(springs_leave_playback_events_and_root_motion_as_they_are) {
                 expect_ok(lmb_actor_set_root_motion(it.stage, it.actor, "base", LMB_ROOT_TRAVEL, &error), &error);
             if (frame == 70) expect_ok(lmb_actor_fade_to(it.stage, it.actor, "wag", 0.4, &error), &error);
             stand(it, frame % 3 ? 0.004 : 0.05);
-            events[s] += lmb_mixer_event(lmb_actor_mixer(it.stage, it.actor), 0, &(lmb_event){0});
+            events[s] += lmb_mixer_event(lmb_actor_mixer(it.stage, it.actor), 0, &(lmb_action_event){0});
         }
         lmb_mat4 a = world_of(both[0], TAIL_BASE), b = world_of(both[1], TAIL_BASE);
         for (int i = 0; i < 16; i++) expect(a.m[i] == b.m[i]);

@@ -47,7 +47,7 @@ static void compare(const twin *pair) {
     transcript_expect("activeWeapon", &(double){(int32_t)view.weapon}, 1);
     transcript_expect("time", &view.time, 1);
     if (!pair->walker) return;
-    lmb_walker_settings settings = lmb_walker_get(pair->walker);
+    lmb_walk_settings settings = lmb_walker_settings(pair->walker);
     transcript_expect("motion", (double[]){settings.speed, settings.orientation}, 2);
 }
 
@@ -159,9 +159,9 @@ static void assign(const char *field, double before, double after) {
     if (after != before) transcript_call("assign", "{\"%s\":%.17g}", field, after);
 }
 
-void twin_set(twin *pair, const lmb_walker_settings *settings) {
-    lmb_walker_settings before = lmb_walker_get(pair->walker);
-    expect(lmb_walker_set(pair->walker, settings, NULL));
+void twin_set(twin *pair, const lmb_walk_settings *settings) {
+    lmb_walk_settings before = lmb_walker_settings(pair->walker);
+    expect(lmb_walker_set_settings(pair->walker, settings, NULL));
     assign("walkSpeed", before.walk_speed, settings->walk_speed);
     assign("crouchSpeed", before.crouch_speed, settings->crouch_speed);
     assign("frontAcceleration", before.front_acceleration, settings->front_acceleration);

@@ -33,7 +33,7 @@ void twin_update(twin *pair, lmb_controls controls, double seconds, int times);
 /* For a character. */
 void twin_set_playback_rate(twin *pair, double rate);
 /* For a walker. */
-void twin_set(twin *pair, const lmb_walker_settings *settings);
+void twin_set(twin *pair, const lmb_walk_settings *settings);
 void twin_place(twin *pair, lmb_vec3 position);
 
 /* Set runs. The first needs a weapon, and goes through these animations, which end with NULL, and every switch. The

@@ -9,7 +9,7 @@ bool try_meshing(const lmb_context *context, const lmb_metaballs_desc *desc, lmb
                  lmb_error *error) {
     *out = (lmb_surface_buffers){0};
     lmb_mesher *mesher = lmb_mesher_create(context, error);
-    bool done = mesher && lmb_mesh_metaballs(mesher, desc, out, error);
+    bool done = mesher && lmb_mesher_build(mesher, desc, out, error);
     if (!done && out->vertex_count) {
         *out = (lmb_surface_buffers){.positions = calloc(out->vertex_count, sizeof(lmb_vec3)),
                                      .normals = calloc(out->vertex_count, sizeof(lmb_vec3)),
@@ -17,7 +17,7 @@ bool try_meshing(const lmb_context *context, const lmb_metaballs_desc *desc, lmb
                                      .triangles = calloc(out->triangle_count, sizeof(uint32_t[3])),
                                      .vertex_capacity = out->vertex_count,
                                      .triangle_capacity = out->triangle_count};
-        done = lmb_mesh_metaballs(mesher, desc, out, error);
+        done = lmb_mesher_build(mesher, desc, out, error);
     }
     lmb_mesher_destroy(mesher);
     return done;

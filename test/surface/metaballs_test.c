@@ -165,12 +165,12 @@ TEST(too_small_a_buffer_gives_the_size_needed_and_a_retry_is_closed) {
         out.colors = NULL;
         memset(out.triangles, 0, out.triangle_count * sizeof(uint32_t[3]));
         --*(lacking ? &out.vertex_capacity : &out.triangle_capacity);
-        expect_error(lmb_mesh_metaballs(mesher, &desc, &out, &error), &error, LMB_ERROR_LIMIT, "the surface needs");
+        expect_error(lmb_mesher_build(mesher, &desc, &out, &error), &error, LMB_ERROR_LIMIT, "the surface needs");
         expect(out.vertex_count == fitting.vertex_count && out.triangle_count == fitting.triangle_count);
         for (uint32_t i = 0; i < 3 * out.triangle_count; i++) expect(out.triangles[i] == 0);
         out.vertex_capacity = out.vertex_count;
         out.triangle_capacity = out.triangle_count;
-        expect_ok(lmb_mesh_metaballs(mesher, &desc, &out, &error), &error);
+        expect_ok(lmb_mesher_build(mesher, &desc, &out, &error), &error);
         expect(judge(&out).volume > 0);
     }
     lmb_mesher_destroy(mesher);
@@ -186,11 +186,11 @@ TEST(a_moving_surface_allocates_only_at_first) {
     watch watched;
     watch_start(&watched, NULL);
     lmb_mesher *mesher = lmb_mesher_create(watched.context, NULL);
-    expect(lmb_mesh_metaballs(mesher, &desc, &out, NULL));
+    expect(lmb_mesher_build(mesher, &desc, &out, NULL));
     size_t allocations = watched.allocations;
     for (int frame = 0; frame < 32; frame++) {
         balls[frame % 16].y += 0.13f;
-        expect(lmb_mesh_metaballs(mesher, &desc, &out, NULL));
+        expect(lmb_mesher_build(mesher, &desc, &out, NULL));
     }
     assert_int_equal(watched.allocations, allocations);
     lmb_mesher_destroy(mesher);

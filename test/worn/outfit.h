@@ -6,7 +6,7 @@
 #include "support/expect.h"
 #include "support/shapes.h"
 
-#include <limber/worn.h>
+#include <limber/skinned.h>
 
 #define STEP (1.0f / 60)
 /* Of a cape's top edge and hem, and how far behind the origin it hangs. */

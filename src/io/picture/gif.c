@@ -41,7 +41,7 @@ static bool put_endless_loop(GifFileType *file) {
 }
 
 static bool begin(lmb_picture_writer *writer, lmb_error *error) {
-    const lmb_picture_desc *desc = &writer->desc;
+    const lmb_picture_writer_desc *desc = &writer->desc;
     lmb_arena *arena = &writer->arena;
     size_t count = (size_t)desc->width * desc->height;
     gif_state *gif = writer->state = lmb_arena_allocate(arena, 1, sizeof *gif, error);

@@ -18,7 +18,7 @@ typedef struct lmb_picture_format {
 
 struct lmb_picture_writer {
     lmb_arena arena;
-    lmb_picture_desc desc;
+    lmb_picture_writer_desc desc;
     const lmb_picture_format *format;
     void *state; /* The format's own. */
     lmb_output output;

@@ -5,7 +5,7 @@
 #include "soft/body.h"
 #include "soft/collider/tree.h"
 
-#include <limber/touching.h>
+#include <limber/colliders.h>
 
 /* Pairs in contact, and the events that wait to be taken. */
 typedef struct lmb_pair_list {

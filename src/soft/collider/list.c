@@ -116,7 +116,7 @@ static bool is_alike(const lmb_solid *a, const lmb_solid *b) {
            x->filter.group == y->filter.group;
 }
 
-bool lmb_collider_set(lmb_world *world, lmb_collider_id id, const lmb_collider_desc *desc, lmb_error *error) {
+bool lmb_collider_set_settings(lmb_world *world, lmb_collider_id id, const lmb_collider_desc *desc, lmb_error *error) {
     lmb_solid *solid = find(world, id, error), next;
     if (!solid || !lmb_solid_init(&next, desc, error)) return false;
     if (desc->shape != solid->desc.shape)

@@ -3,7 +3,7 @@
 #ifndef LMB_SOFT_WORN_WORN_H
 #define LMB_SOFT_WORN_WORN_H
 
-#include <limber/worn.h>
+#include <limber/skinned.h>
 
 #include "soft/flesh/skin.h"
 #include "soft/rules.h"

@@ -49,13 +49,13 @@ void set_loop(lmb_action_id action, lmb_loop loop, uint32_t repetitions, bool ho
     settings.loop = loop;
     settings.repetitions = repetitions;
     settings.hold_last_frame = hold;
-    expect_ok(lmb_action_set(mixer, action, &settings, &error), &error);
+    expect_ok(lmb_action_set_settings(mixer, action, &settings, &error), &error);
 }
 
 void set_weight(lmb_action_id action, double weight) {
     lmb_action_settings settings = lmb_action_data(mixer, action).settings;
     settings.weight = weight;
-    expect_ok(lmb_action_set(mixer, action, &settings, &error), &error);
+    expect_ok(lmb_action_set_settings(mixer, action, &settings, &error), &error);
 }
 
 void update(double seconds) { expect_ok(lmb_mixer_update(mixer, seconds, &error), &error); }

@@ -105,7 +105,7 @@ TEST(setting_the_time_masking_the_root_and_additive_layers_carry_nothing) {
     lmb_action_id sway = add((lmb_action_desc){.clip = new_slide(0, 4, 1), .additive = true});
     lmb_action_settings settings = lmb_action_data(mixer, walk).settings;
     settings.time = 7.5;
-    expect_ok(lmb_action_set(mixer, walk, &settings, &error) && lmb_action_play(mixer, arms, &error) &&
+    expect_ok(lmb_action_set_settings(mixer, walk, &settings, &error) && lmb_action_play(mixer, arms, &error) &&
                   lmb_action_play(mixer, sway, &error),
               &error);
     travel(1, 0.75);

@@ -2,8 +2,8 @@
 
 #include <float.h>
 
-static void expect_event(lmb_event_kind kind, int32_t count) {
-    lmb_event event;
+static void expect_event(lmb_action_event_kind kind, int32_t count) {
+    lmb_action_event event;
     expect(!lmb_mixer_event(mixer, 1, &event) && lmb_mixer_event(mixer, 0, &event) == (count != 0));
     expect(!count || (event.kind == kind && event.count == count));
 }
@@ -17,9 +17,9 @@ TEST(actions_can_be_added_while_going_through_events) {
     for (int i = 0; i < 3; i++) set_loop(play(new_slide(0, 1, 1)), LMB_LOOP_ONCE, 1, false);
     update(2);
     uint32_t seen = 0;
-    for (lmb_event event; lmb_mixer_event(mixer, seen, &event); seen++) {
+    for (lmb_action_event event; lmb_mixer_event(mixer, seen, &event); seen++) {
         fade_to(add((lmb_action_desc){.clip = new_slide(0, 1, 1)}), 0.2);
-        expect(event.kind == LMB_EVENT_FINISH && event.action.index == seen);
+        expect(event.kind == LMB_ACTION_FINISHED && event.action.index == seen);
     }
     assert_int_equal(seen, 3);
     finish();
@@ -34,7 +34,7 @@ TEST(fading_to_a_held_one_shot_every_frame_plays_it_once_in_either_direction) {
         for (int frame = 1; frame <= 12; frame++) {
             fade_to(fall, 0.25);
             update(0.3);
-            expect_event(LMB_EVENT_FINISH, frame == 4 ? direction : 0);
+            expect_event(LMB_ACTION_FINISHED, frame == 4 ? direction : 0);
         }
         expect_near(pose[0].position.x, 5 + 4 * direction, 0);
         finish();
@@ -73,7 +73,7 @@ TEST(a_held_ping_pong_stays_where_its_last_round_ended_whatever_the_step) {
             lmb_action_id swing = play(new_slide(1, 9, 1));
             set_loop(swing, LMB_LOOP_PING_PONG, rounds, true);
             while (!lmb_action_data(mixer, swing).settings.paused) update(long_step ? 7.3 : 0.3);
-            expect_event(LMB_EVENT_FINISH, 1);
+            expect_event(LMB_ACTION_FINISHED, 1);
             for (int i = 0; i < 2; i++, update(0.3)) expect_near(pose[0].position.x, rounds % 2 ? 9 : 1, 0);
             finish();
         }
@@ -86,12 +86,12 @@ TEST(a_clip_of_no_length_holds_its_pose_and_finishes_at_once_if_it_can) {
         set_loop(still, loop, LMB_NONE, true);
         expect_ok(lmb_action_cross_fade(mixer, other, still, 0.25, true, &error), &error);
         update(0.5);
-        expect_event(LMB_EVENT_FINISH, loop == LMB_LOOP_ONCE);
+        expect_event(LMB_ACTION_FINISHED, loop == LMB_LOOP_ONCE);
         lmb_action_view view = lmb_action_data(mixer, still);
         expect(pose[0].position.x == 3 && view.settings.time == 0 && view.settings.time_scale == 1);
         set_loop(still, loop, 5, true);
         update(-0.1);
-        expect_event(LMB_EVENT_FINISH, loop == LMB_LOOP_ONCE ? 0 : -1);
+        expect_event(LMB_ACTION_FINISHED, loop == LMB_LOOP_ONCE ? 0 : -1);
         finish();
     }
 }
@@ -101,7 +101,8 @@ TEST(a_warp_gets_an_action_going_from_time_scale_0) {
     lmb_action_id slide = play(new_slide(0, 8, 8));
     lmb_action_settings settings = lmb_action_data(mixer, slide).settings;
     settings.time_scale = 0;
-    expect_ok(lmb_action_set(mixer, slide, &settings, &error) && lmb_action_warp(mixer, slide, 0, 2, 1, &error),
+    expect_ok(lmb_action_set_settings(mixer, slide, &settings, &error) &&
+                  lmb_action_warp(mixer, slide, 0, 2, 1, &error),
               &error);
     update(0.5);
     expect_near(pose[0].position.x, 0.5, 0);
@@ -115,7 +116,7 @@ TEST(a_huge_step_lands_on_the_right_frame_with_one_event) {
     lmb_action_id swing = play(new_slide(0, 3, 3));
     set_loop(swing, LMB_LOOP_PING_PONG, LMB_NONE, false);
     update(3e12 + 4);
-    expect_event(LMB_EVENT_LOOP, INT32_MAX);
+    expect_event(LMB_ACTION_LOOPED, INT32_MAX);
     expect_near(pose[0].position.x, 2, 0);
     update(3);
     expect_near(pose[0].position.x, 1, 0);
@@ -141,7 +142,7 @@ TEST(bad_numbers_and_stale_ids_are_refused_and_change_nothing) {
     lmb_action_view view = lmb_action_data(mixer, slide);
     view.settings.weight = NAN;
     const lmb_error_code code = LMB_ERROR_ARGUMENT;
-    expect_error(lmb_action_set(mixer, slide, &view.settings, &error), &error, code, "weight");
+    expect_error(lmb_action_set_settings(mixer, slide, &view.settings, &error), &error, code, "weight");
     expect_error(lmb_mixer_update(mixer, INFINITY, &error), &error, code, "finite");
     expect_error(lmb_mixer_set_time_scale(mixer, NAN, &error), &error, code, "time scale");
     expect_error(lmb_action_fade(mixer, slide, 1, 0, -1, &error), &error, code, "seconds");

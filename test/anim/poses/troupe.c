@@ -117,5 +117,6 @@ void play(lmb_mixer *mixer, lmb_action_desc desc, double time, double weight) {
     lmb_action_settings settings = lmb_action_data(mixer, action).settings;
     settings.time = time;
     settings.weight = weight;
-    expect_ok(lmb_action_set(mixer, action, &settings, &error) && lmb_action_play(mixer, action, &error), &error);
+    expect_ok(lmb_action_set_settings(mixer, action, &settings, &error) && lmb_action_play(mixer, action, &error),
+              &error);
 }

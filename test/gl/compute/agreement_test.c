@@ -43,8 +43,8 @@ TEST(a_falling_body_follows_the_theory_far_from_where_it_began) {
     pair_step_on_gpu(&both, 60);
     expect_agreement(&both, 29, ROUNDING);
     /* Each substep moves at its final speed, which adds half a substep's worth. */
-    expect_near_vec3(lmb_body_get_motion(both.worlds[GPU], both.id).center,
-                     lmb_v3(30, -9.81f / 2 * (1 + 1.0f / 240), 0), 1e-3);
+    expect_near_vec3(lmb_body_motion(both.worlds[GPU], both.id).center, lmb_v3(30, -9.81f / 2 * (1 + 1.0f / 240), 0),
+                     1e-3);
     pair_finish(&both);
 }
 
@@ -158,7 +158,7 @@ TEST(planar_jelly_keeps_to_its_plane) {
     pair_add_collider(&both, (lmb_collider_desc){0});
     pair_step_on_gpu(&both, 30);
     expect_agreement(&both, 0.4f, CONTACT);
-    expect_near(lmb_body_get_motion(both.worlds[GPU], both.id).center.z, 0, 1e-6);
+    expect_near(lmb_body_motion(both.worlds[GPU], both.id).center.z, 0, 1e-6);
     pair_finish(&both);
 }
 

@@ -107,7 +107,7 @@ TEST(a_floor_feels_the_weight_of_a_body_which_then_sleeps_until_poked) {
     lmb_collider_take_impulse(world, floor);
     pair_step_on_gpu(&both, 6);
     expect_near_vec3(lmb_collider_take_impulse(world, floor).linear, lmb_v3(0, -1000 * 9.81f / 10, 0), 10);
-    expect(lmb_body_get_motion(world, both.id).grounded);
+    expect(lmb_body_motion(world, both.id).grounded);
     for (int step = 0; step < 200 && !lmb_body_data(world, both.id).asleep; step++) pair_step(&both, 1);
     expect(lmb_body_data(world, both.id).asleep && !lmb_world_take_contact_event(world, &event));
     expect(pair_gap(&both, 1).position < 1e-3f);
@@ -315,8 +315,8 @@ TEST(the_hosts_state_is_left_as_it_was_found) {
         lmb_vertex_buffer_desc out = {target, .normals = {0, 12}};
         expect_ok(lmb_compute_vertices(compute, both.worlds[GPU], both.id, 1, &out, &error), &error);
     }
-    expect_near_vec3(lmb_body_get_motion(both.worlds[GPU], both.id).center,
-                     lmb_body_get_motion(both.worlds[CPU], both.id).center, 1e-4);
+    expect_near_vec3(lmb_body_motion(both.worlds[GPU], both.id).center,
+                     lmb_body_motion(both.worlds[CPU], both.id).center, 1e-4);
     pair_finish(&both);
     expect_state(&before);
     glEndTransformFeedback(); /* Mesa leaks the program of one that is still under way. */

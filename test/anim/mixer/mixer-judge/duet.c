@@ -128,7 +128,7 @@ void add_additive(uint32_t place, uint32_t clip, uint32_t reference, double time
 lmb_action_settings settings_of(uint32_t action) { return lmb_action_data(both.mixer, both.actions[action]).settings; }
 
 void set(uint32_t action, lmb_action_settings to) {
-    expect_ok(lmb_action_set(both.mixer, both.actions[action], &to, &error), &error);
+    expect_ok(lmb_action_set_settings(both.mixer, both.actions[action], &to, &error), &error);
     transcript_call("set", "%u,%.17g,%.17g,%.17g,%d,%u,%d,%d,%d", action, to.time, to.time_scale, to.weight, to.loop,
                     to.repetitions, to.paused, to.enabled, to.hold_last_frame);
 }
@@ -178,7 +178,7 @@ static void compare_actions(void) {
 static void compare_events(void) {
     uint32_t count = 0;
     double values[MOST_ACTIONS][3] = {0};
-    for (lmb_event event; lmb_mixer_event(both.mixer, count, &event); count++) {
+    for (lmb_action_event event; lmb_mixer_event(both.mixer, count, &event); count++) {
         uint32_t a = 0;
         while (a < both.action_count && memcmp(&both.actions[a], &event.action, sizeof *both.actions) != 0) a++;
         memcpy(values[count], (double[]){event.kind, a, event.count}, sizeof *values);

@@ -13,6 +13,11 @@ packages_of() {
     # A Node from elsewhere serves as well, and its package conflicts with Debian's npm.
     node) command -v node >/dev/null && command -v npm >/dev/null || echo nodejs npm ca-certificates ;;
     peers) echo g++ libbullet-dev ;;
+    arm) echo gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user ;;
+    wasm) echo cmake ninja-build clang lld llvm-14 wasi-libc libclang-rt-14-dev-wasm32 ;;
+    windows) echo gcc-mingw-w64-x86-64-win32 wine wine64 dpkg-dev ;;
+    browser) echo chromium ;;
+    package) echo dpkg-dev file git ;;
     blender) echo blender python3-numpy ;;
     sanitize) echo clang libclang-rt-14-dev llvm-14 ;; # llvm-14 puts names to the addresses in a report.
     format) echo clang-format ;;

@@ -71,7 +71,8 @@ typedef enum lmb_simd {
     LMB_SIMD_SSE2,
     LMB_SIMD_AVX2,
     LMB_SIMD_AVX512,
-    LMB_SIMD_NEON
+    LMB_SIMD_NEON,
+    LMB_SIMD_WASM /**< WebAssembly's SIMD128. */
 } lmb_simd;
 
 /** Input past a limit is refused before it is allocated for. 0 takes the default shown. */
@@ -114,7 +115,7 @@ LMB_API lmb_limits lmb_context_limits(const lmb_context *context);
 
 /** Whether this build and this CPU can run it. */
 LMB_API bool lmb_simd_available(lmb_simd simd);
-/** "best", "scalar", "sse2", "avx2", "avx512" or "neon"; NULL past the last one. */
+/** "best", "scalar", "sse2", "avx2", "avx512", "neon" or "wasm"; NULL past the last one. */
 LMB_API const char *lmb_simd_name(lmb_simd simd);
 
 #ifdef __cplusplus

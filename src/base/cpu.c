@@ -37,6 +37,6 @@ bool lmb_simd_available(lmb_simd simd) {
 }
 
 const char *lmb_simd_name(lmb_simd simd) {
-    static const char *const names[] = {"best", "scalar", "sse2", "avx2", "avx512", "neon"};
+    static const char *const names[] = {"best", "scalar", "sse2", "avx2", "avx512", "neon", "wasm"};
     return (size_t)simd < sizeof names / sizeof *names ? names[simd] : NULL;
 }

@@ -18,6 +18,7 @@ packages_of() {
     windows) echo gcc-mingw-w64-x86-64-win32 wine wine64 dpkg-dev ;;
     browser) echo chromium ;;
     package) echo dpkg-dev file git ;;
+    consumer) echo g++ ;;
     blender) echo blender python3-numpy ;;
     sanitize) echo clang libclang-rt-14-dev llvm-14 ;; # llvm-14 puts names to the addresses in a report.
     format) echo clang-format ;;

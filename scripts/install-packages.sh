@@ -20,6 +20,7 @@ packages_of() {
     package) echo dpkg-dev file git ;;
     consumer) echo g++ ;;
     blender) echo blender python3-numpy ;;
+    gallery) echo imagemagick webp fonts-dejavu-core xvfb xauth ;;
     sanitize) echo clang libclang-rt-14-dev llvm-14 ;; # llvm-14 puts names to the addresses in a report.
     format) echo clang-format ;;
     lint) echo clang clang-tidy g++ shellcheck flake8 mypy ;;

@@ -51,6 +51,8 @@ function objection(path, header,    own, other, parts) {
     own = layer_of_file(path)
     if (own == "benchmark" && header ~ /^\.\.\/test\/[^.]*\.h$/) return ""
     if (header ~ /^\/|\.\.\//) return "a path may not climb out of its folder"
+    if (header ~ /^limber\/internal\// && path !~ /^(src|include\/limber\/internal)\//)
+        return "that is not installed, so only the libraries may use it"
     if (header ~ /^limber\//) {
         other = layer_of_public_header(header)
         return reaches(own, other) ? "" : own " may not use " other

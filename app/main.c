@@ -11,7 +11,7 @@ typedef struct command {
     exit_status (*run)(const options *given);
 } command;
 
-#ifndef LIMBER_WITH_VIEWER
+#ifndef LIMBER_WITH_GLFW
 exit_status run_view(const options *given) {
     (void)given;
     lmb_error error;

@@ -1,5 +1,4 @@
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET epoxy)
+include(${PROJECT_SOURCE_DIR}/cmake/link_dependencies.cmake)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c compute/*.c)
 file(GLOB shaders CONFIGURE_DEPENDS shaders/*.glsl)
@@ -14,4 +13,5 @@ limber_library_settings(limber-gl)
 target_include_directories(limber-gl SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(limber-gl PRIVATE _POSIX_C_SOURCE=200809L EGL_NO_X11)
 # libepoxy opens EGL and GL when they are first used, so a program that never draws runs without them.
-target_link_libraries(limber-gl PUBLIC limber::limber PRIVATE PkgConfig::epoxy ${CMAKE_DL_LIBS})
+limber_link_dependencies(limber-gl epoxy)
+target_link_libraries(limber-gl PUBLIC limber::limber PRIVATE ${CMAKE_DL_LIBS})

@@ -1,12 +1,16 @@
 #include "io/image_read.h"
 
 #include "io/asset.h"
+#include "io/lacking.h"
 #include "io/pcx.h"
 
 #include <limits.h>
 #include <stb_image.h>
 #include <string.h>
+
+#ifdef LIMBER_WITH_WEBP
 #include <webp/decode.h>
+#endif
 
 enum { RGBA = 4 };
 
@@ -49,7 +53,7 @@ static bool check_size(lmb_loader *loader, const lmb_image_desc *image) {
 static bool check_room(lmb_loader *loader, lmb_bytes bytes, const lmb_image_desc *image) {
     const char *type = image->mime_type;
     uint64_t most_per_byte = type == png ? 8 * 1032 : type == bmp ? 8 : type == tga ? 64 : 8 * 64;
-    if (type == webp || (uint64_t)image->width * image->height <= most_per_byte * bytes.size) return true;
+    if ((uint64_t)image->width * image->height <= most_per_byte * bytes.size) return true;
     return LMB_FAIL(&loader->error, LMB_ERROR_FORMAT, "its %s data is cut short: %zu bytes cannot hold %u x %u pixels",
                     type, bytes.size, image->width, image->height);
 }
@@ -60,8 +64,7 @@ static bool read_size(lmb_loader *loader, lmb_bytes bytes, lmb_image_desc *image
         /* stb calls a huge PNG damaged, where the user should hear of the limit. */
         image->width = big_endian(bytes.data + 16);
         image->height = big_endian(bytes.data + 20);
-    } else if (image->mime_type == webp ? WebPGetInfo(bytes.data, bytes.size, &width, &height)
-                                        : stbi_info_from_memory(bytes.data, (int)bytes.size, &width, &height, NULL)) {
+    } else if (stbi_info_from_memory(bytes.data, (int)bytes.size, &width, &height, NULL)) {
         image->width = (uint32_t)width;
         image->height = height < 0 ? 0u - (uint32_t)height : (uint32_t)height; /* A top-down BMP's is negative. */
     }
@@ -106,8 +109,7 @@ static const lmb_image *create_with_pixels(lmb_loader *loader, lmb_bytes bytes, 
     if (!lmb_loader_spend(loader, (uint64_t)desc.width * desc.height, RGBA)) return NULL;
     int width = 0, height = 0;
     bool is_whole = true;
-    uint8_t *pixels = desc.mime_type == webp ? WebPDecodeRGBA(bytes.data, bytes.size, &width, &height)
-                      : desc.mime_type == bmp || desc.mime_type == tga
+    uint8_t *pixels = desc.mime_type == bmp || desc.mime_type == tga
                           ? decode_watching_end(bytes, &width, &height, &is_whole)
                           : stbi_load_from_memory(bytes.data, (int)bytes.size, &width, &height, NULL, RGBA);
     const lmb_image *image = NULL;
@@ -118,7 +120,7 @@ static const lmb_image *create_with_pixels(lmb_loader *loader, lmb_bytes bytes, 
         image = lmb_loader_image(loader, &desc);
     else
         fail_as_damaged(loader, &desc);
-    (desc.mime_type == webp ? WebPFree : stbi_image_free)(pixels);
+    stbi_image_free(pixels);
     return image;
 }
 
@@ -137,6 +139,31 @@ static const lmb_image *create_from_pcx(lmb_loader *loader, lmb_bytes bytes, lmb
     return image;
 }
 
+static const lmb_image *create_from_webp(lmb_loader *loader, lmb_bytes bytes, lmb_image_desc desc) {
+#ifdef LIMBER_WITH_WEBP
+    int width = 0, height = 0;
+    if (!WebPGetInfo(bytes.data, bytes.size, &width, &height) || !width || !height) {
+        fail_as_damaged(loader, &desc);
+        return NULL;
+    }
+    desc.width = (uint32_t)width;
+    desc.height = (uint32_t)height;
+    if (!check_size(loader, &desc) || !lmb_loader_spend(loader, bytes.size, 1)) return NULL;
+    if (loader->skip_pixels) return lmb_loader_image(loader, &desc);
+    if (!lmb_loader_spend(loader, (uint64_t)desc.width * desc.height, RGBA)) return NULL;
+    uint8_t *pixels = WebPDecodeRGBA(bytes.data, bytes.size, &width, &height);
+    bool is_sound = pixels && (uint32_t)width == desc.width && (uint32_t)height == desc.height;
+    desc.pixels = pixels;
+    const lmb_image *image = is_sound || fail_as_damaged(loader, &desc) ? lmb_loader_image(loader, &desc) : NULL;
+    WebPFree(pixels);
+    return image;
+#else
+    (void)bytes, (void)desc;
+    lmb_error_set(&loader->error, LMB_ERROR_UNSUPPORTED, "reading WebP needs " LMB_LACKING("libwebp", "libwebp-dev"));
+    return NULL;
+#endif
+}
+
 const lmb_image *lmb_image_decode(lmb_loader *loader, const char *name, lmb_bytes encoded) {
     lmb_image_desc desc = {.context = loader->context,
                            .name = name,
@@ -148,6 +175,7 @@ const lmb_image *lmb_image_decode(lmb_loader *loader, const char *name, lmb_byte
         return NULL;
     }
     if (desc.mime_type == pcx) return create_from_pcx(loader, encoded, desc);
+    if (desc.mime_type == webp) return create_from_webp(loader, encoded, desc);
     if (!read_size(loader, encoded, &desc) || !lmb_loader_spend(loader, encoded.size, 1)) return NULL;
     return loader->skip_pixels ? lmb_loader_image(loader, &desc) : create_with_pixels(loader, encoded, desc);
 }

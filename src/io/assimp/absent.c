@@ -1,12 +1,12 @@
 /* Stands in for the rest of this folder in a build without assimp. */
 #include "io/assimp/assimp.h"
 
+#include "io/lacking.h"
+
 #ifndef LIMBER_WITH_ASSIMP
 
 static bool refuse(lmb_loader *loader, const char *format) {
-    return LMB_FAIL(&loader->error, LMB_ERROR_UNSUPPORTED,
-                    "reading %s needs assimp, which this build lacks; install it (libassimp-dev on Debian) and build "
-                    "limber again",
+    return LMB_FAIL(&loader->error, LMB_ERROR_UNSUPPORTED, "reading %s needs " LMB_LACKING("assimp", "libassimp-dev"),
                     format);
 }
 

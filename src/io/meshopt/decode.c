@@ -1,5 +1,7 @@
 #include "io/meshopt/meshopt.h"
 
+#include "io/lacking.h"
+
 #ifdef LIMBER_WITH_MESHOPT
 #include <inttypes.h>
 #include <meshoptimizer.h>
@@ -71,8 +73,7 @@ bool lmb_meshopt_decode(const lmb_field *extension, lmb_bytes packed, uint64_t s
 bool lmb_meshopt_decode(const lmb_field *extension, lmb_bytes packed, uint64_t size, lmb_bytes *bytes) {
     (void)packed, (void)size, (void)bytes;
     return LMB_FAIL(&extension->loader->error, LMB_ERROR_UNSUPPORTED,
-                    "reading " LMB_MESHOPT " needs meshoptimizer, which this build lacks; install it "
-                    "(libmeshoptimizer-dev on Debian) and build limber again");
+                    "reading " LMB_MESHOPT " needs " LMB_LACKING("meshoptimizer", "libmeshoptimizer-dev"));
 }
 
 #endif

@@ -145,4 +145,4 @@ static bool end(lmb_picture_writer *writer, lmb_error *error) {
     return lmb_output_check(&writer->output, error);
 }
 
-const lmb_picture_format lmb_gif_format = {".gif", UINT16_MAX, begin, add_frame, end, release};
+const lmb_picture_format lmb_gif_format = {".gif", UINT16_MAX, begin, add_frame, end, .release = release};

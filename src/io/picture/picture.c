@@ -1,9 +1,17 @@
 #include "io/picture/picture.h"
 
 #include "io/file.h"
+#include "io/lacking.h"
 
 /* The range that GIF's 16-bit delays and WebP's milliseconds both hold. */
 static const double SLOWEST_RATE = 0.01, FASTEST_RATE = 1000;
+
+#ifndef LIMBER_WITH_GIF
+const lmb_picture_format lmb_gif_format = {.extension = ".gif", .lacks = "giflib", .package = "libgif-dev"};
+#endif
+#ifndef LIMBER_WITH_WEBP
+const lmb_picture_format lmb_webp_format = {.extension = ".webp", .lacks = "libwebp", .package = "libwebp-dev"};
+#endif
 
 static const lmb_picture_format *format_of(const char *path, lmb_error *error) {
     const lmb_picture_format *formats[] = {&lmb_png_format, &lmb_gif_format, &lmb_webp_format};
@@ -14,6 +22,9 @@ static const lmb_picture_format *format_of(const char *path, lmb_error *error) {
 }
 
 static bool check_desc(const lmb_picture_writer_desc *desc, const lmb_picture_format *format, lmb_error *error) {
+    if (format->lacks)
+        return LMB_FAIL(error, LMB_ERROR_UNSUPPORTED, "writing %s needs " LMB_LACKING("%s", "%s"), format->extension,
+                        format->lacks, format->package);
     uint32_t longest = lmb_context_limits(desc->context).image_side;
     if (longest > format->longest_side) longest = format->longest_side;
     if (!desc->width || !desc->height)

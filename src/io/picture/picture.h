@@ -14,6 +14,7 @@ typedef struct lmb_picture_format {
     bool (*add)(lmb_picture_writer *writer, const uint8_t *pixels, lmb_error *error);
     bool (*end)(lmb_picture_writer *writer, lmb_error *error);
     void (*release)(void *state); /* Frees what is not in the arena, even if `begin` failed. */
+    const char *lacks, *package;  /* The library that this build has not got, and Debian's name for it; or NULL. */
 } lmb_picture_format;
 
 struct lmb_picture_writer {

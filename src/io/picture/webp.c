@@ -56,4 +56,4 @@ static bool end(lmb_picture_writer *writer, lmb_error *error) {
 
 static void release(void *encoder) { WebPAnimEncoderDelete(encoder); }
 
-const lmb_picture_format lmb_webp_format = {".webp", WEBP_MAX_DIMENSION, begin, add_frame, end, release};
+const lmb_picture_format lmb_webp_format = {".webp", WEBP_MAX_DIMENSION, begin, add_frame, end, .release = release};

@@ -1,29 +1,24 @@
 #include "io/asset.h"
 
-#include <dirent.h>
+#include "io/system/system.h"
+
 #include <errno.h>
-#include <limits.h>
-#include <locale.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <wchar.h>
 
 /* How many of a foreign path's last components may still describe where the file lies beside the model. */
 enum { KEPT_COMPONENTS = 4 };
 
 typedef struct lookup {
     const lmb_loader *loader;
-    char found[PATH_MAX];
+    char found[LMB_PATH_SIZE];
     bool exists_outside;
 } lookup;
 
 static const char *real_folder(lmb_loader *loader, const char *path, const char *role) {
-    char real[PATH_MAX];
-    struct stat status;
-    bool exists = realpath(path, real) && stat(real, &status) == 0;
-    if (exists && S_ISDIR(status.st_mode)) return lmb_arena_string(&loader->arena, real, &loader->error);
+    char real[LMB_PATH_SIZE];
+    bool exists = lmb_system_real_path(path, real);
+    if (exists && lmb_system_kind(real) == LMB_ENTRY_FOLDER)
+        return lmb_arena_string(&loader->arena, real, &loader->error);
     lmb_error_set(&loader->error, LMB_ERROR_FILE, "%s \"%s\": %s", role, path, strerror(exists ? ENOTDIR : errno));
     return NULL;
 }
@@ -41,56 +36,71 @@ static bool is_within(const char *path, const char *folder) {
     return strncmp(path, folder, length) == 0 && (path[length] == '/' || !path[length] || folder[length - 1] == '/');
 }
 
-/* By the thread's locale. Bytes that are not text in it match as ASCII does. */
-static bool is_same_name(const char *a, const char *b) {
-    wchar_t wide_a[NAME_MAX + 1], wide_b[NAME_MAX + 1];
-    return lmb_equal_ignoring_case(a, b) ||
-           (mbstowcs(wide_a, a, NAME_MAX + 1) <= NAME_MAX && mbstowcs(wide_b, b, NAME_MAX + 1) <= NAME_MAX &&
-            wcscasecmp(wide_a, wide_b) == 0);
+static bool is_allowed(const lmb_loader *loader, const char *path) {
+    return is_within(path, loader->folder) || is_within(path, loader->asset_root);
 }
 
-/* Corrects the letter case of the last component of `path`, which starts at `name`. Among several matches the first in
- * byte order wins, so the result does not depend on the order of the folder's entries. */
+typedef struct respelling {
+    char name[LMB_PATH_SIZE];
+    size_t room;
+    bool found;
+} respelling;
+
+/* Among several matches the first in byte order wins, so the result does not depend on the order of a folder's entries.
+ * Bytes that are not UTF-8 match as ASCII does. */
+static void offer_spelling(void *user, const char *name) {
+    respelling *best = user;
+    size_t size = strlen(name) + 1;
+    if (size > best->room || (best->found && strcmp(name, best->name) > 0)) return;
+    if (!lmb_equal_ignoring_case(name, best->name) && !lmb_system_is_same_name(name, best->name)) return;
+    memcpy(best->name, name, size);
+    best->found = true;
+}
+
+/* Corrects the letter case of the last component of `path`, which starts at `name`. */
 static bool correct_case(char *path, char *name) {
-    char first = *name;
+    respelling best = {.room = LMB_PATH_SIZE - (size_t)(name - path)};
+    memcpy(best.name, name, strlen(name) + 1);
     *name = '\0';
-    DIR *folder = opendir(path);
-    *name = first;
-    if (!folder) return false;
-    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0), previous = uselocale(utf8);
-    size_t room = PATH_MAX - (size_t)(name - path);
-    bool found = false;
-    for (const struct dirent *entry; (entry = readdir(folder));) {
-        size_t size = strlen(entry->d_name) + 1;
-        if (size > room || !is_same_name(entry->d_name, name) || (found && strcmp(entry->d_name, name) > 0)) continue;
-        memcpy(name, entry->d_name, size);
-        found = true;
-    }
-    uselocale(previous);
-    if (utf8) freelocale(utf8);
-    closedir(folder);
-    return found;
+    lmb_system_list(path, offer_spelling, &best);
+    memcpy(name, best.name, strlen(best.name) + 1);
+    return best.found;
 }
 
 /* Adds the name to the folder in `path` a component at a time, each in the case that it has on the disk. */
 static bool append_in_any_case(char *path, const char *name) {
     for (size_t length;; name += length + 1) {
         size_t end = strlen(path);
-        struct stat status;
         length = strcspn(name, "/");
-        if (end + length + 2 > PATH_MAX) return false;
-        snprintf(path + end, PATH_MAX - end, "/%.*s", (int)length, name);
-        if (stat(path, &status) != 0 && !correct_case(path, path + end + 1)) return false;
+        if (end + length + 2 > LMB_PATH_SIZE) return false;
+        if (!lmb_system_is_separator(path[end - 1])) path[end++] = '/';
+        snprintf(path + end, LMB_PATH_SIZE - end, "%.*s", (int)length, name);
+        if (lmb_system_kind(path) == LMB_ENTRY_UNKNOWN && !correct_case(path, path + end)) return false;
         if (!name[length]) return true;
     }
 }
 
+/* The folder is the first `length` bytes of its text, and is not empty. */
+static bool try_below(lookup *state, const char *folder, size_t length, const char *name) {
+    char path[LMB_PATH_SIZE];
+    if (length >= sizeof path) return false;
+    snprintf(path, sizeof path, "%.*s", (int)length, folder);
+    if (!append_in_any_case(path, name) || !lmb_system_real_path(path, state->found)) return false;
+    if (is_allowed(state->loader, state->found)) return true;
+    state->exists_outside = true;
+    return false;
+}
+
 static bool try_in(lookup *state, const char *folder, const char *name) {
-    char path[PATH_MAX];
-    if (!folder || snprintf(path, sizeof path, "%s", folder) >= (int)sizeof path) return false;
-    if (!append_in_any_case(path, name) || !realpath(path, state->found)) return false;
-    if (is_within(state->found, state->loader->folder) || is_within(state->found, state->loader->asset_root))
-        return true;
+    return folder && try_below(state, folder, strlen(folder), name);
+}
+
+/* Merely looking for a file on another machine would hand it the user's credentials. */
+static bool try_as_named(lookup *state, const char *folder, const char *name) {
+    size_t root = lmb_system_root_length(name);
+    if (!root) return try_in(state, folder, name);
+    if (!lmb_system_is_remote(name) || is_allowed(state->loader, name))
+        return try_below(state, name, root, name + root);
     state->exists_outside = true;
     return false;
 }
@@ -127,8 +137,7 @@ const char *lmb_asset_find(lmb_loader *loader, const char *named_in, const char 
     for (char *c = slashed; (c = strchr(c, '\\'));) *c = '/';
 
     lookup state = {.loader = loader};
-    if (try_in(&state, slashed[0] == '/' ? "" : folder, slashed) ||
-        (!state.exists_outside && try_everywhere(&state, NULL, slashed)) ||
+    if (try_as_named(&state, folder, slashed) || (!state.exists_outside && try_everywhere(&state, NULL, slashed)) ||
         (search == LMB_ASSET_NEARBY && try_tails(&state, folder, slashed)))
         return lmb_arena_string(&loader->arena, state.found, error);
     if (state.exists_outside)

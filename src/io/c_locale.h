@@ -1,13 +1,13 @@
-/* Keeps the calling thread in the "C" locale while numbers are read or written as text, whatever the host has set. */
+/* Keeps the calling thread in the "C" locale while numbers are read or written as text, whatever the host has set. Each
+ * system's file in system/ defines these. */
 #ifndef LIMBER_IO_C_LOCALE_H
 #define LIMBER_IO_C_LOCALE_H
 
 #include <limber/support.h>
 
-#include <locale.h>
-
 typedef struct lmb_c_locale {
-    locale_t own, previous;
+    void *own, *previous;
+    int previous_scope; /* On Windows, whether the thread had a locale of its own. */
 } lmb_c_locale;
 
 /* Each one that succeeds needs a `lmb_c_locale_leave` on the same thread. They may nest. */

@@ -1,45 +1,37 @@
 #include "io/file.h"
 
+#include "io/system/system.h"
+
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static bool fail_with_errno(lmb_error *error) {
     return LMB_FAIL(error, LMB_ERROR_FILE, "cannot read it: %s", strerror(errno));
 }
 
-static bool read_open_file(const lmb_context *context, int file, lmb_bytes *bytes, lmb_error *error) {
-    struct stat status;
-    if (fstat(file, &status) != 0) return fail_with_errno(error);
-    if (S_ISDIR(status.st_mode)) return LMB_FAIL(error, LMB_ERROR_FILE, "it is a directory, not a file");
-    if (!S_ISREG(status.st_mode)) return LMB_FAIL(error, LMB_ERROR_FILE, "it is a device or a pipe, not a file");
-    uint64_t size = (uint64_t)status.st_size, limit = lmb_context_limits(context).file_bytes;
+static bool read_open_file(const lmb_context *context, FILE *file, uint64_t size, lmb_bytes *bytes, lmb_error *error) {
+    uint64_t limit = lmb_context_limits(context).file_bytes;
     if (size > limit || size >= SIZE_MAX)
         return LMB_FAIL(error, LMB_ERROR_LIMIT,
                         "it has %" PRIu64 " bytes, past the limit of %" PRIu64 " for one file (lmb_limits.file_bytes)",
                         size, limit);
     bytes->data = lmb_allocate(context, (size_t)size + 1, 1, error);
     if (!bytes->data) return false;
-    while (bytes->size < size) {
-        ssize_t count = read(file, bytes->data + bytes->size, (size_t)size - bytes->size);
-        if (count == 0) break;
-        if (count < 0 && errno != EINTR) return fail_with_errno(error);
-        if (count > 0) bytes->size += (size_t)count;
-    }
-    return true;
+    bytes->size = fread(bytes->data, 1, (size_t)size, file);
+    return !ferror(file) || fail_with_errno(error);
 }
 
 bool lmb_file_read(const lmb_context *context, const char *path, lmb_bytes *bytes, lmb_error *error) {
+    FILE *file;
+    uint64_t size;
     *bytes = (lmb_bytes){0};
-    /* Without O_NONBLOCK, opening a named pipe waits for a writer. */
-    int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC | O_NOCTTY);
-    if (file < 0) return fail_with_errno(error);
-    bool ok = read_open_file(context, file, bytes, error);
-    close(file);
+    lmb_entry_kind kind = lmb_system_open_to_read(path, &file, &size);
+    if (kind == LMB_ENTRY_FOLDER) return LMB_FAIL(error, LMB_ERROR_FILE, "it is a directory, not a file");
+    if (kind == LMB_ENTRY_DEVICE) return LMB_FAIL(error, LMB_ERROR_FILE, "it is a device or a pipe, not a file");
+    if (kind != LMB_ENTRY_FILE) return fail_with_errno(error);
+    bool ok = read_open_file(context, file, size, bytes, error);
+    fclose(file);
     if (ok) return true;
     lmb_free(context, bytes->data);
     *bytes = (lmb_bytes){0};
@@ -60,28 +52,32 @@ bool lmb_equal_ignoring_case(const char *a, const char *b) {
     return !*a && !*b;
 }
 
+bool lmb_starts_ignoring_case(const char *text, const char *start) {
+    while (*start && lower_case(*text) == lower_case(*start)) text++, start++;
+    return !*start;
+}
+
 bool lmb_path_has_extension(const char *path, const char *extension) {
     size_t length = strlen(path), tail = strlen(extension);
     return length >= tail && lmb_equal_ignoring_case(path + length - tail, extension);
 }
 
 const char *lmb_path_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    const char *name = path + lmb_system_root_length(path);
+    for (const char *c = name; *c; c++)
+        if (lmb_system_is_separator(*c)) name = c + 1;
+    return name;
 }
 
 const char *lmb_path_past_link(lmb_arena *arena, const char *path, lmb_error *error) {
-    struct stat own, target;
-    bool is_link =
-        lstat(path, &own) == 0 && S_ISLNK(own.st_mode) && stat(path, &target) == 0 && S_ISREG(target.st_mode);
-    char *real = is_link ? realpath(path, NULL) : NULL;
-    if (real) path = lmb_arena_string(arena, real, error);
-    free(real);
-    return path;
+    char real[LMB_PATH_SIZE];
+    bool is_link = lmb_system_is_link(path) && lmb_system_kind(path) == LMB_ENTRY_FILE;
+    return is_link && lmb_system_real_path(path, real) ? lmb_arena_string(arena, real, error) : path;
 }
 
 char *lmb_path_beside(lmb_arena *arena, const char *path, const char *name, lmb_error *error) {
-    size_t folder_length = name[0] == '/' ? 0 : (size_t)(lmb_path_name(path) - path), name_size = strlen(name) + 1;
+    size_t folder_length = lmb_system_root_length(name) ? 0 : (size_t)(lmb_path_name(path) - path),
+           name_size = strlen(name) + 1;
     char *joined = lmb_arena_allocate(arena, folder_length + name_size, 1, error);
     if (!joined) return NULL;
     memcpy(joined, path, folder_length);

@@ -25,9 +25,10 @@ bool lmb_check_not_utf16(const void *text, size_t size, lmb_error *error);
 
 /* Compares as ASCII without regard to letter case, in any locale. */
 bool lmb_equal_ignoring_case(const char *a, const char *b);
+bool lmb_starts_ignoring_case(const char *text, const char *start);
 /* `extension` includes its dot, and matches in any letter case. */
 bool lmb_path_has_extension(const char *path, const char *extension);
-/* The part after the last slash. */
+/* The part after its last folder. */
 const char *lmb_path_name(const char *path);
 /* The regular file that `path` is a link to; or else `path`. NULL if memory runs out. */
 const char *lmb_path_past_link(lmb_arena *arena, const char *path, lmb_error *error);

@@ -1,13 +1,11 @@
 #include "io/output.h"
 
 #include "io/file.h"
+#include "io/system/system.h"
 
 #include <errno.h>
 #include <stdarg.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { TEMPORARY_NAME_TRIES = 1000 };
 
@@ -24,10 +22,10 @@ static bool fail_with_errno(lmb_output *output, lmb_error *error) {
 static bool open_temporary(lmb_output *output, lmb_error *error) {
     for (int attempt = 0; attempt < TEMPORARY_NAME_TRIES; attempt++) {
         char name[64];
-        snprintf(name, sizeof name, ".limber-%ld-%d.tmp", (long)getpid(), attempt);
+        snprintf(name, sizeof name, ".limber-%lu-%d.tmp", lmb_system_process_id(), attempt);
         const char *path = lmb_path_beside(&output->arena, output->target, name, error);
         if (!path) return false;
-        output->file = fopen(path, "wbx");
+        output->file = lmb_system_create_temporary(path, output->target);
         if (output->file) {
             output->temporary = path;
             return true;
@@ -38,25 +36,25 @@ static bool open_temporary(lmb_output *output, lmb_error *error) {
 }
 
 /* As a plain write would, this respects a read-only file, goes through a link and keeps the permissions. */
-static bool open_replacement(lmb_output *output, const char *path, mode_t mode, lmb_error *error) {
-    char *real = access(path, W_OK) == 0 ? realpath(path, NULL) : NULL;
-    if (!real) return fail_with_errno(output, error);
+static bool open_replacement(lmb_output *output, const char *path, lmb_error *error) {
+    char real[LMB_PATH_SIZE];
+    if (!lmb_system_may_write(path) || !lmb_system_real_path(path, real)) return fail_with_errno(output, error);
     output->target = lmb_arena_string(&output->arena, real, error);
-    free(real);
-    if (!output->target || !open_temporary(output, error)) return false;
-    (void)fchmod(fileno(output->file), mode & 0777); /* Some file systems have no permissions. */
-    return true;
+    return output->target && open_temporary(output, error);
 }
 
 static bool open_any(lmb_output *output, const char *path, lmb_error *error) {
-    struct stat status;
-    if (stat(path, &status) != 0) {
+    lmb_entry_kind kind = lmb_system_kind(path);
+    if (kind == LMB_ENTRY_UNKNOWN) {
         if (errno != ENOENT || !*lmb_path_name(path)) return fail_with_errno(output, error);
         output->target = lmb_arena_string(&output->arena, path, error);
         return output->target && open_temporary(output, error);
     }
-    if (S_ISREG(status.st_mode)) return open_replacement(output, path, status.st_mode, error);
-    output->file = fopen(path, "wb");
+    if (kind == LMB_ENTRY_FILE) return open_replacement(output, path, error);
+    if (kind == LMB_ENTRY_FOLDER)
+        errno = EISDIR;
+    else
+        output->file = lmb_system_open_device(path);
     return output->file || fail_with_errno(output, error);
 }
 
@@ -85,7 +83,8 @@ bool lmb_output_check(const lmb_output *output, lmb_error *error) {
 bool lmb_output_commit(lmb_output *output, lmb_error *error) {
     if (fclose(output->file) != 0) note_failure(output);
     output->file = NULL;
-    if (!output->failure && output->temporary && rename(output->temporary, output->target) != 0) note_failure(output);
+    if (!output->failure && output->temporary && !lmb_system_replace(output->temporary, output->target))
+        note_failure(output);
     bool written = lmb_output_check(output, error);
     if (written) output->temporary = NULL;
     lmb_output_discard(output);
@@ -94,7 +93,7 @@ bool lmb_output_commit(lmb_output *output, lmb_error *error) {
 
 void lmb_output_discard(lmb_output *output) {
     if (output->file) fclose(output->file);
-    if (output->temporary) remove(output->temporary);
+    if (output->temporary) lmb_system_remove(output->temporary);
     lmb_arena_clear(&output->arena);
     *output = (lmb_output){0};
 }

@@ -1,13 +1,11 @@
 #include "io/assimp/import.h"
 
+#include "io/system/system.h"
+
 #include <assimp/cfileio.h>
 #include <assimp/config.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* assimp keeps its last error in one string for the whole process. */
-static pthread_mutex_t error_lock = PTHREAD_MUTEX_INITIALIZER;
 
 typedef struct stream {
     struct aiFile file; /* First, so that it converts to the stream. */
@@ -66,10 +64,10 @@ const struct aiScene *lmb_import(const lmb_import_desc *desc, lmb_error *error) 
     aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_REMOVE_EMPTY_BONES, false);
     aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, desc->collada_names);
-    pthread_mutex_lock(&error_lock);
+    lmb_system_lock(); /* assimp keeps its last error in one string for the whole process. */
     const struct aiScene *scene = aiImportFileExWithProperties(desc->name, 0, &files, options);
     if (!scene) explain(aiGetErrorString(), error);
-    pthread_mutex_unlock(&error_lock);
+    lmb_system_unlock();
     aiReleasePropertyStore(options);
     return scene;
 }

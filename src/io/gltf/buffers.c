@@ -5,12 +5,11 @@
 
 #include <inttypes.h>
 #include <string.h>
-#include <strings.h>
 
 /* The largest whole number that JSON holds exactly. */
 #define LARGEST_SIZE (UINT64_C(1) << 53)
 
-bool lmb_gltf_is_data_uri(const char *uri) { return strncasecmp(uri, "data:", 5) == 0; }
+bool lmb_gltf_is_data_uri(const char *uri) { return lmb_starts_ignoring_case(uri, "data:"); }
 
 static int hex_digit(char c) {
     if (c >= '0' && c <= '9') return c - '0';
@@ -40,7 +39,7 @@ static int base64_digit(uint8_t c) {
 
 bool lmb_gltf_decode_data_uri(lmb_loader *loader, const char *uri, lmb_bytes *bytes) {
     const char *comma = strchr(uri, ',');
-    if (!comma || comma - uri < 7 || strncasecmp(comma - 7, ";base64", 7) != 0)
+    if (!comma || comma - uri < 7 || !lmb_starts_ignoring_case(comma - 7, ";base64"))
         return LMB_FAIL(&loader->error, LMB_ERROR_FORMAT, "the data URI is not base64");
     *bytes = (lmb_bytes){lmb_loader_allocate(loader, strlen(comma) / 4 + 1, 3), 0};
     if (!bytes->data) return false;

@@ -3,12 +3,9 @@
 
 #include "io/asset.h"
 #include "io/image_read.h"
+#include "io/system/system.h"
 
-#include <dirent.h>
-#include <limits.h>
-#include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 enum { MOST_NAMES = 32 /* Quake II's limit. */, MOST_CANDIDATES = 8, NAME_SIZE = 256 };
 
@@ -36,22 +33,21 @@ static void copy_stem(const char *path, char stem[NAME_SIZE]) {
     snprintf(stem, NAME_SIZE, "%.*s", dot ? (int)(dot - name) : NAME_SIZE - 1, name);
 }
 
-static bool starts_with(const char *text, const char *start) { return strncasecmp(text, start, strlen(start)) == 0; }
-
 static bool is_weapon(const char *stem) {
-    return starts_with(stem, "weapon") || starts_with(stem, "w_") || starts_with(stem, "a_grenades");
+    return lmb_starts_ignoring_case(stem, "weapon") || lmb_starts_ignoring_case(stem, "w_") ||
+           lmb_starts_ignoring_case(stem, "a_grenades");
 }
 
 /* Quake II calls a player's body tris.md2, and each picture beside it is a skin, a skin's icon or a weapon's skin. */
 static int rank_guess(const search *state, const char *stem, bool in_skins) {
-    if (starts_with(stem, state->own)) {
+    if (lmb_starts_ignoring_case(stem, state->own)) {
         const char *rest = stem + strlen(state->own);
         if (!rest[strspn(rest, "0123456789")]) return *rest ? NUMBERED : OWN_NAME;
     }
     bool is_body = in_skins ? !is_weapon(state->own) : lmb_equal_ignoring_case(state->own, "tris");
     if (!is_body || is_weapon(stem) || lmb_path_has_extension(stem, "_i")) return UNRELATED;
     if (lmb_equal_ignoring_case(stem, lmb_path_name(state->md2->loader->folder))) return FOLDER_NAME;
-    return starts_with(stem, "ctf_") ? TEAM_BODY : ANY_BODY;
+    return lmb_starts_ignoring_case(stem, "ctf_") ? TEAM_BODY : ANY_BODY;
 }
 
 static int rank_file(const search *state, const char *name, bool in_skins) {
@@ -78,24 +74,28 @@ static void offer(search *state, const candidate *found) {
     state->count += state->count < MOST_CANDIDATES;
 }
 
-/* `below` is "" for the model's own folder, or the name of its skins folder. */
+typedef struct listing {
+    search *state;
+    const char *below; /* "" for the model's own folder, or the name of its skins folder. */
+} listing;
+
+static void offer_folder(search *state, const char *below);
+
+static void offer_entry(void *user, const char *name) {
+    const listing *in = user;
+    if (!*in->below && lmb_equal_ignoring_case(name, "skins")) offer_folder(in->state, name);
+    candidate found = {0};
+    while (extensions[found.extension] && !lmb_path_has_extension(name, extensions[found.extension])) found.extension++;
+    if (!extensions[found.extension] || *name == '.') return;
+    found.rank = rank_file(in->state, name, *in->below);
+    snprintf(found.name, sizeof found.name, "%s%s%s", in->below, *in->below ? "/" : "", name);
+    if (found.rank != UNRELATED) offer(in->state, &found);
+}
+
 static void offer_folder(search *state, const char *below) {
-    char path[PATH_MAX];
-    bool fits = snprintf(path, sizeof path, "%s/%s", state->md2->loader->folder, below) < (int)sizeof path;
-    DIR *folder = fits ? opendir(path) : NULL;
-    if (!folder) return;
-    for (const struct dirent *entry; (entry = readdir(folder));) {
-        const char *name = entry->d_name;
-        if (!*below && lmb_equal_ignoring_case(name, "skins")) offer_folder(state, name);
-        candidate found = {0};
-        while (extensions[found.extension] && !lmb_path_has_extension(name, extensions[found.extension]))
-            found.extension++;
-        if (!extensions[found.extension] || *name == '.') continue;
-        found.rank = rank_file(state, name, *below);
-        snprintf(found.name, sizeof found.name, "%s%s%s", below, *below ? "/" : "", name);
-        if (found.rank != UNRELATED) offer(state, &found);
-    }
-    closedir(folder);
+    char path[LMB_PATH_SIZE];
+    if (snprintf(path, sizeof path, "%s/%s", state->md2->loader->folder, below) < (int)sizeof path)
+        lmb_system_list(path, offer_entry, &(listing){state, below});
 }
 
 /* Forgets a failure, unless memory ran out. */

@@ -5,7 +5,6 @@
 #include "io/obj/textures.h"
 
 #include <string.h>
-#include <strings.h>
 
 typedef struct library_reader {
     lmb_obj *obj;
@@ -134,7 +133,7 @@ static bool read_library(library_reader *r, const char *name) {
 /* The end of the first name, if the text is a list of several. */
 static char *end_of_first_name(char *names) {
     for (char *space = names; (space = strpbrk(space, " \t")); space++)
-        if (space - names > 4 && strncasecmp(space - 4, ".mtl", 4) == 0) return space;
+        if (space - names > 4 && lmb_starts_ignoring_case(space - 4, ".mtl")) return space;
     return NULL;
 }
 

@@ -226,7 +226,8 @@ static void read_statement(parser *p, lmb_word keyword) {
 
 static float linear_from_srgb(float value) {
     value = lmb_clamp(value, 0, 1);
-    return value <= 0.04045f ? value / 12.92f : powf((value + 0.055f) / 1.055f, 2.4f);
+    /* In doubles, whose last bit, where C libraries differ, is rounded away. */
+    return value <= 0.04045f ? value / 12.92f : (float)pow((value + 0.055f) / 1.055f, (double)2.4f);
 }
 
 /* Colours are sRGB, up to 1 or up to 255. A vertex without one is white. */

@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 /* 0x1A is DOS's end-of-file mark. */
 static bool is_space(char c) { return c == ' ' || c == '\t' || c == '\f' || c == '\v' || c == 0x1A; }
@@ -74,7 +73,7 @@ lmb_word lmb_scan_name(lmb_scanner *scanner) {
 }
 
 bool lmb_word_is(lmb_word word, const char *text) {
-    return word.length == strlen(text) && strncasecmp(word.text, text, word.length) == 0;
+    return word.length == strlen(text) && lmb_starts_ignoring_case(word.text, text);
 }
 
 bool lmb_word_to_number(lmb_word word, float *value) {

@@ -4,6 +4,7 @@
 #include "io/json.h"
 #include "io/scene_file/fields.h"
 #include "io/scene_file/schema.h"
+#include "io/system/system.h"
 
 #include <errno.h>
 #include <float.h>
@@ -15,30 +16,44 @@ enum { COLUMNS = 100, INDENT = 2, FLAT = JSON_ENCODE_ANY | JSON_REAL_PRECISION(D
 /* The real path of the folder that holds a file, ending in a slash. The file need not exist. */
 static char *real_folder(lmb_arena *arena, const char *path, lmb_error *error) {
     const char *folder = lmb_path_beside(arena, path, ".", error);
-    char *real = folder ? realpath(folder, NULL) : NULL;
-    if (folder && !real)
+    char real[LMB_PATH_SIZE + 1];
+    if (!folder) return NULL;
+    if (!lmb_system_real_path(folder, real)) {
         lmb_error_set(error, LMB_ERROR_FILE, "cannot find the folder of %s: %s", path, strerror(errno));
-    size_t size = real ? strlen(real) + 2 : 0;
-    char *text = real ? lmb_arena_allocate(arena, size, 1, error) : NULL;
-    if (text) snprintf(text, size, "%s/", strcmp(real, "/") == 0 ? "" : real);
-    free(real);
-    return text;
+        return NULL;
+    }
+    size_t length = strlen(real);
+    if (real[length - 1] != '/') memcpy(real + length, "/", 2);
+    return lmb_arena_string(arena, real, error);
+}
+
+static const char *with_forward_slashes(lmb_arena *arena, const char *path, lmb_error *error) {
+    char *copy = lmb_arena_string(arena, path, error);
+    for (char *c = copy; c && *c; c++)
+        if (lmb_system_is_separator(*c)) *c = '/';
+    return copy;
 }
 
 /* The name that finds `model` from the folder of `scene`. A way up must be worked out on real paths, since ".." leaves
- * the folder that a link points to. A way straight down is kept as it is spelled, links and all. */
+ * the folder that a link points to. A way straight down is kept as it is spelled, links and all. There is no way from
+ * one drive to another. */
 static const char *relative_path(lmb_arena *arena, const char *scene, const char *model, lmb_error *error) {
+    scene = with_forward_slashes(arena, scene, error);
+    model = scene ? with_forward_slashes(arena, model, error) : NULL;
+    if (!model) return NULL;
     size_t shared = (size_t)(lmb_path_name(scene) - scene);
-    if (strncmp(scene, model, shared) == 0 && model[shared] != '/' && !strstr(model + shared, "../"))
+    if (strncmp(scene, model, shared) == 0 && !lmb_system_root_length(model + shared) && !strstr(model + shared, "../"))
         return model + shared;
     const char *from = real_folder(arena, scene, error), *to = from ? real_folder(arena, model, error) : NULL;
     if (!to) return NULL;
-    for (size_t at = 0; from[at] && from[at] == to[at]; at++)
+    bool has_way = strncmp(from, to, lmb_system_root_length(from)) == 0;
+    shared = 0;
+    for (size_t at = 0; has_way && from[at] && from[at] == to[at]; at++)
         if (from[at] == '/') shared = at + 1;
     size_t size = 3 * strlen(from) + strlen(to) + strlen(model) + 1, length = 0;
     char *text = lmb_arena_allocate(arena, size, 1, error);
     if (!text) return NULL;
-    for (const char *rest = from + shared; *rest; rest++)
+    for (const char *rest = from + shared; has_way && *rest; rest++)
         if (*rest == '/') length += (size_t)snprintf(text + length, size - length, "../");
     snprintf(text + length, size - length, "%s%s", to + shared, lmb_path_name(model));
     return text;

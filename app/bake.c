@@ -78,7 +78,7 @@ static void print_open_clips(const lmb_bake_result *baked) {
         const char *cause = !baked->clips[c].ends_match ? "its own ends differ"
                             : baked->flipbook_frames    ? "a flip-book cannot be closed"
                                                         : "--seconds does not fit its cycle";
-        printf("not looped, as %s: %s\n", cause, line.message);
+        print_utf8(stdout, "not looped, as %s: %s\n", cause, line.message);
     }
 }
 

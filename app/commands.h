@@ -10,5 +10,7 @@ exit_status run_info(const options *given);
 exit_status run_pose(const options *given);
 exit_status run_render(const options *given);
 exit_status run_view(const options *given);
+/* The version, and what this build has and lacks. */
+exit_status print_version(void);
 
 #endif

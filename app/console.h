@@ -2,7 +2,7 @@
 #ifndef LIMBER_APP_CONSOLE_H
 #define LIMBER_APP_CONSOLE_H
 
-#include <limber/support.h>
+#include "system/system.h"
 
 typedef enum exit_status { SUCCEEDED, FAILED, BAD_USAGE } exit_status;
 
@@ -17,10 +17,6 @@ void listen_to_warnings(void (*listener)(void *user, const char *line), void *us
 void show_progress(const char *activity, double fraction);
 void clear_progress(void);
 
-/* From here on, a signal that would end the program waits for `end_if_interrupted`, so that a half-written file can
- * be removed first. */
-void defer_interrupts(void);
 bool check_not_interrupted(lmb_error *error);
-void end_if_interrupted(void);
 
 #endif

@@ -1,11 +1,25 @@
 /* The GL context and the solver that --gpu asks for. */
+#include "gl_window.h"
 #include "input.h"
 
 #ifdef LIMBER_WITH_GL
 
+/* Pictures are drawn off the screen, so the window's size does not matter. `error` holds why EGL would not do. */
+static bool open_hidden_window(input *in, lmb_error *error) {
+    lmb_error second;
+#ifdef LIMBER_WITH_GLFW
+    in->hidden_window = open_gl_window(64, 64, &second);
+#else
+    lmb_error_set(&second, LMB_ERROR_UNSUPPORTED, "this build lacks GLFW (libglfw3-dev on Debian)");
+#endif
+    return in->hidden_window ||
+           LMB_FAIL(error, error->code, "%s. A hidden window would do, but %s", error->message, second.message);
+}
+
 bool need_gl_context(input *in, lmb_error *error) {
-    if (!in->headless && in->given->command != VIEW) in->headless = lmb_headless_create(in->context, error);
-    return in->headless || in->given->command == VIEW;
+    if (in->headless || in->hidden_window || in->given->command == VIEW) return true;
+    in->headless = lmb_headless_create(in->context, error);
+    return in->headless || (error->code == LMB_ERROR_UNSUPPORTED && open_hidden_window(in, error));
 }
 
 static bool make_solver(input *in, lmb_error *error) {
@@ -20,6 +34,9 @@ static bool make_solver(input *in, lmb_error *error) {
 void close_gpu(input *in) {
     lmb_compute_destroy(in->compute);
     lmb_headless_destroy(in->headless);
+#ifdef LIMBER_WITH_GLFW
+    close_gl_window(in->hidden_window);
+#endif
 }
 
 #else

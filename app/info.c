@@ -8,7 +8,7 @@
 static void print_text(const json_t *string) {
     lmb_error line; /* For the way it cleans a name of control characters. */
     lmb_error_set(&line, LMB_OK, "%s", json_string_length(string) ? json_string_value(string) : "(unnamed)");
-    fputs(line.message, stdout);
+    print_utf8(stdout, "%s", line.message);
 }
 
 static double number_at(const json_t *object, const char *key) {
@@ -17,8 +17,8 @@ static double number_at(const json_t *object, const char *key) {
 
 static void print_counts(json_t *summary) {
     for (void *entry = json_object_iter(summary); entry; entry = json_object_iter_next(summary, entry)) {
-        json_int_t count = json_integer_value(json_object_iter_value(entry));
-        if (count) printf("  %-14s %" JSON_INTEGER_FORMAT "\n", json_object_iter_key(entry), count);
+        long long count = json_integer_value(json_object_iter_value(entry));
+        if (count) printf("  %-14s %lld\n", json_object_iter_key(entry), count);
     }
 }
 
@@ -74,7 +74,7 @@ static bool print_tree(const lmb_model *model, lmb_error *error) {
     if (!text) return false;
     printf("  %-14s %u\n", "nodes", lmb_model_data(model)->node_count);
     for (const char *line = text, *end; (end = strchr(line, '\n')); line = end + 1)
-        printf("    %.*s\n", (int)(end - line), line);
+        print_utf8(stdout, "    %.*s\n", (int)(end - line), line);
     lmb_free(NULL, text);
     return true;
 }

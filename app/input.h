@@ -16,7 +16,8 @@ typedef struct input {
     lmb_model *model;
     lmb_scene_file scene; /* The file's, or one made round the lone model, with the options applied. */
     lmb_stage *stage;
-    lmb_headless *headless; /* These two may be NULL. */
+    lmb_headless *headless; /* These three may be NULL. */
+    struct GLFWwindow *hidden_window;
     lmb_compute *compute;
     bool simulated;                 /* Something has bodies, springs or waves, and so cannot be posed at any time. */
     const lmb_collider_desc *floor; /* The one put under a lone model, or NULL. */
@@ -32,7 +33,8 @@ void close_input(input *in);
 bool restart_input(input *in, lmb_error *error);
 /* The same after an edit to a clip or to what is soft, which may change how a lone model is placed. */
 bool restage_input(input *in, lmb_error *error);
-/* Makes a headless one current, unless the window's or an earlier one is. Only with limber-gl. */
+/* Makes a headless one current, or else a hidden window's, unless the viewer's or an earlier one is. Only with
+ * limber-gl. */
 bool need_gl_context(input *in, lmb_error *error);
 /* Whether playing up to that time is within the limit on simulated time. */
 bool check_end_time(const input *in, double time, lmb_error *error);

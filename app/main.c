@@ -76,10 +76,7 @@ static exit_status dispatch(char **words, int word_count) {
         print_overview(stderr);
         return BAD_USAGE;
     }
-    if (strcmp(words[0], "--version") == 0) {
-        printf("limber %d.%d.%d\n", LMB_VERSION_MAJOR, LMB_VERSION_MINOR, LMB_VERSION_PATCH);
-        return SUCCEEDED;
-    }
+    if (strcmp(words[0], "--version") == 0) return print_version();
     bool help = strcmp(words[0], "--help") == 0 || strcmp(words[0], "-h") == 0 || strcmp(words[0], "help") == 0;
     if (help && word_count == 1) {
         print_overview(stdout);
@@ -98,6 +95,8 @@ static exit_status dispatch(char **words, int word_count) {
 }
 
 int main(int argc, char **argv) {
+    argv = start_program(&argc, argv);
+    if (!argv) return report(&(lmb_error){LMB_ERROR_MEMORY, "out of memory"}, FAILED);
     exit_status status = dispatch(argv + 1, argc - 1);
     clear_progress();
     end_if_interrupted();

@@ -3,11 +3,10 @@
 #define LIMBER_APP_PATHS_H
 
 #include "options.h"
+#include "system/system.h"
 
-/* `extension` includes its dot, and matches in any letter case. */
+/* `extension` is in lower case and includes its dot. It matches in any letter case. */
 bool has_extension(const char *path, const char *extension);
-/* The last part of a path. */
-const char *file_name(const char *path);
 bool is_same_file(const char *a, const char *b);
 /* Why a file cannot be made at that path, or NULL. */
 const char *obstacle_to_new_file(const char *path);

@@ -20,8 +20,9 @@ static void append(builder *b, json_t *list, json_t *value) { b->failed |= json_
 /* JSON cannot hold a name that is not UTF-8, so such a name keeps only its ASCII. */
 static json_t *text(const char *name) {
     json_t *string = json_string(name);
-    char *ascii = string ? NULL : strdup(name);
+    char *ascii = string ? NULL : malloc(strlen(name) + 1);
     if (!ascii) return string;
+    memcpy(ascii, name, strlen(name) + 1);
     for (char *c = ascii; *c; c++)
         if ((unsigned char)*c >= 0x80) *c = '?';
     string = json_string(ascii);

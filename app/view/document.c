@@ -2,13 +2,11 @@
 #include "viewer.h"
 
 #include <stdio.h>
-#include <sys/stat.h>
 
 static uint64_t stamp_file(uint64_t hash, const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0) status = (struct stat){0};
-    const uint64_t facts[] = {status.st_ino, (uint64_t)status.st_size, (uint64_t)status.st_mtim.tv_sec,
-                              (uint64_t)status.st_mtim.tv_nsec};
+    file_facts file;
+    if (!look_at_file(path, &file)) file = (file_facts){0};
+    const uint64_t facts[] = {file.number, file.size, file.changed};
     for (size_t i = 0; i < sizeof facts / sizeof *facts; i++) hash = (hash ^ facts[i]) * 0x100000001B3u + 1;
     return hash;
 }

@@ -118,7 +118,7 @@ static void draw_cost(viewer *v, rect *column) {
 }
 
 static void run_save(viewer *v, rect area) {
-    char path[PATH_MAX], label[PATH_MAX + 8];
+    char path[PATH_SIZE], label[PATH_SIZE + 8];
     choose_save_path(v, path);
     snprintf(label, sizeof label, "Save %s", file_name(path));
     if (button(&v->ui, inset(area, MARGIN, 10), v->open->unsaved ? CHOSEN : PLAIN, label)) save_scene(v);

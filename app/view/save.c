@@ -3,7 +3,6 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
 /* An object hidden by an option is left out of the save, so the file that has it must not be replaced. */
 static bool is_whole_scene_file(const input *in) {
@@ -16,10 +15,9 @@ static bool is_whole_scene_file(const input *in) {
 static void name_new_file(const char *like, char *path) {
     const char *dot = strrchr(file_name(like), '.');
     int stem = (int)(dot ? (size_t)(dot - like) : strlen(like));
-    struct stat status;
-    snprintf(path, PATH_MAX, "%.*s.json", stem, like);
-    for (int number = 2; lstat(path, &status) == 0; number++)
-        if (snprintf(path, PATH_MAX, "%.*s-%d.json", stem, like, number) >= PATH_MAX) *path = '\0';
+    snprintf(path, PATH_SIZE, "%.*s.json", stem, like);
+    for (int number = 2; is_name_taken(path); number++)
+        if (snprintf(path, PATH_SIZE, "%.*s-%d.json", stem, like, number) >= PATH_SIZE) *path = '\0';
 }
 
 static bool would_lose_an_edit(const viewer *v) {
@@ -30,11 +28,11 @@ void choose_save_path(const viewer *v, char *path) {
     const char *opened = v->open->path;
     bool spares_it = would_lose_an_edit(v);
     if (*v->save_path && !spares_it)
-        memcpy(path, v->save_path, PATH_MAX);
+        memcpy(path, v->save_path, PATH_SIZE);
     else if (obstacle_to_new_file(opened))
         name_new_file(file_name(opened), path);
     else if (is_whole_scene_file(&v->open->in) && !spares_it)
-        memcpy(path, opened, PATH_MAX);
+        memcpy(path, opened, PATH_SIZE);
     else
         name_new_file(opened, path);
 }
@@ -65,7 +63,7 @@ static bool write_scene(const document *open, const char *path, lmb_arena *arena
 }
 
 void save_scene(viewer *v) {
-    char path[PATH_MAX];
+    char path[PATH_SIZE];
     lmb_error error;
     choose_save_path(v, path);
     bool diverted = would_lose_an_edit(v) && strcmp(path, v->open->path) != 0;
@@ -76,7 +74,7 @@ void save_scene(viewer *v) {
         notify_failure(v, &error);
         return;
     }
-    memcpy(v->save_path, path, PATH_MAX);
+    memcpy(v->save_path, path, PATH_SIZE);
     if (is_same_file(path, v->open->path)) adopt_saved_file(v->open);
     v->open->unsaved = false;
     show_title(v);

@@ -121,6 +121,6 @@ exit_status run_view(const options *given) {
     close_document(&v);
     close_canvas(&v.ui.canvas);
     /* GLFW itself is left running: ending it unloads Mesa, whose one-off allocations a leak checker then reports. */
-    if (v.window) glfwDestroyWindow(v.window);
+    close_gl_window(v.window);
     return status == SUCCEEDED ? status : report(&error, status);
 }

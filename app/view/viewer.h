@@ -2,6 +2,7 @@
 #ifndef LIMBER_APP_VIEW_VIEWER_H
 #define LIMBER_APP_VIEW_VIEWER_H
 
+#include "gl_window.h"
 #include "input.h"
 #include "measure.h"
 #include "orbit.h"
@@ -11,7 +12,6 @@
 #include <limber/snapshot.h>
 
 #include <GLFW/glfw3.h>
-#include <limits.h>
 
 enum { PANEL_WIDTH = 320, TIMELINE_HEIGHT = 48, MOST_NOTICES = 4 };
 
@@ -23,7 +23,7 @@ typedef struct file_stamps {
 /* What is open. A load makes a new one, so that a failure leaves the old as it was. */
 typedef struct document {
     options given;
-    char path[PATH_MAX];
+    char path[PATH_SIZE];
     input in;
     lmb_renderer *renderer;
     file_stamps tried, last_seen; /* At the last load, even one that failed, and at the last look. */
@@ -82,7 +82,7 @@ typedef struct viewer {
     GLFWwindow *window;
     widgets ui;
     document *open;
-    char save_path[PATH_MAX]; /* Empty until it is named or first used. */
+    char save_path[PATH_SIZE]; /* Empty until it is named or first used. */
     player player;
     orbit orbit;
     hand hand;
@@ -131,7 +131,7 @@ void adopt_saved_file(document *open);
 
 /* save.c */
 
-/* Writes where `save_scene` would save into `path`, which holds PATH_MAX. */
+/* Writes where `save_scene` would save into `path`, which holds PATH_SIZE. */
 void choose_save_path(const viewer *v, char *path);
 void save_scene(viewer *v);
 

@@ -3,35 +3,12 @@
 
 enum { LEAST_WIDTH = 640, LEAST_HEIGHT = 400 };
 
-static bool refuse(const char *cause, lmb_error *error) {
-    const char *detail;
-    glfwGetError(&detail);
-    return LMB_FAIL(error, LMB_ERROR_SYSTEM, "%s (%s); `limber render` draws to a file and needs no display", cause,
-                    detail ? detail : "no reason given");
-}
-
-static GLFWwindow *create_window(const options *given, int api, int minor_version) {
-    glfwDefaultWindowHints();
-    glfwWindowHint(GLFW_CLIENT_API, api);
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, minor_version);
-    if (api == GLFW_OPENGL_API) {
-        glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
-        glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
-    }
-    glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
-    glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE); /* Until the input has loaded. */
-    return glfwCreateWindow((int)fmax(given->width, LEAST_WIDTH), (int)fmax(given->height, LEAST_HEIGHT), "limber",
-                            NULL, NULL);
-}
-
+/* It stays hidden until the input has loaded. */
 bool open_window(viewer *v, const options *given, lmb_error *error) {
-    if (!glfwInit()) return refuse("there is no display to open a window on", error);
-    v->window = create_window(given, GLFW_OPENGL_API, 3);
-    if (!v->window) v->window = create_window(given, GLFW_OPENGL_ES_API, 0);
-    if (!v->window) return refuse("the display has neither OpenGL 3.3 nor OpenGL ES 3.0", error);
+    v->window = open_gl_window((int)fmax(given->width, LEAST_WIDTH), (int)fmax(given->height, LEAST_HEIGHT), error);
+    if (!v->window)
+        return LMB_FAIL(error, error->code, "%s; `limber render` draws to a file and needs no display", error->message);
     glfwSetWindowSizeLimits(v->window, LEAST_WIDTH, LEAST_HEIGHT, GLFW_DONT_CARE, GLFW_DONT_CARE);
-    glfwMakeContextCurrent(v->window);
     glfwSwapInterval(1);
     v->ui = (widgets){.canvas.scale = 1, .x = -1, .y = -1};
     measure_window(v);

@@ -1,6 +1,7 @@
 #include <limber/gl.h>
 #include <limber/support.h>
 
+#ifdef LIMBER_WITH_EGL
 #include <dlfcn.h>
 #include <epoxy/egl.h>
 #include <stdlib.h>
@@ -86,3 +87,18 @@ void lmb_headless_destroy(lmb_headless *headless) {
     eglDestroyContext(headless->display, headless->gl);
     lmb_free(headless->context, headless);
 }
+
+#else
+
+lmb_headless *lmb_headless_create(const lmb_context *context, lmb_error *error) {
+    (void)context;
+    lmb_error_set(
+        error, LMB_ERROR_UNSUPPORTED,
+        "drawing with no window needs EGL, which this build lacks; install it (libegl-dev on Debian) and build "
+        "limber again");
+    return NULL;
+}
+
+void lmb_headless_destroy(lmb_headless *headless) { (void)headless; }
+
+#endif

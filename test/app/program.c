@@ -20,6 +20,7 @@ enum { LINE_SIZE = 2048, MOST_WORDS = 64, MOST_POSES = 256 };
     } while (0)
 
 static char last_arguments[LINE_SIZE];
+const char *limber_program = LIMBER_TOOL;
 
 pid_t start_limber(const char *arguments, void (*setup)(void)) {
     const char *folder = scratch_path(".");
@@ -33,7 +34,7 @@ pid_t start_limber(const char *arguments, void (*setup)(void)) {
         for (char *space = words[i]; (space = strchr(space, '~'));) *space = ' ';
     if (chdir(folder) != 0 || !freopen("stdout.txt", "w", stdout) || !freopen("stderr.txt", "w", stderr)) _exit(126);
     if (setup) setup();
-    execv(LIMBER_TOOL, words);
+    execv(limber_program, words);
     _exit(127);
 }
 

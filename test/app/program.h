@@ -13,6 +13,9 @@ typedef struct outcome {
     const char *out, *err;
 } outcome;
 
+/* The path of the program to run: the tool, unless a `setup` changes it. */
+extern const char *limber_program;
+
 /* `arguments` are split at spaces, and `~` in one stands for a space. `setup` may be NULL; it runs in the child. */
 pid_t start_limber(const char *arguments, void (*setup)(void));
 outcome finish_limber(pid_t child);

@@ -13,6 +13,9 @@
 
 TEST(help_and_version_go_to_standard_output) {
     expect(strncmp(limber("--version").out, "limber 0.", 9) == 0);
+    expect(strstr(limber("--version").out, LIMBER_WITH_GL ? "\nwith    limber-gl" : "\nwithout limber-gl"));
+    expect(strstr(limber("--version").out, LIMBER_WITH_VIEWER ? "\nwith    GLFW" : "\nwithout GLFW"));
+    expect(strstr(limber("--version").out, "this CPU: scalar"));
     expect(strstr(limber("--help").out, "limber pose INPUT"));
     const char *help = limber("pose --help").out;
     expect(strstr(help, "--time S") && strstr(help, "--soft KIND") && !strstr(help, "--fps"));

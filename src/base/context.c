@@ -18,7 +18,8 @@ static lmb_limits with_default_limits(lmb_limits limits) {
 }
 
 static lmb_simd best_simd(void) {
-    static const lmb_simd widest_first[] = {LMB_SIMD_AVX512, LMB_SIMD_AVX2, LMB_SIMD_SSE2, LMB_SIMD_NEON};
+    static const lmb_simd widest_first[] = {LMB_SIMD_AVX512, LMB_SIMD_AVX2, LMB_SIMD_SSE2, LMB_SIMD_NEON,
+                                            LMB_SIMD_WASM};
     for (size_t i = 0; i < sizeof widest_first / sizeof *widest_first; i++)
         if (lmb_simd_available(widest_first[i])) return widest_first[i];
     return LMB_SIMD_SCALAR;
@@ -37,12 +38,32 @@ static bool resolve(lmb_context_desc *desc, lmb_error *error) {
     if (desc->thread_count > desc->limits.threads)
         return LMB_FAIL(error, LMB_ERROR_LIMIT, "thread_count is %u; the limit is %u", desc->thread_count,
                         desc->limits.threads);
+    return true;
+}
+
+#if LMB_HAS_THREADS
+static bool start_threads(lmb_context *context, lmb_error *error) {
+    lmb_context_desc *desc = &context->desc;
     if (!desc->thread_count) {
         uint32_t cores = lmb_core_count();
         desc->thread_count = cores < desc->limits.threads ? cores : desc->limits.threads;
     }
+    if (desc->tasks.run || desc->thread_count == 1) return true;
+    context->pool = lmb_pool_create(context, desc->thread_count - 1, error);
+    desc->tasks = (lmb_tasks){lmb_pool_run, context->pool};
+    return context->pool != NULL;
+}
+
+static void stop_threads(lmb_context *context) { lmb_pool_destroy(context->pool); }
+#else
+static bool start_threads(lmb_context *context, lmb_error *error) {
+    (void)error;
+    context->desc.thread_count = 1;
     return true;
 }
+
+static void stop_threads(lmb_context *context) { (void)context; }
+#endif
 
 lmb_context *lmb_context_create(const lmb_context_desc *desc, lmb_error *error) {
     lmb_context resolved = {0};
@@ -51,20 +72,14 @@ lmb_context *lmb_context_create(const lmb_context_desc *desc, lmb_error *error) 
     lmb_context *context = lmb_allocate(&resolved, 1, sizeof *context, error);
     if (!context) return NULL;
     *context = resolved;
-    if (!context->desc.tasks.run && context->desc.thread_count > 1) {
-        context->pool = lmb_pool_create(context, context->desc.thread_count - 1, error);
-        if (!context->pool) {
-            lmb_context_destroy(context);
-            return NULL;
-        }
-        context->desc.tasks = (lmb_tasks){lmb_pool_run, context->pool};
-    }
-    return context;
+    if (start_threads(context, error)) return context;
+    lmb_context_destroy(context);
+    return NULL;
 }
 
 void lmb_context_destroy(lmb_context *context) {
     if (!context) return;
-    lmb_pool_destroy(context->pool);
+    stop_threads(context);
     lmb_context last_use = *context;
     lmb_free(&last_use, context);
 }

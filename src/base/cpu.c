@@ -32,6 +32,8 @@ bool lmb_simd_available(lmb_simd simd) {
     if (simd == LMB_SIMD_SSE2) return true;
 #elif defined(LMB_CPU_ARM)
     if (simd == LMB_SIMD_NEON) return true;
+#elif defined(LMB_CPU_WASM)
+    if (simd != LMB_SIMD_BEST) return simd == LMB_SIMD_WASM;
 #endif
     return simd == LMB_SIMD_BEST || simd == LMB_SIMD_SCALAR;
 }

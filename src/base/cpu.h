@@ -23,6 +23,11 @@
 #define LMB_CPU_ARM 1
 #define LMB_DECLARE_PER_SIMD(type, name) extern const type name##_scalar, name##_neon
 #define LMB_PICK_SIMD(name, simd) ((simd) == LMB_SIMD_NEON ? &name##_neon : &name##_scalar)
+#elif defined(__wasm_simd128__)
+/* An engine without SIMD128 refuses the whole module, so scalar kernels would only add to the download. */
+#define LMB_CPU_WASM 1
+#define LMB_DECLARE_PER_SIMD(type, name) extern const type name##_wasm
+#define LMB_PICK_SIMD(name, simd) ((void)(simd), &name##_wasm)
 #else
 #define LMB_DECLARE_PER_SIMD(type, name) extern const type name##_scalar
 #define LMB_PICK_SIMD(name, simd) ((void)(simd), &name##_scalar)

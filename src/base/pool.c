@@ -5,6 +5,7 @@
 #include "base/thread.h"
 #include "base/work.h"
 
+#if LMB_HAS_THREADS
 /* A frame posts several batches in quick succession, and waking a thread costs more than most gaps between them. */
 enum { TURNS_BEFORE_SLEEPING = 400 };
 
@@ -82,3 +83,4 @@ void lmb_pool_run(void *user, lmb_task *task, void *data, uint32_t count) {
     lmb_work_finish(&pool->work);
     lmb_atomic_store(&pool->in_use, 0);
 }
+#endif

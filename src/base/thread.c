@@ -12,7 +12,10 @@
 
 enum { TURNS_BEFORE_YIELDING = 200 };
 
-#ifdef _WIN32
+#if !LMB_HAS_THREADS
+static void yield(void) {}
+
+#elif defined(_WIN32)
 #include <windows.h>
 
 static DWORD WINAPI enter(void *thread) {

@@ -5,6 +5,17 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* WebAssembly has threads only with shared memory. */
+#if defined(__wasm__) && !defined(__wasm_atomics__)
+#define LMB_HAS_THREADS 0
+#else
+#define LMB_HAS_THREADS 1
+#endif
+
+/* One turn of a busy wait. Later turns give the core away, in case the thread being waited for needs it. */
+void lmb_thread_relax(uint32_t turn);
+
+#if LMB_HAS_THREADS
 #ifdef _WIN32
 typedef void *lmb_thread_handle;
 typedef struct lmb_monitor {
@@ -27,8 +38,6 @@ typedef struct lmb_thread {
 
 bool lmb_thread_start(lmb_thread *thread);
 void lmb_thread_join(lmb_thread *thread);
-/* One turn of a busy wait. Later turns give the core away, in case the thread being waited for needs it. */
-void lmb_thread_relax(uint32_t turn);
 uint32_t lmb_core_count(void);
 
 void lmb_monitor_init(lmb_monitor *monitor);
@@ -37,5 +46,6 @@ void lmb_monitor_lock(lmb_monitor *monitor);
 void lmb_monitor_unlock(lmb_monitor *monitor);
 void lmb_monitor_wait(lmb_monitor *monitor);
 void lmb_monitor_wake_all(lmb_monitor *monitor);
+#endif
 
 #endif

@@ -32,6 +32,8 @@
 #include "base/wide_sse2.h"
 #elif defined(LMB_WIDE_NEON)
 #include "base/wide_neon.h"
+#elif defined(LMB_WIDE_WASM)
+#include "base/wide_wasm.h"
 #else
 #include "base/wide_scalar.h"
 #endif

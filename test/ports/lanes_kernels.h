@@ -1,6 +1,6 @@
 /* The wide-float layer over whole groups, so that a test can drive each instruction set's build of it. */
-#ifndef TEST_BASE_LANES_KERNELS_H
-#define TEST_BASE_LANES_KERNELS_H
+#ifndef TEST_PORTS_LANES_KERNELS_H
+#define TEST_PORTS_LANES_KERNELS_H
 
 #include <limber/math.h>
 
@@ -33,6 +33,11 @@ typedef struct lanes_kernels {
     void (*scatter)(lmb_vec4 *records, const uint32_t *offsets, const float *rows);
     /* Rows of x, y and z. With n = unit(a × b): a · b < 0 ? a + n × |b| : (b - a) - shift × (a · b). */
     void (*vector_formula)(const float *a, const float *b, lmb_vec3 shift, float *out);
+    /* Between records four floats apart: the first three floats of each, and the first two. */
+    void (*copy_short)(const float *from, float *triples, float *pairs);
+    /* `lmb_w_load_triples` and `lmb_w_spread` of a group's four quads. */
+    void (*load_triples)(const float *quads, float *out);
+    void (*spread)(const float *quads, float *rows);
 } lanes_kernels;
 
 LMB_DECLARE_PER_SIMD(lanes_kernels, lanes);

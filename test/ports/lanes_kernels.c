@@ -62,4 +62,33 @@ static void vector_formula(const float *a_rows, const float *b_rows, lmb_vec3 sh
     }
 }
 
-const lanes_kernels LMB_PER_SIMD(lanes) = {apply, less_bits, gather, scatter, vector_formula};
+static void copy_short(const float *from, float *triples, float *pairs) {
+    for (size_t i = 0; i < LMB_GROUP; i += LMB_LANES) {
+        const float *sources[LMB_LANES];
+        float *to_triples[LMB_LANES], *to_pairs[LMB_LANES];
+        for (size_t lane = 0; lane < LMB_LANES; lane++) {
+            sources[lane] = from + 4 * (i + lane);
+            to_triples[lane] = triples + 4 * (i + lane);
+            to_pairs[lane] = pairs + 4 * (i + lane);
+        }
+        lmb_wide3 v = lmb_w3_load_each(sources);
+        lmb_w3_store_each(to_triples, v);
+        lmb_w_store_pairs(to_pairs, v.x, v.y);
+    }
+}
+
+static void load_triples(const float *quads, float *out) {
+    const float *each[] = {quads, quads + 4, quads + 8, quads + 12};
+    for (size_t i = 0; i < LMB_GROUP; i += LMB_LANES) lmb_w_store(out + i, lmb_w_load_triples(each + i / 4, 1));
+}
+
+static void spread(const float *quads, float *rows) {
+    for (size_t i = 0; i < LMB_GROUP; i += LMB_LANES) {
+        lmb_wide each[3];
+        lmb_w_spread(lmb_w_load(quads + i), each);
+        lmb_w3_store_rows(rows, i, (lmb_wide3){each[0], each[1], each[2]});
+    }
+}
+
+const lanes_kernels LMB_PER_SIMD(lanes) = {apply,          less_bits,  gather,       scatter,
+                                           vector_formula, copy_short, load_triples, spread};

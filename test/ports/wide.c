@@ -1,12 +1,24 @@
-/* Each test runs once per instruction set that the CPU has, against the same operations on single floats. */
+/* The wide layer, once per instruction set that the CPU has, against the same operations on single floats. It runs on
+ * every port, so it does without cmocka. */
+#include "../support/random.h"
 #include "lanes_kernels.h"
-#include "support/expect.h"
-#include "support/random.h"
 
 #include <float.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
+#define expect_that(condition, ...) ((condition) ? (void)0 : (fprintf(stderr, __VA_ARGS__), fail(__LINE__)))
+#define expect_same_bytes(a, b, size) expect_that(same_bytes(a, b, size), "%s is not %s", #a, #b)
+
 static const lanes_kernels *kernels;
+
+_Noreturn static void fail(int line) {
+    fprintf(stderr, " (%s:%d)\n", __FILE__, line);
+    exit(1);
+}
+
+static bool same_bytes(const void *a, const void *b, size_t size) { return memcmp(a, b, size) == 0; }
 
 static const float awkward[LMB_GROUP] = {0.0f,          -0.0f,  1,       -1,      INFINITY, -INFINITY,
                                          NAN,           -NAN,   0.1f,    3,       FLT_MIN,  FLT_TRUE_MIN,
@@ -52,17 +64,17 @@ static void expect_every_operation(const float *a, const float *b, const float *
     }
     uint32_t less = 0;
     for (int i = 0; i < LMB_GROUP; i++) less |= (uint32_t)(a[i] < b[i]) << i;
-    assert_int_equal(kernels->less_bits(a, b), less);
+    expect_that(kernels->less_bits(a, b) == less, "the mask's bits are not %x", less);
 }
 
-TEST(every_triple_of_zeros_infinities_nans_and_denormals_gives_the_scalar_bits) {
+static void every_triple_of_zeros_infinities_nans_and_denormals_gives_the_scalar_bits(void) {
     float twice[2 * LMB_GROUP];
     for (int i = 0; i < 2 * LMB_GROUP; i++) twice[i] = awkward[i % LMB_GROUP];
     for (int b = 0; b < LMB_GROUP; b++)
         for (int c = 0; c < LMB_GROUP; c++) expect_every_operation(awkward, twice + b, twice + c);
 }
 
-TEST(random_floats_give_the_scalar_bits) {
+static void random_floats_give_the_scalar_bits(void) {
     uint64_t seed = 1;
     for (int round = 0; round < 4000; round++) {
         float values[3][LMB_GROUP];
@@ -87,14 +99,14 @@ static void expect_round_trip(const uint32_t *offsets) {
         size_t i = offsets ? offsets[lane] / sizeof *records : lane;
         const float *x = rows + lane;
         lmb_vec4 gathered = {x[0], x[LMB_GROUP], x[2 * LMB_GROUP], x[3 * LMB_GROUP]};
-        assert_memory_equal(&gathered, &records[i], sizeof gathered);
+        expect_same_bytes(&gathered, &records[i], sizeof gathered);
         wanted[i] = records[i];
     }
     kernels->scatter(copies, offsets, rows);
-    assert_memory_equal(copies, wanted, sizeof wanted);
+    expect_same_bytes(copies, wanted, sizeof wanted);
 }
 
-TEST(lane_i_is_record_i_and_other_records_are_untouched) {
+static void lane_i_is_record_i_and_other_records_are_untouched(void) {
     expect_round_trip(NULL);
     uint32_t offsets[LMB_GROUP];
     for (uint32_t i = 0; i < LMB_GROUP; i++) offsets[i] = (5 + 11 * i) % 37 * sizeof(lmb_vec4);
@@ -105,7 +117,7 @@ static lmb_vec3 lane_of(const float *rows, int lane) {
     return lmb_v3(rows[lane], rows[LMB_GROUP + lane], rows[2 * LMB_GROUP + lane]);
 }
 
-TEST(wide_vectors_give_the_bits_of_single_ones) {
+static void wide_vectors_give_the_bits_of_single_ones(void) {
     uint64_t seed = 2;
     for (int round = 0; round < 500; round++) {
         float a_rows[3 * LMB_GROUP], b_rows[3 * LMB_GROUP], out[3 * LMB_GROUP];
@@ -120,24 +132,39 @@ TEST(wide_vectors_give_the_bits_of_single_ones) {
             float dot = lmb_v3_dot(a, b);
             lmb_vec3 wanted = dot < 0 ? lmb_v3_add_scaled(a, lmb_v3_unit(lmb_v3_cross(a, b)), lmb_v3_length(b))
                                       : lmb_v3_add_scaled(lmb_v3_sub(b, a), shift, -dot);
-            assert_memory_equal(&got, &wanted, sizeof got);
+            expect_same_bytes(&got, &wanted, sizeof got);
         }
     }
 }
 
+static void short_records_move_whole_and_spare_their_neighbours(void) {
+    float from[LMB_GROUP][4], triples[LMB_GROUP][4] = {0}, pairs[LMB_GROUP][4] = {0}, spread[3][LMB_GROUP];
+    float quads[LMB_GROUP];
+    for (int i = 0; i < 4 * LMB_GROUP; i++) from[i / 4][i % 4] = (float)(i + 1);
+    kernels->copy_short(from[0], triples[0], pairs[0]);
+    kernels->spread(from[0], spread[0]);
+    kernels->load_triples(from[0], quads);
+    for (int i = 0; i < LMB_GROUP; i++) {
+        for (int c = 0; c < 4; c++) {
+            expect_that(triples[i][c] == (c < 3 ? from[i][c] : 0), "triple %d is wrong at %d", i, c);
+            expect_that(pairs[i][c] == (c < 2 ? from[i][c] : 0), "pair %d is wrong at %d", i, c);
+        }
+        for (int row = 0; row < 3; row++)
+            expect_that(spread[row][i] == from[i / 4][row], "lane %d of spread row %d is wrong", i, row);
+        expect_that(quads[i] == (i % 4 < 3 ? from[i / 4][i % 4] : 0), "lane %d of the triples is wrong", i);
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_triple_of_zeros_infinities_nans_and_denormals_gives_the_scalar_bits),
-        cmocka_unit_test(random_floats_give_the_scalar_bits),
-        cmocka_unit_test(lane_i_is_record_i_and_other_records_are_untouched),
-        cmocka_unit_test(wide_vectors_give_the_bits_of_single_ones),
-    };
-    int failures = 0;
     for (lmb_simd simd = LMB_SIMD_SCALAR; lmb_simd_name(simd); simd++) {
         if (!lmb_simd_available(simd)) continue;
         kernels = LMB_PICK_SIMD(lanes, simd);
-        print_message("%s\n", lmb_simd_name(simd));
-        failures += cmocka_run_group_tests(tests, NULL, NULL);
+        puts(lmb_simd_name(simd));
+        every_triple_of_zeros_infinities_nans_and_denormals_gives_the_scalar_bits();
+        random_floats_give_the_scalar_bits();
+        lane_i_is_record_i_and_other_records_are_untouched();
+        short_records_move_whole_and_spare_their_neighbours();
+        wide_vectors_give_the_bits_of_single_ones();
     }
-    return failures;
+    return !kernels;
 }

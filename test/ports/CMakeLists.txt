@@ -1,0 +1,16 @@
+# These need only the core, so every port builds them. scripts/test-ports.sh runs them there.
+add_executable(test-ports-same-bits same_bits.c)
+add_executable(test-ports-wide wide.c)
+limber_add_kernels(test-ports-wide lanes_kernels.c)
+target_include_directories(test-ports-wide PRIVATE ${PROJECT_SOURCE_DIR}/src)
+foreach(target test-ports-same-bits test-ports-wide)
+  limber_settings(${target})
+  set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/bin)
+  target_link_libraries(${target} PRIVATE limber::limber)
+endforeach()
+
+add_test(NAME ports.wide COMMAND test-ports-wide)
+add_test(NAME ports.same_bits COMMAND test-ports-same-bits)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS hash.txt)
+file(STRINGS hash.txt hash)
+set_tests_properties(ports.same_bits PROPERTIES PASS_REGULAR_EXPRESSION "^([a-z0-9]+ ${hash}\n)+$")

@@ -1,3 +1,8 @@
+# It runs each peer in a forked process.
+if(WIN32)
+  return()
+endif()
+
 add_executable(limber-bench
   main.c cases.c run.c report.c meter.c
   solver_limber.c cloth.c jelly.c balloons.c
@@ -17,14 +22,13 @@ if(TARGET limber-gl)
 endif()
 
 if(TARGET limber-io)
-  find_package(PkgConfig REQUIRED)
-  pkg_check_modules(bench_json REQUIRED IMPORTED_TARGET jansson)
   target_sources(limber-bench PRIVATE node/peer.c node/rapier_scenes.c node/three_scenes.c)
   target_compile_definitions(limber-bench PRIVATE BENCH_IO BENCH_NODE)
   target_include_directories(limber-bench PRIVATE .)
   set_source_files_properties(node/peer.c PROPERTIES
     COMPILE_DEFINITIONS BENCH_NODE_DIR="${CMAKE_CURRENT_SOURCE_DIR}/node/dist")
-  target_link_libraries(limber-bench PRIVATE limber::io PkgConfig::bench_json)
+  target_link_libraries(limber-bench PRIVATE limber::io)
+  limber_link_dependencies(limber-bench jansson)
 endif()
 
 # The yardstick's flags are part of its definition, whatever the build type.

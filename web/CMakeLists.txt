@@ -1,0 +1,10 @@
+# The module inside the npm package. It holds only what src/exports.ts calls and what that needs.
+add_executable(limber-web glue/glue.c glue/layout.c)
+limber_settings(limber-web)
+target_link_libraries(limber-web PRIVATE limber::limber)
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/exports.ts)
+file(STRINGS src/exports.ts exports REGEX "^  (lmb|web)_[a-z_]+\\(")
+list(TRANSFORM exports REPLACE "^  ([a-z_]+)\\(.*" "LINKER:--export=\\1")
+# Under 2 GiB, every address is a positive number in JavaScript.
+target_link_options(limber-web PRIVATE -mexec-model=reactor LINKER:--strip-all LINKER:--max-memory=2147483648 ${exports})

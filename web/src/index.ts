@@ -1,0 +1,10 @@
+export { Body, type BodyOptions, type Motion } from './body.js';
+export { Collider, type ColliderOptions, type ColliderShape } from './collider.js';
+export { type ErrorCode, LimberError } from './error.js';
+export type { Material } from './material.js';
+export { init, type InitOptions } from './module.js';
+export { type ParticlesOptions, RestShape, type SkinnedPart, type SkinOptions, type SurfaceOptions } from './rest-shape.js';
+export { Skinner, type SkinnerOptions } from './skinner.js';
+export { type SpringChain, type SpringCollider, Springs, type SpringSettings, type SpringsOptions } from './springs.js';
+export type { Filter, FloatArray, Quat, Vec3, Vertices } from './types.js';
+export { World, type WorldSettings } from './world.js';

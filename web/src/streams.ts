@@ -1,0 +1,42 @@
+// Carries a user's vertex arrays in and out of the module, through an `lmb_vertex_streams`.
+import { checkLength } from './checks.js';
+import type { Pointer } from './exports.js';
+import { getFloats, layoutOf, putFloats, words } from './runtime.js';
+import type { FloatArray, Vertices } from './types.js';
+
+const STREAMS = [
+  { name: 'positions', width: 3, field: 'lmb_vertex_streams.positions' },
+  { name: 'normals', width: 3, field: 'lmb_vertex_streams.normals' },
+  { name: 'tangents', width: 4, field: 'lmb_vertex_streams.tangents' },
+] as const;
+
+/** Checks the arrays' lengths, and gives the bytes that they need. */
+export function measureStreams(vertices: Vertices, count: number): number {
+  let size = 0;
+  for (let s = 0; s < STREAMS.length; s++) {
+    const array = vertices[STREAMS[s].name];
+    if (!array) continue;
+    checkLength(STREAMS[s].name, array, count * STREAMS[s].width);
+    size += 4 * array.length;
+  }
+  return size;
+}
+
+/** Points the struct at room from `data` on, with or without the arrays' content, and returns where that room ends. */
+export function placeStreams(struct: Pointer, data: Pointer, vertices: Vertices, withContent: boolean): Pointer {
+  for (let s = 0; s < STREAMS.length; s++) {
+    const array = vertices[STREAMS[s].name];
+    if (!array) continue;
+    words()[(struct + layoutOf(STREAMS[s].field)) >> 2] = data;
+    if (withContent) putFloats(data, array);
+    data += 4 * array.length;
+  }
+  return data;
+}
+
+export function readStreams(struct: Pointer, out: Vertices): void {
+  for (let s = 0; s < STREAMS.length; s++) {
+    const array: FloatArray | undefined = out[STREAMS[s].name];
+    if (array) getFloats(words()[(struct + layoutOf(STREAMS[s].field)) >> 2], array);
+  }
+}

@@ -1,0 +1,3 @@
+/** The WebAssembly module, gzipped and in base64. scripts/build-web.sh writes it. */
+declare const encoded: string;
+export default encoded;

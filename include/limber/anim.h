@@ -50,10 +50,11 @@ LMB_API void lmb_clip_unref(const lmb_clip *clip);
 /** The clip's own copy of its desc, with the duration filled in. */
 LMB_API const lmb_clip_desc *lmb_clip_data(const lmb_clip *clip);
 
-/** Writes the track's value at that time. A rotation has unit length. */
+/** Writes the track's value at that time, in as many floats as its channel has. A rotation has unit length. The track
+ *  is not checked, as a clip's are. */
 LMB_API void lmb_track_sample(const lmb_track *track, double time, float *value);
-/** Overwrites the channels that the clip animates in `transforms[track.node]`, skipping weights and tracks past
- *  `count`. The time is not wrapped. */
+/** Overwrites the channels that the clip animates in `transforms[track.node]`, so fill them with the rest pose first.
+ *  It skips weights, and tracks past `count`. The time is not wrapped: to loop or blend, use an `lmb_mixer`. */
 LMB_API void lmb_clip_sample(const lmb_clip *clip, double time, lmb_transform *transforms, uint32_t count);
 /** The same for the graph's `nodes[track.node]`, and for as many weights as each node has of its own. Stale nodes are
  *  skipped, as are the scales of a rigid skeleton. */
@@ -163,7 +164,7 @@ LMB_API void lmb_model_unref(const lmb_model *model);
  *  a clip without one is `animation_N`, where N is its index. */
 LMB_API const lmb_model_desc *lmb_model_data(const lmb_model *model);
 
-/** Finds a clip by its name or, failing that, by its index in decimal. A failure lists the candidates. */
+/** Finds a clip by its name or, failing that, by its index in decimal. `LMB_ERROR_NOT_FOUND` lists the candidates. */
 LMB_API bool lmb_model_find_clip(const lmb_model *model, const char *name, uint32_t *index, lmb_error *error);
 /** The same for a node, by its name or as `node_N`. */
 LMB_API bool lmb_model_find_node(const lmb_model *model, const char *name, uint32_t *index, lmb_error *error);

@@ -74,8 +74,10 @@ typedef struct lmb_bake_result {
 } lmb_bake_result;
 
 /** Runs each clip on a fresh stage, and fits the motion. The source's nodes, skins, materials and clips keep their
- *  indices, and what is added follows them. The same desc gives the same bits on any number of threads. */
+ *  indices, and what is added follows them. The same desc gives the same bits on any number of threads. It returns when
+ *  it is done, which may take minutes; `progress` can cancel it. */
 LMB_API lmb_bake_result *lmb_bake(const lmb_bake_desc *desc, lmb_error *error);
+/** Drops its reference to the model too. */
 LMB_API void lmb_bake_result_destroy(lmb_bake_result *result);
 
 #ifdef __cplusplus

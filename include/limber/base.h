@@ -9,6 +9,8 @@
 #define LMB_VERSION_MAJOR 0
 #define LMB_VERSION_MINOR 1
 #define LMB_VERSION_PATCH 0
+/** As one number that rises with each release: 1.2.3 is 1002003. */
+#define LMB_VERSION (LMB_VERSION_MAJOR * 1000000 + LMB_VERSION_MINOR * 1000 + LMB_VERSION_PATCH)
 
 #if defined(_WIN32) && defined(LMB_BUILDING_SHARED)
 #define LMB_API __declspec(dllexport)
@@ -28,26 +30,30 @@
 extern "C" {
 #endif
 
+/** The `LMB_VERSION` of the library that is running, for bindings and for programs that load it. */
+LMB_API uint32_t lmb_version(void);
+
 typedef enum lmb_error_code {
     LMB_OK,
     LMB_ERROR_ARGUMENT,    /**< A field or argument is missing, stale or out of range. */
     LMB_ERROR_MEMORY,      /**< The allocator refused. */
-    LMB_ERROR_LIMIT,       /**< Past one of `lmb_limits`. */
-    LMB_ERROR_NOT_FOUND,   /**< No clip, part or node has that name, or several do. */
+    LMB_ERROR_LIMIT,       /**< Past one of `lmb_limits`, or too much for your buffer. */
+    LMB_ERROR_NOT_FOUND,   /**< Nothing has that name, or several do; or nothing is there. */
     LMB_ERROR_FILE,        /**< A file could not be read or written. */
     LMB_ERROR_FORMAT,      /**< A file's content is damaged or breaks its specification. */
     LMB_ERROR_UNSUPPORTED, /**< Valid, but this build or machine cannot do it. */
-    LMB_ERROR_SYSTEM,      /**< The operating system or a driver failed. */
+    LMB_ERROR_SYSTEM,      /**< The operating system or a driver failed, or a bake was cancelled. */
     LMB_ERROR_RELEASED     /**< It needs mesh content whose CPU copy was released. */
 } lmb_error_code;
 
-/** Written only by a call that fails. */
+/** Written only by a call that fails, so it needs no clearing. Go by the code: the wording may change. */
 typedef struct lmb_error {
     lmb_error_code code;
     char message[2048]; /**< UTF-8, one line, naming the place and the cause. */
 } lmb_error;
 
-/** Both functions or neither. They are called only from threads that call into the library. */
+/** Both functions or neither. They are called only from threads that call into the library, but from several at once if
+ *  those share the context. */
 typedef struct lmb_allocator {
     void *(*allocate)(void *user, size_t size); /**< Aligned as `malloc` aligns; NULL to refuse. */
     void (*release)(void *user, void *block, size_t size);
@@ -105,8 +111,9 @@ typedef struct lmb_context_desc {
 
 /** `desc` may be NULL. Starts the built-in pool unless `tasks.run` is set. */
 LMB_API lmb_context *lmb_context_create(const lmb_context_desc *desc, lmb_error *error);
-/** Like every `destroy` and `release`, this accepts NULL. */
+/** Stops its threads. Drop all that was made with it first. */
 LMB_API void lmb_context_destroy(lmb_context *context);
+/** The caller's included; never 0. */
 LMB_API uint32_t lmb_context_thread_count(const lmb_context *context);
 /** The instruction set in use; never `LMB_SIMD_BEST`. */
 LMB_API lmb_simd lmb_context_simd(const lmb_context *context);

@@ -59,14 +59,15 @@ LMB_API void lmb_character_set_wireframe(lmb_character *character, bool wirefram
 LMB_API bool lmb_character_set_animation(lmb_character *character, const char *name);
 /** The time scale becomes 1 / rate, so larger is slower. 0 pauses. */
 LMB_API bool lmb_character_set_playback_rate(lmb_character *character, double rate, lmb_error *error);
+/** Moves its clips on by any finite time, and writes its nodes' morph weights. */
 LMB_API bool lmb_character_update(lmb_character *character, double seconds, lmb_error *error);
 
 /** A character that controls move, and that picks and blends its own animations. */
 typedef struct lmb_walker lmb_walker;
 
 /** Words of the body's target names, as `lmb_blender_add_by_names` finds them, or else names of its clips; an unknown
- * one is an error that lists them. NULL means the name shown, if the body has it. Where there is none, as for "", the
- * last animation goes on. */
+ *  one is an error that lists them. NULL means the name shown, if the body has it. Where there is none, as for "", the
+ *  last animation goes on. */
 typedef struct lmb_walker_animations {
     const char *move;          /**< "run" */
     const char *idle;          /**< "stand" */
@@ -108,6 +109,7 @@ LMB_API bool lmb_walker_set_skin(lmb_walker *walker, uint32_t skin, lmb_error *e
 LMB_API void lmb_walker_set_wireframe(lmb_walker *walker, bool wireframe);
 
 LMB_API lmb_walk_settings lmb_walker_settings(const lmb_walker *walker);
+/** Speeds and accelerations are in the units of the root's parent. */
 LMB_API bool lmb_walker_set_settings(lmb_walker *walker, const lmb_walk_settings *settings, lmb_error *error);
 /** Starts a blend to that animation, unless it is the active one. An unknown name is an error that lists them. */
 LMB_API bool lmb_walker_set_animation(lmb_walker *walker, const char *name, lmb_error *error);

@@ -49,17 +49,17 @@ typedef struct lmb_collider_desc {
     lmb_vec3 inertia;
 } lmb_collider_desc;
 
-/** `id` may be NULL, here and in every call that adds something. */
+/** It meets every body that its filter lets it, from the next step on. */
 LMB_API bool lmb_world_add_collider(lmb_world *world, const lmb_collider_desc *desc, lmb_collider_id *id,
                                     lmb_error *error);
 LMB_API void lmb_world_remove_collider(lmb_world *world, lmb_collider_id id);
 /** The collider after `id`, starting from "none" and ending with it. */
 LMB_API lmb_collider_id lmb_world_next_collider(const lmb_world *world, lmb_collider_id id);
 /** Its desc as the last step left it, with the defaults filled in, or NULL if the id is stale. Valid until a collider
- * is added or removed. A mesh collider's `mesh` is the world's own copy, unscaled, with flat normals. */
+ *  is added or removed. A mesh collider's `mesh` is the world's own copy, unscaled, with flat normals. */
 LMB_API const lmb_collider_desc *lmb_collider_data(const lmb_world *world, lmb_collider_id id);
-/** Where to draw it. `blend` runs from 0, before the last step, to 1, after it. The identity if the id is stale. */
-LMB_API lmb_transform lmb_collider_place(const lmb_world *world, lmb_collider_id id, float blend);
+/** Where to draw it. `fraction` is as for `lmb_body_vertices`. The identity if the id is stale. */
+LMB_API lmb_transform lmb_collider_place(const lmb_world *world, lmb_collider_id id, float fraction);
 
 /** Overwrites it. A new position is a jump, which sweeps nothing aside. Its `shape` cannot change, and a mesh keeps its
  *  triangles and scale. Allocates nothing. */

@@ -10,9 +10,9 @@
 extern "C" {
 #endif
 
-/** Floats in the caller's memory, separate or interleaved: 3 for a position or normal, 4 for a tangent. NULL leaves
- *  that attribute out. Strides are in bytes, multiples of 4; 0 means packed. Bytes between values are not touched.
- *  It is an error to ask for an attribute that the input lacks. */
+/** Floats in the caller's memory, with room for every vertex: 3 for a position or normal, 4 for a tangent. They may be
+ *  separate or interleaved, and NULL leaves that attribute out. Strides are in bytes, multiples of 4; 0 means packed.
+ *  Bytes between values are not touched. It is an error to ask for an attribute that the input lacks. */
 typedef struct lmb_vertex_streams {
     float *positions, *normals, *tangents;
     uint32_t position_stride, normal_stride, tangent_stride;
@@ -28,10 +28,12 @@ typedef struct lmb_morpher_desc {
     lmb_morph_set morphs;
 } lmb_morpher_desc;
 
+/** Copies the rest shape, so later edits to a mesh's attributes do not show. */
 LMB_API lmb_morpher *lmb_morpher_create(const lmb_morpher_desc *desc, lmb_error *error);
 LMB_API void lmb_morpher_destroy(lmb_morpher *morpher);
 /** Writes rest + Σ weight × difference, given one weight per target. Targets of weight 0 cost nothing. Normals and
- *  tangents that a target moved are made unit; the rest keep their bits. */
+ *  tangents that a target moved are made unit; the rest keep their bits. Fails if a weight is not finite, or the mesh's
+ *  targets were released. */
 LMB_API bool lmb_morpher_apply(const lmb_morpher *morpher, const float *weights, uint32_t weight_count,
                                const lmb_vertex_streams *out, lmb_error *error);
 
@@ -60,12 +62,13 @@ typedef struct lmb_skin_job {
     bool dual_quaternions;
 } lmb_skin_job;
 
+/** Copies the bind pose and its influences, so later edits to a mesh do not show. */
 LMB_API lmb_skinner *lmb_skinner_create(const lmb_skinner_desc *desc, lmb_error *error);
 LMB_API void lmb_skinner_destroy(lmb_skinner *skinner);
 /** One more than the highest joint that moves a vertex. */
 LMB_API uint32_t lmb_skinner_joint_count(const lmb_skinner *skinner);
-/** Skins in the input's vertex order, by default with a linear blend. Normals and tangents follow the blended matrix.
- */
+/** Skins in the input's vertex order, into the space that the joints lead to, by default with a linear blend. Normals
+ *  and tangents follow the blended matrix. */
 LMB_API bool lmb_skinner_apply(const lmb_skinner *skinner, const lmb_skin_job *job, lmb_error *error);
 /** The turn in a joint's matrix, which is all that dual-quaternion skinning needs beside the matrix: docs/skinning.md
  *  gives the sum for a shader. It is the nearest rotation to the matrix, or to its negative if it mirrors. */
@@ -134,7 +137,7 @@ LMB_API bool lmb_waves_apply(const lmb_wave_pose *pose, const lmb_wave_job *job,
 /** How far above its still level the surface is at x and z, with its unit normal there unless `normal` is NULL. */
 LMB_API float lmb_waves_height(const lmb_wave_pose *pose, float x, float z, lmb_vec3 *normal);
 
-/** The smallest box round the positions. The stride is as in `lmb_vertex_streams`. */
+/** The smallest box round the positions. The stride is as in `lmb_vertex_streams`. Empty for a count of 0. */
 LMB_API lmb_bounds lmb_positions_bounds(const float *positions, uint32_t stride, uint32_t count);
 
 typedef struct lmb_ray {

@@ -45,6 +45,7 @@ typedef struct lmb_player_desc {
     uint32_t clip_node; /**< The `lmb_track.node` that means this mesh. Other nodes' tracks are skipped. */
 } lmb_player_desc;
 
+/** Nothing plays until `lmb_player_play`. */
 LMB_API lmb_player *lmb_player_create(const lmb_player_desc *desc, lmb_error *error);
 /** Leaves the weights as they are. */
 LMB_API void lmb_player_destroy(lmb_player *player);
@@ -56,6 +57,7 @@ LMB_API bool lmb_player_play(lmb_player *player, const char *name, double fps, l
 LMB_API bool lmb_player_play_as_three(lmb_player *player, const char *name, double fps, lmb_error *error);
 /** Sets its mixer's time scale to -1 or 1. */
 LMB_API void lmb_player_set_backward(lmb_player *player, bool backward);
+/** Moves on by any finite time, and writes the weights. */
 LMB_API bool lmb_player_update(lmb_player *player, double seconds, lmb_error *error);
 /** The playing clip, with its time and time scale; all zeros before the first. */
 LMB_API lmb_action_view lmb_player_data(const lmb_player *player);
@@ -105,6 +107,7 @@ typedef struct lmb_animation_view {
     bool playing, backward;
 } lmb_animation_view;
 
+/** The animation of that name. The view's name lasts as long as the blender. */
 LMB_API lmb_animation_view lmb_blender_data(const lmb_blender *blender, const char *name);
 /** In the order of their making; NULL past the last. */
 LMB_API const char *lmb_blender_name(const lmb_blender *blender, uint32_t index);
@@ -118,6 +121,7 @@ LMB_API bool lmb_blender_play(lmb_blender *blender, const char *name);
 /** Leaves the weights as they are. */
 LMB_API void lmb_blender_stop(lmb_blender *blender, const char *name);
 
+/** Moves each playing animation on by any finite time, and writes the weights. */
 LMB_API bool lmb_blender_update(lmb_blender *blender, double seconds, lmb_error *error);
 
 #ifdef __cplusplus

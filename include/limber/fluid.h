@@ -19,8 +19,7 @@ typedef struct lmb_droplets_desc {
     const lmb_vec4 *colors; /**< Linear RGBA. NULL means white. */
     uint32_t count;
     float blend; /**< How far past its radius a droplet melts into others when drawn. 0 means the mean radius. */
-    /** Every spring pulls to the centre itself, with no rest length. Otherwise each pulls to where its droplet starts.
-     */
+    /** Every spring pulls to the centre itself, with no rest length, and not to where its droplet starts. */
     bool gather;
 } lmb_droplets_desc;
 
@@ -35,8 +34,8 @@ typedef struct lmb_droplets {
     float blend;
 } lmb_droplets;
 
-/** A fluid body's droplets, relative to its origin, at a `fraction` of the last step from 0 to 1. They are in the
- *  body's own memory, and good until it is next read or is removed. Allocates nothing. */
+/** A fluid body's droplets, relative to its origin; any other kind fails. They are in the body's own memory, and good
+ *  until it is next read or is removed. `fraction` and threads are as for `lmb_body_vertices`. Allocates nothing. */
 LMB_API bool lmb_body_droplets(lmb_world *world, lmb_body_id id, float fraction, lmb_droplets *droplets,
                                lmb_error *error);
 

@@ -1,4 +1,5 @@
-/* limber-gl: draws a stage with OpenGL 3.3 or OpenGL ES 3.0, in the host's context or with no display at all. */
+/* limber-gl: draws a stage with OpenGL 3.3 or OpenGL ES 3.0, in the host's context or with no display at all. The
+ * rules in <limber/limber.h> hold here. */
 #ifndef LIMBER_GL_H
 #define LIMBER_GL_H
 
@@ -12,9 +13,11 @@ extern "C" {
 /** A GL context with no window, through EGL. */
 typedef struct lmb_headless lmb_headless;
 
-/** Makes one, on a GPU if there is one, and makes it current on this thread. To keep Mesa from printing, it sets
- *  EGL_LOG_LEVEL in the environment unless that is set already. */
+/** Makes one, on a GPU if there is one, and makes it current on this thread. Without a driver it fails with
+ *  `LMB_ERROR_UNSUPPORTED`. To keep Mesa from printing, it sets EGL_LOG_LEVEL in the environment unless that is set
+ *  already, so no other thread may use the environment meanwhile. */
 LMB_API lmb_headless *lmb_headless_create(const lmb_context *context, lmb_error *error);
+/** Destroy the renderers and solvers that were made in it first. */
 LMB_API void lmb_headless_destroy(lmb_headless *headless);
 
 typedef struct lmb_camera {
@@ -44,8 +47,9 @@ typedef struct lmb_renderer_desc {
     uint32_t rigid_bone_budget;
 } lmb_renderer_desc;
 
-/** `desc` may be NULL. */
+/** `desc` may be NULL. Fails if no GL context is current, or it is too old. */
 LMB_API lmb_renderer *lmb_renderer_create(const lmb_renderer_desc *desc, lmb_error *error);
+/** Deletes its GL objects, and drops its references. */
 LMB_API void lmb_renderer_destroy(lmb_renderer *renderer);
 
 /** Drawn over the picture. */
@@ -70,7 +74,7 @@ typedef struct lmb_view_desc {
  *  draw framebuffer, from the lower left corner of its viewport. A size past the driver's limit is an error. */
 LMB_API bool lmb_renderer_draw(lmb_renderer *renderer, const lmb_stage *stage, const lmb_view_desc *view,
                                lmb_error *error);
-/** The same picture as width × height opaque sRGB pixels, 4 bytes each, top row first. */
+/** The same picture as width × height opaque sRGB pixels, 4 bytes each, top row first. It waits for the GPU. */
 LMB_API bool lmb_renderer_capture(lmb_renderer *renderer, const lmb_stage *stage, const lmb_view_desc *view,
                                   uint8_t *pixels, lmb_error *error);
 
@@ -86,6 +90,7 @@ LMB_API bool lmb_renderer_update_buffers(lmb_renderer *renderer, const lmb_graph
  *  renderer can draw those meshes afterwards. */
 LMB_API bool lmb_renderer_release_redundant(lmb_renderer *renderer, lmb_graph *graph, lmb_node_id root,
                                             lmb_error *error);
+/** Frees the GPU copies. A mesh that was released cannot be drawn again. */
 LMB_API void lmb_renderer_delete_buffers(lmb_renderer *renderer, const lmb_graph *graph, lmb_node_id root);
 /** `lmb_renderer_update_buffers` for one mesh. */
 LMB_API bool lmb_renderer_update_mesh(lmb_renderer *renderer, const lmb_mesh *mesh, lmb_error *error);

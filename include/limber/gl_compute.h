@@ -3,7 +3,7 @@
 #ifndef LIMBER_GL_COMPUTE_H
 #define LIMBER_GL_COMPUTE_H
 
-#include <limber/offload.h>
+#include <limber/soft.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -23,7 +23,7 @@ typedef struct lmb_compute_desc {
 LMB_API lmb_compute *lmb_compute_create(const lmb_compute_desc *desc, lmb_error *error);
 /** Destroy the worlds that use it first. */
 LMB_API void lmb_compute_destroy(lmb_compute *compute);
-/** For `lmb_world_desc.offload`. Any number of worlds may share it. NULL for NULL. */
+/** For `lmb_world_desc.offload`. Any number of worlds may share it, on one thread. NULL for NULL. */
 LMB_API const lmb_offload *lmb_compute_offload(const lmb_compute *compute);
 /** Waits until the GPU has done every step so far. */
 LMB_API void lmb_compute_finish(lmb_compute *compute);
@@ -43,7 +43,7 @@ typedef struct lmb_vertex_buffer_desc {
 
 /** `lmb_body_vertices` into a GL buffer, ready to draw from. Nothing passes through the CPU and nothing waits, unless
  *  the body is on the CPU just now; then its vertices are uploaded. */
-LMB_API bool lmb_compute_vertices(lmb_compute *compute, lmb_world *world, lmb_body_id id, float blend,
+LMB_API bool lmb_compute_vertices(lmb_compute *compute, lmb_world *world, lmb_body_id id, float fraction,
                                   const lmb_vertex_buffer_desc *out, lmb_error *error);
 
 typedef struct lmb_compute_stats {

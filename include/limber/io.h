@@ -1,5 +1,6 @@
 /* limber-io: model files and scene files in, pictures and geometry out. Paths are UTF-8. Every error and warning names
- * the file, the place in it and the cause. */
+ * the file, the place in it and the cause. The rules in <limber/limber.h> hold here, so any number of threads may load
+ * at once. A file that cannot be opened is `LMB_ERROR_FILE`, and one that is damaged is `LMB_ERROR_FORMAT`. */
 #ifndef LIMBER_IO_H
 #define LIMBER_IO_H
 
@@ -83,6 +84,7 @@ typedef struct lmb_scene_file {
 
 /** Reads a scene file, as docs/scene-files.md describes it, and loads its models, each once. `desc` may be NULL. */
 LMB_API lmb_scene_file *lmb_scene_file_load(const char *path, const lmb_load_desc *desc, lmb_error *error);
+/** Only for one that was loaded. Drops its references to the models. */
 LMB_API void lmb_scene_file_destroy(lmb_scene_file *file);
 /** A new stage with the colliders and an actor per object that has a model, in order. It does not need the file
  *  afterwards, and the struct may be one that you filled in yourself. */

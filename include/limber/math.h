@@ -1,4 +1,5 @@
-/* Vectors, rotations and matrices. The exported functions give the same bits on every platform. */
+/* Vectors, rotations and matrices. Nothing here checks its input. The exported functions give the same bits on every
+ * platform; the inline ones do if your compiler fuses no multiply with an add. */
 #ifndef LIMBER_MATH_H
 #define LIMBER_MATH_H
 
@@ -19,7 +20,8 @@ typedef struct lmb_vec4 {
     float x, y, z, w;
 } lmb_vec4;
 
-/** A rotation. In a desc, all zeros means none. */
+/** A rotation. In a desc, and in a call that puts something in place, it is made unit and all zeros means none. The
+ *  functions here expect unit length. */
 typedef struct lmb_quat {
     float x, y, z, w;
 } lmb_quat;
@@ -97,7 +99,7 @@ static inline float lmb_bounds_size(lmb_bounds bounds) {
 /** A box that holds the transformed box. */
 LMB_API lmb_bounds lmb_bounds_transform(lmb_bounds bounds, const lmb_mat4 *matrix);
 
-/** The axis need not have unit length. */
+/** Counter-clockwise as seen from the tip of the axis, which need not have unit length. */
 LMB_API lmb_quat lmb_quat_from_axis_angle(lmb_vec3 axis, float angle);
 /** `b`, then `a`. */
 LMB_API lmb_quat lmb_quat_mul(lmb_quat a, lmb_quat b);
@@ -107,6 +109,7 @@ LMB_API lmb_quat lmb_quat_unit(lmb_quat q);
 LMB_API lmb_quat lmb_quat_slerp(lmb_quat from, lmb_quat to, float fraction);
 LMB_API lmb_vec3 lmb_quat_rotate(lmb_quat q, lmb_vec3 v);
 
+/** Start from this: a transform of all zeros has a scale of 0. */
 LMB_API lmb_transform lmb_transform_identity(void);
 /** Shear is lost; a mirror becomes a negative x scale. */
 LMB_API lmb_transform lmb_transform_from_mat4(const lmb_mat4 *matrix);
@@ -122,6 +125,7 @@ LMB_API bool lmb_mat4_mirrors(const lmb_mat4 *matrix);
 /** A surface's unit normal after the transform, right under uneven scale and mirrors. */
 LMB_API lmb_vec3 lmb_mat4_normal(const lmb_mat4 *matrix, lmb_vec3 normal);
 
+/** Without the translation. */
 static inline lmb_vec3 lmb_mat4_direction(const lmb_mat4 *matrix, lmb_vec3 v) {
     const float *m = matrix->m;
     return lmb_v3(m[0] * v.x + m[4] * v.y + m[8] * v.z, m[1] * v.x + m[5] * v.y + m[9] * v.z,

@@ -28,13 +28,14 @@ typedef struct lmb_array {
     const void *data;    /**< NULL if there is no such array. */
     uint32_t stride;     /**< Bytes from one value to the next. 0 means packed. */
     uint32_t components; /**< 0 means the usual number for what it holds. */
-    lmb_scalar type;
+    lmb_scalar type;     /**< 0 means floats, for bone indices too. */
 } lmb_array;
 
+/** In bytes; 0 if there is no such type. */
 LMB_API uint32_t lmb_scalar_size(lmb_scalar type);
-/** Decodes values `first` to `first + count - 1` into packed floats, `components` each. Components that the array
- *  lacks read as 0, except that a missing fourth reads as 1. If `array->components` is 0 it is taken as `components`.
- */
+/** Decodes values `first` to `first + count - 1` into packed floats, `components` each. Components that the array lacks
+ *  read as 0, except that a missing fourth reads as 1. If `array->components` is 0 it is taken as `components`. Nothing
+ *  is checked. */
 LMB_API void lmb_array_read(const lmb_array *array, uint32_t first, uint32_t count, uint32_t components, float *out);
 /** The reverse, for memory that may be written: rounds each float to the nearest that the type holds. Components that
  *  only one side has are skipped. After writing to a mesh's own array, call `lmb_mesh_mark_edited`. */
@@ -122,8 +123,7 @@ typedef struct lmb_shape_desc {
     float tube_radius; /**< Of a torus; less than `radius`. 0 means a third of it. */
     /** Cells round the axis (0 means 32); or along a grid's x, or a box's x and z (0 means 1). */
     uint32_t columns;
-    /** Cells from pole to pole or round the tube (0 means 16); or along a grid's z or any other's height (0 means 1).
-     */
+    /** Cells from pole to pole or round the tube (0 means 16); or along a grid's z or another's height (0 means 1). */
     uint32_t rows;
     bool separate; /**< As in `lmb_mesh_desc`. */
 } lmb_shape_desc;
@@ -137,6 +137,7 @@ LMB_API lmb_mesh *lmb_mesh_ref(const lmb_mesh *mesh);
 /** Drops a reference; the last one frees the mesh. */
 LMB_API void lmb_mesh_unref(const lmb_mesh *mesh);
 
+/** Never NULL. */
 LMB_API const char *lmb_mesh_name(const lmb_mesh *mesh);
 LMB_API lmb_topology lmb_mesh_topology(const lmb_mesh *mesh);
 LMB_API uint32_t lmb_mesh_vertex_count(const lmb_mesh *mesh);
@@ -170,13 +171,15 @@ typedef struct lmb_face {
     lmb_vec4 plane;  /**< The normal, and the w that makes normal · p + w zero on the face. */
 } lmb_face;
 
+/** Fails past the last face, or if the positions or indices were released. */
 LMB_API bool lmb_mesh_face(const lmb_mesh *mesh, uint32_t index, lmb_face *face, lmb_error *error);
 
-/** Decodes `count` values of an attribute into packed floats with the array's own number of components. */
+/** Decodes `count` values of an attribute into packed floats with the array's own number of components. Fails if the
+ *  mesh lacks it, it was released, or the run goes past the last vertex. */
 LMB_API bool lmb_mesh_read(const lmb_mesh *mesh, lmb_attribute attribute, uint32_t first, uint32_t count, float *values,
                            lmb_error *error);
 /** Overwrites `count` values of an attribute from packed floats with the array's own number of components, rounding
- *  them to its type, and raises its revision. */
+ *  them to its type, and raises its revision. Fails as `lmb_mesh_read` does, and for a number that is not finite. */
 LMB_API bool lmb_mesh_write(lmb_mesh *mesh, lmb_attribute attribute, uint32_t first, uint32_t count,
                             const float *values, lmb_error *error);
 /** Raises the revision, and renews the bounds, after a write straight to the mesh's array. It does nothing for one
@@ -188,7 +191,7 @@ LMB_API uint64_t lmb_mesh_revision(const lmb_mesh *mesh, lmb_attribute attribute
 /** Subtracts `origin` from every position, and from absolute morph targets; make any morpher of the mesh anew.
  *  Positions stored as integers become floats, which moves every array of their block and raises its revision. */
 LMB_API bool lmb_mesh_move_origin(lmb_mesh *mesh, lmb_vec3 origin, lmb_error *error);
-/** Moves the origin to the centre of the bounds. */
+/** `lmb_mesh_move_origin` to the centre of the bounds. */
 LMB_API bool lmb_mesh_center_origin(lmb_mesh *mesh, lmb_error *error);
 
 /** The part of a skinned mesh that one draw call takes. Both lists ascend. */
@@ -204,14 +207,15 @@ typedef struct lmb_sections {
 } lmb_sections;
 
 /** Puts each face in one section, of at most `bone_budget` bones. If some face alone needs more, the error names the
- *  least budget that works. The result is allocated from the mesh's context, and does not need the mesh. */
+ *  least budget that works. The result is allocated from the mesh's context, and does not need the mesh. The mesh must
+ *  have bone indices and weights. */
 LMB_API lmb_sections *lmb_mesh_split(const lmb_mesh *mesh, uint32_t bone_budget, lmb_error *error);
 LMB_API void lmb_sections_destroy(lmb_sections *sections);
 
 /** Keeps each vertex's `keep` largest influences and scales them to sum to 1, for a renderer with a fixed number.
  *  `out_indices` and `out_weights` take `keep` values a vertex, largest first and padded with zeros. `*worst_dropped`,
- * unless NULL, gets the largest share of weight that any vertex lost: no vertex moves by more than that share of the
- * gap between its joints' results. */
+ *  unless NULL, gets the largest share of weight that any vertex lost: no vertex moves by more than that share of the
+ *  gap between its joints' results. */
 LMB_API bool lmb_reduce_influences(const lmb_array *bone_indices, const lmb_array *bone_weights, uint32_t vertex_count,
                                    uint32_t keep, uint32_t *out_indices, float *out_weights, float *worst_dropped,
                                    lmb_error *error);
@@ -235,9 +239,9 @@ LMB_API lmb_residence lmb_mesh_residence(const lmb_mesh *mesh);
 /** Each replaces the set. Naming content that was released is an error. */
 LMB_API bool lmb_mesh_set_retained(lmb_mesh *mesh, lmb_contents contents, lmb_error *error);
 LMB_API bool lmb_mesh_set_unbuffered(lmb_mesh *mesh, lmb_contents contents, lmb_error *error);
-/** Frees the CPU copies of those contents, unless they are retained or unbuffered: call it once you have uploaded
- *  them. Counts, bounds, the arrays' types and the morph targets' names survive; their `data` becomes NULL, and any
- *  call that would read them fails and says why. */
+/** Frees the CPU copies of those contents, unless they are retained or unbuffered: call it once you have uploaded them.
+ *  Counts, bounds, the arrays' types and the morph targets' names survive; their `data` becomes NULL, and any call that
+ *  would read them fails with `LMB_ERROR_RELEASED`. The mesh itself goes with `lmb_mesh_unref`. */
 LMB_API bool lmb_mesh_release(lmb_mesh *mesh, lmb_contents contents, lmb_error *error);
 /** Fails, naming the mesh and the content, if any of those was released. */
 LMB_API bool lmb_mesh_check_readable(const lmb_mesh *mesh, lmb_contents contents, lmb_error *error);

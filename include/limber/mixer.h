@@ -35,6 +35,7 @@ typedef struct lmb_mixer_desc {
     const lmb_weights *weights;
 } lmb_mixer_desc;
 
+/** It has no actions until `lmb_mixer_add`. */
 LMB_API lmb_mixer *lmb_mixer_create(const lmb_mixer_desc *desc, lmb_error *error);
 /** Leaves the nodes as they are. */
 LMB_API void lmb_mixer_destroy(lmb_mixer *mixer);
@@ -61,6 +62,7 @@ typedef struct lmb_action_desc {
 LMB_API bool lmb_mixer_add(lmb_mixer *mixer, const lmb_action_desc *desc, lmb_action_id *id, lmb_error *error);
 /** Stops it first. */
 LMB_API void lmb_mixer_remove(lmb_mixer *mixer, lmb_action_id id);
+/** `lmb_action_stop` for each action that is playing. */
 LMB_API void lmb_mixer_stop_all(lmb_mixer *mixer);
 
 typedef enum lmb_loop { LMB_LOOP_REPEAT, LMB_LOOP_ONCE, LMB_LOOP_PING_PONG } lmb_loop;
@@ -110,10 +112,12 @@ LMB_API bool lmb_action_warp(lmb_mixer *mixer, lmb_action_id id, double from, do
 LMB_API bool lmb_action_cross_fade(lmb_mixer *mixer, lmb_action_id from, lmb_action_id to, double seconds, bool warp,
                                    lmb_error *error);
 /** Plays the action and fades it in, while the others on its model fade out and stop. Each starts from the share that
- * it has now, so it may interrupt another fade. Additive and masked actions carry on. The action starts afresh unless
- * it is running already, or paused with no other to take over from. 0 seconds is a cut, and "none" fades to rest. */
+ *  it has now, so it may interrupt another fade. Additive and masked actions carry on. The action starts afresh unless
+ *  it is running already, or paused with no other to take over from. 0 seconds is a cut, and "none" fades to rest. */
 LMB_API bool lmb_mixer_fade_to(lmb_mixer *mixer, lmb_action_id id, double seconds, lmb_error *error);
+/** Its weight is its setting's again. */
 LMB_API void lmb_action_stop_fading(lmb_mixer *mixer, lmb_action_id id);
+/** Its time scale is its setting's again. */
 LMB_API void lmb_action_stop_warping(lmb_mixer *mixer, lmb_action_id id);
 
 typedef enum lmb_action_event_kind { LMB_ACTION_LOOPED, LMB_ACTION_FINISHED } lmb_action_event_kind;
@@ -158,7 +162,7 @@ typedef struct lmb_root_motion {
 } lmb_root_motion;
 
 /** Holds those parts of the node's motion at each clip's first frame, and hands them to you instead. Additive actions
- *  stay in the pose. */
+ *  stay in the pose. NULL turns it off. */
 LMB_API bool lmb_mixer_set_root_motion(lmb_mixer *mixer, const lmb_root_motion_desc *desc, lmb_error *error);
 /** What the last update took out of the pose, weighted as the actions were. */
 LMB_API lmb_root_motion lmb_mixer_root_motion(const lmb_mixer *mixer);

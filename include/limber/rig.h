@@ -29,10 +29,10 @@ typedef struct lmb_rig_desc {
  *  the mesh but a few points per bone, which meet colliders and are its vertices. */
 LMB_API lmb_rest_shape *lmb_rest_shape_from_rig(const lmb_rig_desc *desc, lmb_error *error);
 
-/** Writes each bone's transform, relative to the body's origin: the desc's own, turned and moved. `bone_count` must be
- *  the desc's. `blend` and threads are as in `lmb_body_vertices`. Allocates nothing. */
-LMB_API bool lmb_body_bones(const lmb_world *world, lmb_body_id id, float blend, lmb_mat4 *bones, uint32_t bone_count,
-                            lmb_error *error);
+/** Writes each bone's transform, relative to the body's origin: the desc's own, turned and moved. Fails unless the body
+ *  is a rig and `bone_count` is the desc's. `fraction` is as for `lmb_body_vertices`. Allocates nothing. */
+LMB_API bool lmb_body_bones(const lmb_world *world, lmb_body_id id, float fraction, lmb_mat4 *bones,
+                            uint32_t bone_count, lmb_error *error);
 
 #ifdef __cplusplus
 }

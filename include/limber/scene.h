@@ -21,6 +21,7 @@ typedef struct lmb_image_desc {
     const char *mime_type; /**< Of `encoded`. */
 } lmb_image_desc;
 
+/** Copies the pixels and the encoded file. */
 LMB_API lmb_image *lmb_image_create(const lmb_image_desc *desc, lmb_error *error);
 LMB_API lmb_image *lmb_image_ref(const lmb_image *image);
 LMB_API void lmb_image_unref(const lmb_image *image);
@@ -85,16 +86,17 @@ typedef struct lmb_node_desc {
 } lmb_node_desc;
 
 LMB_API lmb_graph *lmb_graph_create(const lmb_context *context, lmb_error *error);
+/** With all its nodes. */
 LMB_API void lmb_graph_destroy(lmb_graph *graph);
 /** Adds a node as its parent's last child. */
 LMB_API bool lmb_graph_add(lmb_graph *graph, const lmb_node_desc *desc, lmb_node_id *id, lmb_error *error);
 /** Copies the node and all beneath it to be the parent's last child, sharing meshes and images. A copied skin follows
- * the copies of those bones that were copied, and the originals of the rest. `copy` may be NULL. */
+ *  the copies of those bones that were copied, and the originals of the rest. `copy` may be NULL. */
 LMB_API bool lmb_graph_copy(lmb_graph *graph, lmb_node_id node, lmb_node_id parent, lmb_node_id *copy,
                             lmb_error *error);
 /** Removes the node and all beneath it. */
 LMB_API void lmb_graph_remove(lmb_graph *graph, lmb_node_id node);
-/** Brings every node's world matrix up to date. */
+/** Brings every node's world matrix up to date. Call it after edits and clips, before reading those. */
 LMB_API void lmb_graph_update(lmb_graph *graph);
 
 LMB_API bool lmb_node_exists(const lmb_graph *graph, lmb_node_id node);
@@ -106,10 +108,9 @@ LMB_API lmb_node_id lmb_node_next_sibling(const lmb_graph *graph, lmb_node_id no
 /** The node after `node` in a parents-first walk of `root`'s subtree, or for "no node" of the whole graph. The walk
  *  starts from "no node" and ends with it. */
 LMB_API lmb_node_id lmb_node_walk(const lmb_graph *graph, lmb_node_id root, lmb_node_id node);
-/** The first node of that name in the subtree, parents first. A `root` of "no node" searches the whole graph. */
+/** The first node of that name in the subtree, parents first, or "no node". A `root` of none searches the graph. */
 LMB_API lmb_node_id lmb_node_find(const lmb_graph *graph, lmb_node_id root, const char *name);
-/** Makes it the parent's last child, keeping its local transform. Fails if the parent is the node itself or beneath it.
- */
+/** Makes it the parent's last child, keeping its local transform. Fails if the parent is the node or beneath it. */
 LMB_API bool lmb_node_set_parent(lmb_graph *graph, lmb_node_id node, lmb_node_id parent, lmb_error *error);
 /** The same, but changes the local transform to keep the one in the world, as three.js's `attach` does. It goes by the
  *  local transforms as they are now, and takes every gyroscope for a plain node. Shear is lost. It also fails if the
@@ -118,6 +119,7 @@ LMB_API bool lmb_node_attach(lmb_graph *graph, lmb_node_id node, lmb_node_id par
 
 /** Relative to the parent. A rotation is stored with unit length. */
 LMB_API lmb_transform lmb_node_transform(const lmb_graph *graph, lmb_node_id node);
+/** It shows in world matrices at the next `lmb_graph_update`. Fails for a number that is not finite. */
 LMB_API bool lmb_node_set_transform(lmb_graph *graph, lmb_node_id node, const lmb_transform *transform,
                                     lmb_error *error);
 /** As of the last `lmb_graph_update`, or of when the node was added. */
@@ -127,8 +129,10 @@ LMB_API lmb_mat4 lmb_node_world(const lmb_graph *graph, lmb_node_id node);
 LMB_API bool lmb_node_is_visible(const lmb_graph *graph, lmb_node_id node);
 /** Its own flag, whatever is above it. */
 LMB_API bool lmb_node_is_hidden(const lmb_graph *graph, lmb_node_id node);
+/** Hides or shows it with all beneath it, at once. */
 LMB_API bool lmb_node_set_hidden(lmb_graph *graph, lmb_node_id node, bool hidden, lmb_error *error);
 
+/** NULL unless it is a mesh node. The node keeps its reference. */
 LMB_API lmb_mesh *lmb_node_mesh(const lmb_graph *graph, lmb_node_id node);
 
 /* As the `lmb_mesh` functions, for the node's mesh and in that mesh's space. A write shows in every node that shares
@@ -148,12 +152,13 @@ LMB_API bool lmb_node_set_unbuffered(lmb_graph *graph, lmb_node_id root, lmb_con
 
 /** NULL unless it is a mesh node. Valid until the node's material is set or the node is removed. */
 LMB_API const lmb_material *lmb_node_material(const lmb_graph *graph, lmb_node_id node);
+/** Copies it; NULL means the default. Fails unless it is a mesh node. */
 LMB_API bool lmb_node_set_material(lmb_graph *graph, lmb_node_id node, const lmb_material *material, lmb_error *error);
 
 /** The weights that morph the node's mesh: its own, or its parent's if it has none, which is how the primitives of one
  *  glTF mesh move together. NULL, with `*count` 0, if neither has any. */
 LMB_API const float *lmb_node_weights(const lmb_graph *graph, lmb_node_id node, uint32_t *count);
-/** Allocates only when the count changes. */
+/** Copies them; a count of 0 leaves it with none of its own. Allocates only when the count changes. */
 LMB_API bool lmb_node_set_weights(lmb_graph *graph, lmb_node_id node, const float *weights, uint32_t count,
                                   lmb_error *error);
 
@@ -169,14 +174,15 @@ typedef struct lmb_skin {
 LMB_API lmb_skin lmb_node_skin(const lmb_graph *graph, lmb_node_id node);
 /** Copies the skin; NULL removes it. One with no joints keeps the node from taking its parent's. */
 LMB_API bool lmb_node_set_skin(lmb_graph *graph, lmb_node_id node, const lmb_skin *skin, lmb_error *error);
-/** Writes world × inverse bind for each joint of the node's skin, as `lmb_skin_job` takes them. */
+/** Writes world × inverse bind for each joint of the node's skin, as `lmb_skin_job` takes them. `matrices` needs room
+ *  for the `joint_count` of `lmb_node_skin`. */
 LMB_API void lmb_node_joint_matrices(const lmb_graph *graph, lmb_node_id node, lmb_mat4 *matrices);
 
 /** For every skin in the subtree, sets the scale of its joints, and of any nodes between them, to 1, and makes clips
  *  leave that scale alone. `root` itself is not changed. Fails if there is no skin. */
 LMB_API bool lmb_node_ensure_rigid_skeleton(lmb_graph *graph, lmb_node_id root, lmb_error *error);
 /** Whether, as of the last update, the joints of the node's skin differ only by turns and moves. A scale above the
- * whole skeleton, or one that the mesh was bound under, keeps it so, even or not. False without a skin. */
+ *  whole skeleton, or one that the mesh was bound under, keeps it so, even or not. False without a skin. */
 LMB_API bool lmb_node_skin_is_rigid(const lmb_graph *graph, lmb_node_id node);
 
 /** Writes the subtree, or for "no node" the whole graph, as one indented line per node: its kind, name and id, a skin's

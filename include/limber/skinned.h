@@ -56,17 +56,19 @@ typedef struct lmb_soft_skin_desc {
     float backstop;
 } lmb_soft_skin_desc;
 
+/** Add it with `lmb_world_add_body`. One shape serves any number of bodies, each in its own pose. */
 LMB_API lmb_rest_shape *lmb_rest_shape_from_skin(const lmb_soft_skin_desc *desc, lmb_error *error);
 
 /** Gives the pose in which the next step ends: the whole palette, in the body's own space. The body's first pose, and
- *  the first after a reset, is taken up at once, at rest. Allocates nothing. */
+ *  the first after a reset, is taken up at once, with no jolt. Allocates nothing. This and the next fail unless the
+ *  shape is from `lmb_rest_shape_from_skin`. */
 LMB_API bool lmb_body_set_joints(lmb_world *world, lmb_body_id id, const lmb_mat4 *joints, uint32_t joint_count,
                                  lmb_error *error);
 
 /** Adds the difference from plain skinning to vertices that you have skinned into the body's own space, and turns their
  *  normals and tangents to match. `parts` has an item for each of the desc's `parts`; one without streams is skipped.
- *  `blend` and threads are as for `lmb_body_vertices`. Allocates nothing. */
-LMB_API bool lmb_body_add_offsets(lmb_world *world, lmb_body_id id, float blend, const lmb_vertex_streams *parts,
+ *  `fraction` and threads are as for `lmb_body_vertices`. Allocates nothing. */
+LMB_API bool lmb_body_add_offsets(lmb_world *world, lmb_body_id id, float fraction, const lmb_vertex_streams *parts,
                                   uint32_t part_count, lmb_error *error);
 
 /** A solid that follows a joint: all that lies within `radius` of a core, which is a point for a sphere, a line for a
@@ -82,8 +84,8 @@ typedef struct lmb_guard {
 /** The body's guards, which at first are fitted to its wearer. Valid until they are replaced, or the body tears or is
  *  removed. NULL, with a count of 0, unless it is worn cloth. */
 LMB_API const lmb_guard *lmb_body_guards(const lmb_world *world, lmb_body_id id, uint32_t *count);
-/** Replaces them with a copy of these. Where two pinch the cloth, the later wins. Allocates if the body has never had
- *  so many. */
+/** Replaces them with a copy of these; fails unless it is worn cloth. Where two pinch the cloth, the later wins.
+ *  Allocates if the body has never had so many. */
 LMB_API bool lmb_body_set_guards(lmb_world *world, lmb_body_id id, const lmb_guard *guards, uint32_t count,
                                  lmb_error *error);
 

@@ -67,6 +67,8 @@ typedef struct lmb_particles_desc {
     uint32_t triangle_count;
 } lmb_particles_desc;
 
+/** For jelly, cloth, a balloon, a poke body or fluid; <limber/skinned.h> and <limber/rig.h> make the other kinds. This
+ *  is the slow part, so make a shape once and give it to many bodies. */
 LMB_API lmb_rest_shape *lmb_rest_shape_from_surface(const lmb_soft_surface_desc *desc, lmb_error *error);
 /** The shape's vertices are its particles. */
 LMB_API lmb_rest_shape *lmb_rest_shape_from_particles(const lmb_particles_desc *desc, lmb_error *error);
@@ -91,6 +93,7 @@ typedef struct lmb_rest_shape_view {
     uint32_t outline_count;
 } lmb_rest_shape_view;
 
+/** Lasts as long as the shape. */
 LMB_API const lmb_rest_shape_view *lmb_rest_shape_data(const lmb_rest_shape *shape);
 
 /** What a body is made of. A field left at 0 takes a default that suits the body's kind and size; write `LMB_ZERO` for
@@ -125,6 +128,10 @@ typedef struct lmb_body_id {
     uint32_t index, generation;
 } lmb_body_id;
 
+/** A solver that takes bodies' steps in the CPU's place. <limber/gl_compute.h> makes one. Reading a body may fetch it
+ *  from there, so every call on a world that has one, or on its stage, must have it to itself, `const` or not. */
+typedef struct lmb_offload lmb_offload;
+
 typedef struct lmb_world_desc {
     const lmb_context *context;
     lmb_vec3 gravity; /**< All zeros means 9.81 downwards. */
@@ -133,23 +140,24 @@ typedef struct lmb_world_desc {
     /** In each step. 0 gives each body as many as its material needs, up to `substep_budget`. A body that gets too few
      *  stays stable but is softer than asked, and a warning gives the number that would hold it. */
     uint32_t substeps;
-    uint32_t substep_budget; /**< 0 means 200. */
-    bool disable_sleep;      /**< Bodies at rest are otherwise left alone until something disturbs them. */
-    /** A solver that takes bodies' steps in the CPU's place, such as limber-gl's. It must outlive the world. */
-    const struct lmb_offload *offload;
+    uint32_t substep_budget;    /**< 0 means 200. */
+    bool disable_sleep;         /**< Bodies at rest are otherwise left alone until something disturbs them. */
+    const lmb_offload *offload; /**< NULL steps on the CPU. It must outlive the world. */
 } lmb_world_desc;
 
-/** `desc` may be NULL. */
+/** It is empty: a floor is a collider that you add. `desc` may be NULL. */
 LMB_API lmb_world *lmb_world_create(const lmb_world_desc *desc, lmb_error *error);
+/** With its bodies and colliders. */
 LMB_API void lmb_world_destroy(lmb_world *world);
 /** The settings in force, with the defaults filled in. */
 LMB_API lmb_world_desc lmb_world_settings(const lmb_world *world);
-/** Changes everything but the context and `offload`. */
+/** Replaces all of them but the context and `offload`, so start from `lmb_world_settings`. NULL means the defaults. */
 LMB_API bool lmb_world_set_settings(lmb_world *world, const lmb_world_desc *desc, lmb_error *error);
-/** Advances by 0 to 0.1 seconds. Allocates only for cloth that tears, and to open a body in the `offload`.
- *  Keep the step constant: 1/60 is what the defaults are made for. */
+/** Advances by 0 to 0.1 seconds, and fails only for a step outside that. Keep the step constant: 1/60 is what the
+ *  defaults are made for. Allocates only for cloth that can tear, and to open a body in the `offload`. */
 LMB_API bool lmb_world_step(lmb_world *world, float seconds, lmb_error *error);
-/** Of every body's positions and velocities, for checking that two runs agree. */
+/** Of every body's positions and velocities, for checking that two runs agree. To cover colliders too, or a stage's
+ *  clips and springs, compare snapshots. */
 LMB_API uint64_t lmb_world_hash(const lmb_world *world);
 
 /** Two things collide unless either ignores a layer of the other's, or they share a group. */
@@ -164,7 +172,7 @@ typedef struct lmb_body_desc {
     const char *name;            /**< For warnings. */
     lmb_vec3 position;           /**< These two place the shape in the world. */
     lmb_quat rotation;
-    lmb_vec3 velocity, angular_velocity;
+    lmb_vec3 velocity, angular_velocity; /**< In the world's axes. */
     lmb_soft_material material;
     /** The material inside these boxes, in the shape's own space, is held still. An empty one is a warning. */
     const lmb_bounds *pin_boxes;
@@ -176,8 +184,12 @@ typedef struct lmb_body_desc {
     bool self_collision;
 } lmb_body_desc;
 
+/** Fails with `LMB_ERROR_LIMIT` past the context's limit on particles. */
 LMB_API bool lmb_world_add_body(lmb_world *world, const lmb_body_desc *desc, lmb_body_id *id, lmb_error *error);
+/** Wakes the bodies that slept against it. */
 LMB_API void lmb_world_remove_body(lmb_world *world, lmb_body_id id);
+/** The body after `id`, starting from "none" and ending with it. `id` may have been removed meanwhile. */
+LMB_API lmb_body_id lmb_world_next_body(const lmb_world *world, lmb_body_id id);
 
 typedef struct lmb_body_view {
     const lmb_rest_shape *shape; /**< NULL if the id is stale, and then the rest is zero. */
@@ -195,18 +207,23 @@ typedef struct lmb_body_view {
     /** The world's `offload` has its particles. Those here are out of date until `lmb_body_read_back`, and `bounds` are
      *  a step old. */
     bool offloaded;
-    uint32_t joint_count; /**< Of the skeleton that it follows, or 0. */
+    uint32_t joint_count;  /**< Of the skeleton that it follows, or 0. */
+    uint32_t vertex_count; /**< How many `lmb_body_vertices` writes. It grows when cloth tears. */
 } lmb_body_view;
 
 /** The pointers are valid until the body is removed or tears; their content changes with each step. */
 LMB_API lmb_body_view lmb_body_data(const lmb_world *world, lmb_body_id id);
+/** Brings the body's particles back if they are `offloaded`, and waits for them. The solver carries on from its own.
+ *  Every call that reads or edits particles does this by itself, except `lmb_body_data`. */
+LMB_API void lmb_body_read_back(const lmb_world *world, lmb_body_id id);
 
-/** Writes the body's vertices, relative to its origin. `blend` runs from 0, before the last step, to 1, after it.
- *  Normals and tangents are written if the surface had them. Allocates nothing. Between steps, different bodies may
- *  be read from different threads at once. */
-LMB_API bool lmb_body_vertices(lmb_world *world, lmb_body_id id, float blend, const lmb_vertex_streams *out,
+/** Writes the body's vertices in the world's axes and relative to its `origin`, so draw them moved by that. `fraction`
+ *  runs from 0, before the last step, to 1, after it. Normals and tangents are written only if the surface had them.
+ *  Allocates nothing. Between steps, different bodies may be read from different threads at once. */
+LMB_API bool lmb_body_vertices(lmb_world *world, lmb_body_id id, float fraction, const lmb_vertex_streams *out,
                                lmb_error *error);
 
+/** Replaces the whole material, and keeps the motion. To change one field, start from that of `lmb_body_data`. */
 LMB_API bool lmb_body_set_material(lmb_world *world, lmb_body_id id, const lmb_soft_material *material,
                                    lmb_error *error);
 /** Overwrites every particle's position, relative to the origin, or velocity, or both; NULL leaves that as it is. */
@@ -226,11 +243,13 @@ LMB_API bool lmb_body_teleport(lmb_world *world, lmb_body_id id, lmb_vec3 positi
 /** Adds that velocity to the material there. */
 LMB_API bool lmb_body_poke(lmb_world *world, lmb_body_id id, lmb_vec3 point, float radius, lmb_vec3 velocity,
                            lmb_error *error);
-/** Takes hold of the material there, in place of any earlier hold. Fails if none of it is free to move. Allocates. */
+/** Takes hold of the material there, in place of any earlier hold. Fails with `LMB_ERROR_NOT_FOUND` if none of it is
+ *  free to move. Allocates. */
 LMB_API bool lmb_body_grab(lmb_world *world, lmb_body_id id, lmb_vec3 point, float radius, lmb_error *error);
-/** Pulls what is held towards that point, with up to about four times the body's weight, times its size in
- *  metres if that is over 1. */
+/** Pulls what is held towards that point, with up to about four times the body's weight, times its size in metres if
+ *  that is over 1. Fails if nothing is held. */
 LMB_API bool lmb_body_drag(lmb_world *world, lmb_body_id id, lmb_vec3 point, lmb_error *error);
+/** Ends the hold, if there is one. */
 LMB_API void lmb_body_let_go(lmb_world *world, lmb_body_id id);
 
 #ifdef __cplusplus

@@ -1,7 +1,8 @@
 /* Spring bones: tails, hair and skirts that swing on top of any animation, on the caller's own joint transforms.
  *
  * A pose is `root`, which places the skeleton in the world, and `animated`, each node's transform relative to its
- * parent before any swing. The root may be NULL, and its rotation and scale all zeros, for none. */
+ * parent before any swing. The root may be NULL, and its rotation and scale all zeros, for none. Every array of
+ * transforms has one for each node of the skeleton. */
 #ifndef LIMBER_SPRINGS_H
 #define LIMBER_SPRINGS_H
 
@@ -38,6 +39,7 @@ typedef struct lmb_springs_desc {
     float step_seconds; /**< The fixed step of `lmb_springs_update`, from 0.001 to 0.1. 0 means 1/60. */
 } lmb_springs_desc;
 
+/** Copies the skeleton and the rig. Fails if the parents form a cycle or an index is out of range. */
 LMB_API lmb_springs *lmb_springs_create(const lmb_springs_desc *desc, lmb_error *error);
 LMB_API void lmb_springs_destroy(lmb_springs *springs);
 
@@ -46,7 +48,8 @@ LMB_API void lmb_springs_destroy(lmb_springs *springs);
 LMB_API bool lmb_springs_update(lmb_springs *springs, double seconds, const lmb_transform *root,
                                 const lmb_transform *animated, lmb_transform *posed, lmb_error *error);
 
-/** For a caller with a fixed step of its own, in place of `lmb_springs_update`: one step that ends at this pose. */
+/** For a caller with a fixed step of its own, in place of `lmb_springs_update`: one step, of a microsecond to a second,
+ *  that ends at this pose. */
 LMB_API bool lmb_springs_step(lmb_springs *springs, float seconds, const lmb_transform *root,
                               const lmb_transform *animated, lmb_error *error);
 /** Turns the joints of an animated pose by their swing `fraction` of the way through the last step, from 0 to 1. Only
@@ -61,8 +64,9 @@ LMB_API bool lmb_springs_reset(lmb_springs *springs, const lmb_transform *root, 
 
 /* These leave the motion as it is, so they can be called every frame. Indices are those of the rig's lists. */
 
-/** Both values mean themselves. */
+/** Gravity in m/s² and the air's velocity, in the world. Zeros here mean zero. */
 LMB_API bool lmb_springs_set_forces(lmb_springs *springs, lmb_vec3 gravity, lmb_vec3 wind, lmb_error *error);
+/** Replaces all of that joint's settings; zeros take their defaults again. */
 LMB_API bool lmb_springs_set_settings(lmb_springs *springs, uint32_t joint, const lmb_spring_settings *settings,
                                       lmb_error *error);
 /** The collider must stay on its node. */

@@ -5,7 +5,6 @@
 #include <limber/colliders.h>
 #include <limber/fluid.h>
 #include <limber/mixer.h>
-#include <limber/offload.h>
 #include <limber/play.h>
 #include <limber/springs.h>
 #include <limber/tearing.h>
@@ -147,14 +146,14 @@ typedef struct lmb_actor_desc {
     uint32_t hide_count;
     bool dual_quaternions; /**< Skin it as `lmb_skin_job.dual_quaternions` does. */
     /** Leave morphing and skinning to a vertex shader, limber-gl's or your own. The actor then costs nothing per
-     * vertex, and its meshes may be released. Soft parts are simulated on the CPU all the same. */
+     *  vertex, and its meshes may be released. Soft parts are simulated on the CPU all the same. */
     bool deform_in_shader;
     /** Makes water of the parts that are not soft. The waves are copied, act in each mesh's own space after morphing
      *  and skinning, and run on the stage's time. `deform_in_shader` leaves them to the shader too. */
     const lmb_waves *waves;
     lmb_actor_springs_desc springs;
-    /** The share of its root's motion that its springs, flesh and pinned bodies feel, up to 1. 0 means
-     * 1; write `LMB_ZERO` for none. */
+    /** The share of its root's motion that its springs, flesh and pinned bodies feel, up to 1. 0 means 1; write
+     *  `LMB_ZERO` for none. */
     float inertia;
     /** A velocity in m/s, along its root's own axes, that its cloth and springs feel through the air and that does not
      *  move it: for a clip that runs on the spot. */
@@ -207,8 +206,9 @@ typedef struct lmb_vertices {
 LMB_API uint32_t lmb_vertices_face_count(const lmb_vertices *part);
 LMB_API uint32_t lmb_vertices_face(const lmb_vertices *part, uint32_t face, uint32_t vertices[3]);
 
-/** `desc` may be NULL. */
+/** It is empty: a floor is a collider that you add to `lmb_stage_world`. `desc` may be NULL. */
 LMB_API lmb_stage *lmb_stage_create(const lmb_stage_desc *desc, lmb_error *error);
+/** With its graph, its world and its actors. */
 LMB_API void lmb_stage_destroy(lmb_stage *stage);
 /** For moving, hiding and recolouring actors' nodes, and hanging your own among them. Edits show at the next update. */
 LMB_API lmb_graph *lmb_stage_graph(const lmb_stage *stage);
@@ -228,7 +228,7 @@ LMB_API lmb_actor_id lmb_stage_next_actor(const lmb_stage *stage, lmb_actor_id i
 LMB_API bool lmb_stage_update(lmb_stage *stage, double seconds, lmb_error *error);
 /** The sum of all updates. */
 LMB_API double lmb_stage_time(const lmb_stage *stage);
-/** Where that time falls in the last step, as `lmb_body_vertices` takes it. */
+/** Where that time falls in the last step, as `lmb_body_vertices` takes its `fraction`. */
 LMB_API float lmb_stage_blend(const lmb_stage *stage);
 
 /* These show at the next update, which may be of 0 seconds. The stage's time and its simulation are untouched. */
@@ -283,10 +283,11 @@ LMB_API bool lmb_stage_poke(lmb_stage *stage, const lmb_stage_hit *hit, float ra
                             lmb_error *error);
 
 /** Cuts the actor's cloth and balloons, as they are shown, as `lmb_body_cut` does. A part that has torn has a `mesh` of
- *  its own, with more vertices, from the next update; its `faces_revision` rises each time that is replaced. */
+ *  its own, with more vertices, from the next update; its `faces_revision` rises each time that is replaced. If one
+ *  body fails, those before it stay cut. */
 LMB_API bool lmb_actor_cut(lmb_stage *stage, lmb_actor_id id, const lmb_blade *blade, lmb_error *error);
 
-/* Given a stale id, these return zero, NULL or "". */
+/* Given a stale id or a part that it lacks, these return zero, NULL or "". */
 
 LMB_API const char *lmb_actor_name(const lmb_stage *stage, lmb_actor_id id);
 LMB_API const lmb_model *lmb_actor_model(const lmb_stage *stage, lmb_actor_id id);
@@ -303,14 +304,15 @@ LMB_API double lmb_actor_clip_time(const lmb_stage *stage, lmb_actor_id id);
 LMB_API lmb_node_id lmb_actor_root(const lmb_stage *stage, lmb_actor_id id);
 /** The graph's node for one of the model's, whose index `lmb_model_find_node` gives. */
 LMB_API lmb_node_id lmb_actor_node(const lmb_stage *stage, lmb_actor_id id, uint32_t model_node);
+/** A part is one mesh that it draws, visible or not. */
 LMB_API int lmb_actor_part_count(const lmb_stage *stage, lmb_actor_id id);
-/** Parts follow the order of the model's nodes and their primitives. Valid until the next update or removal. */
+/** Parts follow the order of the model's nodes and primitives. Valid until the next update, restore or removal. */
 LMB_API const lmb_vertices *lmb_actor_vertices(const lmb_stage *stage, lmb_actor_id id, int part);
-/** Writes the part's vertices, before its transform, working them out now if they were left to a shader. */
+/** Writes the part's vertices, before its transform, working them out now if they were left to a shader. That
+ *  allocates, and fails if their mesh was released. */
 LMB_API bool lmb_actor_read_vertices(const lmb_stage *stage, lmb_actor_id id, int part, const lmb_vertex_streams *out,
                                      lmb_error *error);
-/** Gives a part that has droplets its vertices and faces too, until the next update. Any other part is left as it is.
- */
+/** Gives a part that has droplets its vertices and faces too, until the next update. Others are left as they are. */
 LMB_API bool lmb_actor_remesh(lmb_stage *stage, lmb_actor_id id, int part, lmb_error *error);
 /** The actor that the node was made for; "none" for a node that you added. */
 LMB_API lmb_actor_id lmb_stage_actor_of(const lmb_stage *stage, lmb_node_id node);
@@ -322,9 +324,8 @@ LMB_API const lmb_waves *lmb_actor_waves(const lmb_stage *stage, lmb_actor_id id
  *  still level is the top of the mesh. False, writing nothing, if the point is not over the actor's water. */
 LMB_API bool lmb_actor_water_height(const lmb_stage *stage, lmb_actor_id id, lmb_vec3 point, float *height,
                                     lmb_vec3 *normal);
-/** The smallest box in the world round the actor's visible parts; empty if it has none. It reads every vertex of a
- *  part whose transform turns it or that is left to a shader. If they cannot be read, it goes by the part's `bounds`.
- */
+/** The smallest box in the world round the actor's visible parts; empty if it has none. It reads every vertex of a part
+ *  whose transform turns it or that is left to a shader. If they cannot be read, it goes by the part's `bounds`. */
 LMB_API lmb_bounds lmb_actor_bounds(const lmb_stage *stage, lmb_actor_id id);
 
 #ifdef __cplusplus

@@ -28,9 +28,10 @@ LMB_API void lmb_warn(const lmb_context *context, const char *format, ...) LMB_P
 
 /** Zeroed memory for `count` items, aligned to 64 bytes. NULL only on failure, which overflow is too. */
 LMB_API void *lmb_allocate(const lmb_context *context, size_t count, size_t size, lmb_error *error);
+/** Only for a block from `lmb_allocate` with the same context, or NULL. */
 LMB_API void lmb_free(const lmb_context *context, void *block);
 
-/** Allocations that are freed together. Start one as `lmb_arena arena = {.context = context};`. */
+/** Allocations that are freed together, by `lmb_arena_clear`. Start one as `{.context = context}`. */
 typedef struct lmb_arena {
     const lmb_context *context;
     struct lmb_arena_block *blocks;
@@ -38,6 +39,7 @@ typedef struct lmb_arena {
 
 /** As `lmb_allocate`, but items under 64 bytes in all are aligned to 16. */
 LMB_API void *lmb_arena_allocate(lmb_arena *arena, size_t count, size_t size, lmb_error *error);
+/** A copy of the items, in the arena. */
 LMB_API void *lmb_arena_copy(lmb_arena *arena, const void *items, size_t count, size_t size, lmb_error *error);
 /** Copies a string; NULL copies as "". */
 LMB_API char *lmb_arena_string(lmb_arena *arena, const char *text, lmb_error *error);

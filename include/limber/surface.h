@@ -37,7 +37,7 @@ LMB_API lmb_mesher *lmb_mesher_create(const lmb_context *context, lmb_error *err
 LMB_API void lmb_mesher_destroy(lmb_mesher *mesher);
 
 /** Writes a closed surface: every edge is in exactly two triangles. If the buffers are too small, it fails with
- *  `LMB_ERROR_LIMIT` and writes only the two counts; after any other failure those are 0. */
+ *  `LMB_ERROR_LIMIT` and writes only the two counts; after any other failure those are 0. Allocates only to grow. */
 LMB_API bool lmb_mesher_build(lmb_mesher *mesher, const lmb_metaballs_desc *desc, lmb_surface_buffers *out,
                               lmb_error *error);
 

@@ -23,20 +23,23 @@ lmb_body_view lmb_body_data(const lmb_world *world, lmb_body_id id) {
                            .last_positions = body->last_positions,
                            .asleep = body->asleep,
                            .joint_count = body->shape->joint_count,
-                           .offloaded = lmb_body_is_offloaded(body)};
+                           .offloaded = lmb_body_is_offloaded(body),
+                           .vertex_count = body->shape->view.vertex_count};
 }
 
-bool lmb_body_vertices(lmb_world *world, lmb_body_id id, float blend, const lmb_vertex_streams *out, lmb_error *error) {
+bool lmb_body_vertices(lmb_world *world, lmb_body_id id, float fraction, const lmb_vertex_streams *out,
+                       lmb_error *error) {
     lmb_body *body = lmb_world_find_body(world, id, error);
     lmb_stream resolved[LMB_CHANNELS];
-    if (!body || !lmb_check_range("blend", blend, 0, 1, error) || !lmb_streams_resolve("out", out, resolved, error))
+    if (!body || !lmb_check_range("fraction", fraction, 0, 1, error) ||
+        !lmb_streams_resolve("out", out, resolved, error))
         return false;
     lmb_body_fetch(body);
     lmb_vertex_streams streams = *out;
     streams.position_stride = (uint32_t)resolved[LMB_POSITION].stride;
     streams.normal_stride = (uint32_t)resolved[LMB_NORMAL].stride;
     streams.tangent_stride = (uint32_t)resolved[LMB_TANGENT].stride;
-    lmb_body_write_vertices(body, blend, &streams);
+    lmb_body_write_vertices(body, fraction, &streams);
     return true;
 }
 

@@ -161,27 +161,28 @@ const lmb_soft_rules lmb_rig_rules = {.create = create,
                                       .teleport = teleport,
                                       .archive = archive_footing};
 
-static lmb_mat4 pose_bone(const lmb_body *body, uint32_t bone, float blend) {
+static lmb_mat4 pose_bone(const lmb_body *body, uint32_t bone, float fraction) {
     const lmb_rig_shape *rig = body->shape->own;
     const lmb_limb *limb = &rig->limbs[rig->limb_of[bone]];
     size_t first = LMB_BONE_PARTICLES * (size_t)rig->limb_of[bone];
-    lmb_limb_pose pose = lmb_limb_locate(limb, body->last_positions + first, body->positions + first, blend);
+    lmb_limb_pose pose = lmb_limb_locate(limb, body->last_positions + first, body->positions + first, fraction);
     lmb_mat4 motion = lmb_mat4_from_transform(&(lmb_transform){pose.center, pose.turn, {1, 1, 1}});
     lmb_mat4 rest = rig->bones[bone];
     rest.m[12] -= limb->center.x, rest.m[13] -= limb->center.y, rest.m[14] -= limb->center.z;
     return lmb_mat4_mul(&motion, &rest);
 }
 
-bool lmb_body_bones(const lmb_world *world, lmb_body_id id, float blend, lmb_mat4 *bones, uint32_t bone_count,
+bool lmb_body_bones(const lmb_world *world, lmb_body_id id, float fraction, lmb_mat4 *bones, uint32_t bone_count,
                     lmb_error *error) {
     const lmb_body *body = lmb_world_find_body(world, id, error);
-    if (!body || !lmb_check_range("blend", blend, 0, 1, error) || !lmb_check_list("bones", bones, bone_count, error))
+    if (!body || !lmb_check_range("fraction", fraction, 0, 1, error) ||
+        !lmb_check_list("bones", bones, bone_count, error))
         return false;
     if (body->shape->view.kind != LMB_SOFT_RIG)
         return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "the body is not a rig, so it has no bones");
     const lmb_rig_shape *rig = body->shape->own;
     if (bone_count != rig->bone_count)
         return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "bone_count is %u, but the rig has %u", bone_count, rig->bone_count);
-    for (uint32_t b = 0; b < bone_count; b++) bones[b] = pose_bone(body, b, blend);
+    for (uint32_t b = 0; b < bone_count; b++) bones[b] = pose_bone(body, b, fraction);
     return true;
 }

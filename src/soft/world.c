@@ -135,6 +135,11 @@ lmb_body *lmb_world_find_body(const lmb_world *world, lmb_body_id id, lmb_error 
     return slot ? *slot : NULL;
 }
 
+lmb_body_id lmb_world_next_body(const lmb_world *world, lmb_body_id id) {
+    lmb_slots_next(&world->bodies, &id.index, &id.generation);
+    return id;
+}
+
 void lmb_world_remove_body(lmb_world *world, lmb_body_id id) {
     lmb_body *body = lmb_world_find_body(world, id, NULL);
     if (!body) return;

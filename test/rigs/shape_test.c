@@ -160,7 +160,7 @@ TEST(a_bad_skeleton_is_refused_with_the_cause) {
 TEST(only_a_rig_has_bones_and_all_are_read_at_once) {
     worm w = worm_start((worm_desc){.segments = 2});
     expect_error(lmb_body_bones(w.world, w.body, 1, w.bones, 3, &error), &error, LMB_ERROR_ARGUMENT, "the rig has 4");
-    expect_error(lmb_body_bones(w.world, w.body, 2, w.bones, 4, &error), &error, LMB_ERROR_ARGUMENT, "blend");
+    expect_error(lmb_body_bones(w.world, w.body, 2, w.bones, 4, &error), &error, LMB_ERROR_ARGUMENT, "fraction");
     lmb_particles_desc point = {.positions = w.vertices, .particle_count = 1};
     lmb_body_desc other = {.shape = lmb_rest_shape_from_particles(&point, &error)};
     expect_ok(lmb_world_add_body(w.world, &other, &w.body, &error), &error);

@@ -4,6 +4,7 @@
 #include "support/shapes.h"
 #include "support/watch.h"
 
+#include <limber/internal/offload.h>
 #include <limber/support.h>
 #include <string.h>
 

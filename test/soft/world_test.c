@@ -112,6 +112,23 @@ TEST(a_removed_body_frees_its_particles_and_its_id_goes_stale) {
     watch_finish(&watched);
 }
 
+TEST(the_walk_meets_each_body_once_even_as_they_are_removed) {
+    rig r = lone_particle(NULL);
+    lmb_body_desc desc = {.shape = lmb_body_data(r.world, r.body).shape};
+    lmb_body_id ids[4] = {r.body}, id = {0};
+    for (int i = 1; i < 4; i++) expect(lmb_world_add_body(r.world, &desc, &ids[i], NULL));
+    lmb_world_remove_body(r.world, ids[1]);
+    for (int i = 0; i < 4; i += i ? 1 : 2) {
+        id = lmb_world_next_body(r.world, id);
+        assert_memory_equal(&id, &ids[i], sizeof id);
+        assert_int_equal(lmb_body_data(r.world, id).vertex_count, 1);
+        lmb_world_remove_body(r.world, id);
+    }
+    expect(!lmb_world_next_body(r.world, id).generation);
+    expect(!lmb_world_next_body(r.world, (lmb_body_id){0}).generation);
+    rig_finish(&r);
+}
+
 TEST(writing_the_same_settings_every_step_changes_no_bit) {
     soup ball = sphere_soup(0.5f, 6);
     rig_desc desc = {
@@ -218,6 +235,7 @@ int main(void) {
         cmocka_unit_test(stepping_and_reading_allocate_nothing),
         cmocka_unit_test(bad_numbers_are_refused_by_name_and_change_nothing),
         cmocka_unit_test(a_removed_body_frees_its_particles_and_its_id_goes_stale),
+        cmocka_unit_test(the_walk_meets_each_body_once_even_as_they_are_removed),
         cmocka_unit_test(writing_the_same_settings_every_step_changes_no_bit),
         cmocka_unit_test(pinned_vertices_go_exactly_where_the_pins_are_moved),
         cmocka_unit_test(a_thin_pin_through_jelly_holds_it_and_an_empty_one_is_a_warning),

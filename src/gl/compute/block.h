@@ -2,7 +2,7 @@
 #ifndef LIMBER_GL_COMPUTE_BLOCK_H
 #define LIMBER_GL_COMPUTE_BLOCK_H
 
-#include <limber/offload.h>
+#include <limber/internal/offload.h>
 
 /* The most invocations in a group, and groups along an axis, that OpenGL ES 3.1 promises. */
 enum { LMB_GL_GROUP_SIZE = 128, LMB_GL_MOST_GROUPS = 65535 };

@@ -11,7 +11,7 @@ typedef struct request {
     GLuint buffer;
     lmb_buffer_stream streams[STREAM_COUNT];
     uint32_t first, count, body_count;
-    float blend;
+    float fraction;
     size_t start, end; /* The bytes that it reaches. */
 } request;
 
@@ -48,16 +48,16 @@ static bool write_on_gpu(lmb_gl_body *body, const request *job, lmb_error *error
         block->stream_offsets[s] = (uint32_t)((job->streams[s].offset - start) / 4);
         block->stream_strides[s] = job->streams[s].stride / 4;
     }
-    block->blend = job->blend;
+    block->blend = job->fraction;
     lmb_gl_body_bind(body);
     glBindBufferRange(GL_SHADER_STORAGE_BUFFER, LMB_GL_WORDS, job->buffer, (GLintptr)start,
                       (GLsizeiptr)(job->end - start));
     /* Without this, a shader's stores may overtake draws that are still fetching the last frame's vertices. */
     glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
-    if (block->tetrahedra_at && body->gradient_blend != job->blend &&
+    if (block->tetrahedra_at && body->gradient_blend != job->fraction &&
         !lmb_gl_run_pass(compute, (lmb_gl_pass){LMB_GL_AVERAGE_GRADIENTS, 0, block->particle_count, 0}, 0, error))
         return false;
-    body->gradient_blend = job->blend;
+    body->gradient_blend = job->fraction;
     if (!lmb_gl_run_pass(compute, (lmb_gl_pass){LMB_GL_WRITE_VERTICES, job->first, job->first + job->count, 0}, 0,
                          error))
         return false;
@@ -91,14 +91,14 @@ static const vertex *work_out(lmb_compute *compute, lmb_world *world, lmb_body_i
     lmb_vertex_streams streams = {
         .positions = all->streams[0], .normals = all->streams[1], .tangents = all->streams[2]};
     streams.position_stride = streams.normal_stride = streams.tangent_stride = sizeof *all;
-    return lmb_body_vertices(world, id, job->blend, &streams, error) ? all : NULL;
+    return lmb_body_vertices(world, id, job->fraction, &streams, error) ? all : NULL;
 }
 
 static bool check_request(const lmb_world *world, lmb_body_id id, request *job, lmb_error *error) {
     const lmb_rest_shape *shape = lmb_body_data(world, id).shape;
     if (!shape) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "the body's id is stale or from another world");
-    if (!(job->blend >= 0 && job->blend <= 1))
-        return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "blend is %g; expected 0 to 1", job->blend);
+    if (!(job->fraction >= 0 && job->fraction <= 1))
+        return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "fraction is %g; expected 0 to 1", job->fraction);
     if (!glIsBuffer(job->buffer))
         return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "lmb_vertex_buffer_desc.buffer is %u, which names no buffer",
                         job->buffer);
@@ -110,7 +110,7 @@ static bool check_request(const lmb_world *world, lmb_body_id id, request *job, 
     return true;
 }
 
-bool lmb_compute_vertices(lmb_compute *compute, lmb_world *world, lmb_body_id id, float blend,
+bool lmb_compute_vertices(lmb_compute *compute, lmb_world *world, lmb_body_id id, float fraction,
                           const lmb_vertex_buffer_desc *out, lmb_error *error) {
     if (!compute || !world || !out)
         return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "lmb_compute_vertices needs a solver, a world and a buffer");
@@ -118,7 +118,7 @@ bool lmb_compute_vertices(lmb_compute *compute, lmb_world *world, lmb_body_id id
                    {out->positions, out->normals, out->tangents},
                    out->first_vertex,
                    out->vertex_count,
-                   .blend = blend};
+                   .fraction = fraction};
     if (!check_request(world, id, &job, error)) return false;
     lmb_gl_body *body = lmb_gl_compute_of(world) == compute ? lmb_body_offload_handle(world, id) : NULL;
     const vertex *on_cpu = body ? NULL : work_out(compute, world, id, &job, error);

@@ -95,12 +95,12 @@ const lmb_collider_desc *lmb_collider_data(const lmb_world *world, lmb_collider_
     return solid ? &solid->desc : NULL;
 }
 
-lmb_transform lmb_collider_place(const lmb_world *world, lmb_collider_id id, float blend) {
+lmb_transform lmb_collider_place(const lmb_world *world, lmb_collider_id id, float fraction) {
     const lmb_solid *solid = find(world, id, NULL);
     if (!solid) return lmb_transform_identity();
     lmb_transform place = {solid->desc.position, solid->desc.rotation,
                            solid->facets ? solid->desc.scale : lmb_v3(1, 1, 1)};
-    float back = 1 - lmb_clamp(blend, 0, 1);
+    float back = 1 - lmb_clamp(fraction, 0, 1);
     place.position = lmb_v3_add_scaled(place.position, solid->last_move, -back);
     place.rotation = lmb_rotation_turned(place.rotation, lmb_v3_scale(solid->last_turn, -back));
     return place;

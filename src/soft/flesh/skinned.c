@@ -68,10 +68,10 @@ bool lmb_body_set_joints(lmb_world *world, lmb_body_id id, const lmb_mat4 *joint
     return true;
 }
 
-bool lmb_body_add_offsets(lmb_world *world, lmb_body_id id, float blend, const lmb_vertex_streams *parts,
+bool lmb_body_add_offsets(lmb_world *world, lmb_body_id id, float fraction, const lmb_vertex_streams *parts,
                           uint32_t part_count, lmb_error *error) {
     lmb_body *body = find_skinned(world, id, error);
-    if (!body || !lmb_check_range("blend", blend, 0, 1, error) || !lmb_check_list("parts", parts, 1, error))
+    if (!body || !lmb_check_range("fraction", fraction, 0, 1, error) || !lmb_check_list("parts", parts, 1, error))
         return false;
     if (part_count != body->shape->part_count)
         return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "part_count is %u, but the body has %u", part_count,
@@ -80,6 +80,6 @@ bool lmb_body_add_offsets(lmb_world *world, lmb_body_id id, float blend, const l
         lmb_stream resolved[LMB_CHANNELS];
         if (!lmb_streams_resolve("parts", &parts[p], resolved, error)) return false;
     }
-    body->shape->rules->add_offsets(body, blend, parts);
+    body->shape->rules->add_offsets(body, fraction, parts);
     return true;
 }

@@ -1,4 +1,4 @@
-/* A body as <limber/offload.h> describes it. */
+/* A body as <limber/internal/offload.h> describes it. */
 #include "soft/bends.h"
 #include "soft/fans.h"
 #include "soft/lists.h"

@@ -2,7 +2,7 @@
 #ifndef LMB_SOFT_OFFLOAD_OFFLOAD_H
 #define LMB_SOFT_OFFLOAD_OFFLOAD_H
 
-#include <limber/offload.h>
+#include <limber/internal/offload.h>
 
 #include "base/placement.h"
 #include "soft/body.h"

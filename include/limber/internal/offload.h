@@ -1,12 +1,10 @@
-/* Hands bodies' steps to a solver outside the core, such as one on a GPU. limber-gl has one: see <limber/gl_compute.h>.
+/* How the core hands bodies' steps to limber-gl's solver. It is not installed, and changes with any release.
  *
  * The world still picks substeps and gains, finds colliders and plans the damping, from a short summary of each body.
  * The solver does all that touches every particle, and keeps the particles. In a step that needs something which this
- * header cannot describe, the body is read back and stepped on the CPU, and a warning names the feature.
- *
- * Only the first two calls are for a program that uses a solver. The rest is for writing one. */
-#ifndef LIMBER_OFFLOAD_H
-#define LIMBER_OFFLOAD_H
+ * header cannot describe, the body is read back and stepped on the CPU, and a warning names the feature. */
+#ifndef LIMBER_INTERNAL_OFFLOAD_H
+#define LIMBER_INTERNAL_OFFLOAD_H
 
 #include <limber/soft.h>
 
@@ -14,9 +12,6 @@
 extern "C" {
 #endif
 
-/** Brings the body's particles back if they are `offloaded`, and waits for them. The solver carries on from its own.
- *  Every call that reads or edits particles does this by itself, except `lmb_body_data`. */
-LMB_API void lmb_body_read_back(const lmb_world *world, lmb_body_id id);
 /** What the solver's `open` returned for the body, while the solver has its latest particles. Otherwise NULL. */
 LMB_API void *lmb_body_offload_handle(const lmb_world *world, lmb_body_id id);
 
@@ -153,7 +148,7 @@ typedef struct lmb_offload_summary {
 
 /** A solver, for `lmb_world_desc.offload`. It is called on the thread that uses the world. After any failure the world
  *  warns, closes the body, and steps it on the CPU from the last particles that it can get. */
-typedef struct lmb_offload {
+struct lmb_offload {
     void *user;
     bool read_back; /**< Read the particles back after every step, so that no body is ever `offloaded`. */
     /** NULL on failure. A body is opened afresh when its material or the length of a step changes. */
@@ -164,7 +159,7 @@ typedef struct lmb_offload {
     bool (*step)(void *handle, const lmb_offload_step *step, lmb_error *error);
     bool (*summarize)(void *handle, lmb_offload_summary *summary, lmb_error *error);
     bool (*read)(void *handle, lmb_offload_state *state, lmb_error *error);
-} lmb_offload;
+};
 
 #ifdef __cplusplus
 }

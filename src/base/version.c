@@ -1,0 +1,3 @@
+#include <limber/base.h>
+
+uint32_t lmb_version(void) { return LMB_VERSION; }

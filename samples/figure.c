@@ -31,22 +31,38 @@ void figure_build(figure_mesh *body, figure_mesh *cape) {
     add_triangles(cape);
 }
 
-lmb_transform figure_bone(int bone, float time) {
-    float beat = sinf((float)(2 * LMB_PI) * time);
-    lmb_transform local = {bone_positions[bone], lmb_quat_from_axis_angle(lmb_v3(0, 1, 0.5f), 0.25f * beat), {1, 1, 1}};
-    if (bone == HIPS)
-        local.position.y += 0.1f * beat * beat;
-    else
-        local.position = lmb_v3_sub(local.position, bone_positions[bone_parents[bone]]);
-    return local;
+void figure_rest(lmb_transform pose[BONES]) {
+    for (int bone = 0; bone < BONES; bone++) {
+        pose[bone] = lmb_transform_identity();
+        pose[bone].position.y = bone_positions[bone].y - (bone == HIPS ? 0 : bone_positions[bone_parents[bone]].y);
+    }
 }
 
-void figure_joints(float time, lmb_mat4 joints[BONES]) {
+lmb_clip *figure_dance(lmb_error *error) {
+    enum { KEYS = 61 };
+    float times[KEYS];
+    lmb_vec3 hops[KEYS];
+    lmb_quat sways[KEYS];
+    for (int key = 0; key < KEYS; key++) {
+        times[key] = (float)key / (KEYS - 1);
+        float beat = sinf((float)(2 * LMB_PI) * times[key]);
+        hops[key] = lmb_v3(0, bone_positions[HIPS].y + 0.1f * beat * beat, 0);
+        sways[key] = lmb_quat_from_axis_angle(lmb_v3(0, 1, 0.5f), 0.25f * beat);
+    }
+    lmb_track tracks[BONES + 1];
+    for (uint32_t bone = 0; bone < BONES; bone++)
+        tracks[bone] = (lmb_track){
+            .node = bone, .channel = LMB_CHANNEL_ROTATION, .key_count = KEYS, .times = times, .values = &sways->x};
+    tracks[BONES] = (lmb_track){
+        .node = HIPS, .channel = LMB_CHANNEL_POSITION, .key_count = KEYS, .times = times, .values = &hops->x};
+    return lmb_clip_create(&(lmb_clip_desc){.tracks = tracks, .track_count = BONES + 1}, error);
+}
+
+void figure_joints(const lmb_transform pose[BONES], lmb_mat4 joints[BONES]) {
     lmb_mat4 posed = lmb_mat4_identity(), unbind = posed;
     for (int bone = 0; bone < BONES; bone++) {
-        lmb_transform local = figure_bone(bone, time);
-        lmb_mat4 matrix = lmb_mat4_from_transform(&local);
-        posed = lmb_mat4_mul(&posed, &matrix);
+        lmb_mat4 local = lmb_mat4_from_transform(&pose[bone]);
+        posed = lmb_mat4_mul(&posed, &local); /* Each bone is the child of the one before. */
         unbind.m[13] = -bone_positions[bone].y;
         joints[bone] = lmb_mat4_mul(&posed, &unbind);
     }

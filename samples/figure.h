@@ -1,8 +1,8 @@
-/* A stand-in for an engine of your own: a skittle with three bones, its cape, and the code that makes it dance. */
+/* A stand-in for an engine of your own: a skittle with three bones, its cape, and its dance. */
 #ifndef SAMPLES_FIGURE_H
 #define SAMPLES_FIGURE_H
 
-#include <limber/math.h>
+#include <limber/anim.h>
 
 enum { HIPS, CHEST, HEAD, BONES, GRID = 17, VERTICES = GRID * GRID, TRIANGLES = 2 * (GRID - 1) * (GRID - 1) };
 
@@ -17,9 +17,11 @@ extern const lmb_vec3 bone_positions[BONES]; /* At rest. */
 extern const uint32_t bone_parents[BONES];
 
 void figure_build(figure_mesh *body, figure_mesh *cape);
-/* Relative to its parent. */
-lmb_transform figure_bone(int bone, float time);
-/* Each takes the rest pose to the pose at that time. */
-void figure_joints(float time, lmb_mat4 joints[BONES]);
+/* Each bone relative to its parent. */
+void figure_rest(lmb_transform pose[BONES]);
+/* One second, whose ends match. */
+lmb_clip *figure_dance(lmb_error *error);
+/* Each takes a vertex from the rest pose to that one. */
+void figure_joints(const lmb_transform pose[BONES], lmb_mat4 joints[BONES]);
 
 #endif

@@ -1,3 +1,10 @@
+# These need only the core, and check their own results.
+foreach(sample own-arrays own-skeleton rollback)
+  if(TARGET limber-${sample})
+    add_test(NAME samples.${sample} COMMAND limber-${sample})
+  endif()
+endforeach()
+
 if(NOT TARGET limber-star)
   return()
 endif()

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { STEPS = 40, KEYS = STEPS + 2, BODY_NODE = BONES, CAPE_NODE, NODES };
+enum { STEPS = 40, BODY_NODE = BONES, CAPE_NODE, NODES };
 
 static lmb_error error;
 
@@ -24,41 +24,27 @@ static lmb_mesh *mesh_of(const figure_mesh *from, bool skinned) {
     return mesh;
 }
 
-/* With a key at each step. */
-static lmb_clip *dance_clip(void) {
-    float times[KEYS];
-    lmb_vec3 places[KEYS];
-    lmb_quat turns[BONES][KEYS];
-    lmb_track tracks[BONES + 1] = {[BONES] = {HIPS, LMB_CHANNEL_POSITION, LMB_LINEAR, KEYS, times, &places->x, 0, 0}};
-    for (int key = 0; key < KEYS; key++) {
-        times[key] = (float)key / 60;
-        places[key] = figure_bone(HIPS, times[key]).position;
-        for (int bone = 0; bone < BONES; bone++) turns[bone][key] = figure_bone(bone, times[key]).rotation;
-    }
-    for (uint32_t bone = 0; bone < BONES; bone++)
-        tracks[bone] = (lmb_track){bone, LMB_CHANNEL_ROTATION, LMB_LINEAR, KEYS, times, &turns[bone]->x, 0, 0};
-    lmb_clip *clip = lmb_clip_create(&(lmb_clip_desc){.tracks = tracks, .track_count = BONES + 1}, &error);
-    expect_ok(clip, &error);
-    return clip;
-}
-
 static lmb_model *figure_model(void) {
     static figure_mesh body, cape;
     figure_build(&body, &cape);
     lmb_model_node nodes[NODES];
     lmb_mat4 unbinds[BONES];
+    lmb_transform rest[BONES];
+    figure_rest(rest);
     for (int n = 0; n < NODES; n++) nodes[n] = lmb_model_node_default();
     for (int bone = 0; bone < BONES; bone++) {
         nodes[bone].parent = bone_parents[bone];
-        nodes[bone].transform = figure_bone(bone, 0);
+        nodes[bone].transform = rest[bone];
         unbinds[bone] = lmb_mat4_identity();
         unbinds[bone].m[13] = -bone_positions[bone].y;
     }
+    nodes[HEAD].name = "head";
     nodes[BODY_NODE].mesh = nodes[BODY_NODE].skin = 0;
     nodes[CAPE_NODE].name = "cape", nodes[CAPE_NODE].mesh = 1, nodes[CAPE_NODE].parent = CHEST;
     nodes[CAPE_NODE].transform.position.y = -bone_positions[CHEST].y;
     const lmb_model_primitive drawn[2] = {{mesh_of(&body, true), LMB_NONE}, {mesh_of(&cape, false), LMB_NONE}};
-    const lmb_clip *clip = dance_clip();
+    const lmb_clip *clip = figure_dance(&error);
+    expect_ok(clip, &error);
     lmb_model_desc desc = {.nodes = nodes,
                            .meshes = (lmb_model_mesh[]){{NULL, &drawn[0], 1}, {NULL, &drawn[1], 1}},
                            .skins = &(lmb_model_skin){NULL, (uint32_t[]){HIPS, CHEST, HEAD}, unbinds, BONES},
@@ -78,7 +64,7 @@ static lmb_vec3 next_vertex(char **text) {
     return lmb_v3(x, y, strtof(*text, text));
 }
 
-TEST(the_sample_with_its_own_skeleton_gets_the_stages_flesh_and_cape) {
+TEST(the_sample_with_its_own_skeleton_gets_the_stages_swing_flesh_and_cape) {
     const char *path = scratch_path("figure.obj"), *cape = "cape";
     assert_int_equal(run_to_end((const char *[]){OWN_SKELETON, path, NULL}), 0);
     char *written = read_whole_file(path, NULL), *text = written;
@@ -86,9 +72,11 @@ TEST(the_sample_with_its_own_skeleton_gets_the_stages_flesh_and_cape) {
     lmb_stage *stage = lmb_stage_create(NULL, &error);
     lmb_actor_desc desc = {.model = model, .soft.kind = LMB_SOFT_FLESH, .travel = {0, 0, 2}, .more_soft_count = 1};
     desc.more_soft = &(lmb_soft_desc){.kind = LMB_SOFT_CLOTH, .parts = &cape, .part_count = 1};
+    desc.springs = (lmb_actor_springs_desc){.chains = &(lmb_bone_chain){.bone = "head"}, .chain_count = 1};
+    lmb_actor_desc sprung = {.model = model, .springs = desc.springs, .travel = desc.travel};
     lmb_actor_id soft, plain;
     expect_ok(written && stage && lmb_stage_add(stage, &desc, &soft, &error), &error);
-    expect_ok(lmb_stage_add(stage, &(lmb_actor_desc){.model = model}, &plain, &error), &error);
+    expect_ok(lmb_stage_add(stage, &sprung, &plain, &error), &error);
     for (int i = 0; i < STEPS; i++) expect_ok(lmb_stage_update(stage, 1.0 / 60, &error), &error);
     for (int p = 0; p < 2; p++) {
         const lmb_vertices *part = lmb_actor_vertices(stage, soft, p), *skin = lmb_actor_vertices(stage, plain, p);
@@ -109,7 +97,7 @@ TEST(the_sample_with_its_own_skeleton_gets_the_stages_flesh_and_cape) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_sample_with_its_own_skeleton_gets_the_stages_flesh_and_cape),
+        cmocka_unit_test(the_sample_with_its_own_skeleton_gets_the_stages_swing_flesh_and_cape),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

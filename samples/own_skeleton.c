@@ -54,7 +54,7 @@ static lmb_springs *swing_head(const lmb_transform *rest) {
     return springs;
 }
 
-/* Leaves the last pose in `joints`, and returns about the most that the spring turned the head, in radians. */
+/* Leaves the last pose in `joints`, and returns the most that the spring turned the head, in radians. */
 static float dance(lmb_world *world, const lmb_body_id ids[PARTS], lmb_mat4 joints[BONES]) {
     lmb_transform animated[BONES], swung[BONES];
     figure_rest(animated); /* A clip writes only the channels that it has. */
@@ -75,7 +75,7 @@ static float dance(lmb_world *world, const lmb_body_id ids[PARTS], lmb_mat4 join
     }
     lmb_clip_unref(clip);
     lmb_springs_destroy(springs);
-    return swing;
+    return 2 * asinf(swing / 2); /* It was measured as a chord. */
 }
 
 /* Adds the simulation to skinned vertices, and returns the most that it moved one. */

@@ -101,6 +101,7 @@ static bool fail_with_last_error(void) {
 static bool widen_path(const char *path, wide_path *wide) {
     wchar_t given[PATH_SIZE], whole[PATH_SIZE];
     if (!MultiByteToWideChar(CP_UTF8, 0, path, -1, given, PATH_SIZE)) return fail_with(ENAMETOOLONG);
+    for (wchar_t *slash = given; (slash = wcschr(slash, L'/'));) *slash = L'\\';
     DWORD length = GetFullPathNameW(given, PATH_SIZE, whole, NULL);
     if (!length || length >= PATH_SIZE) return fail_with(length ? ENAMETOOLONG : ENOENT);
     bool has_device_prefix = wcsncmp(whole, L"\\\\.\\", 4) == 0;

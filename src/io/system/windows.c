@@ -44,6 +44,7 @@ static bool fail_with_last_error(void) {
     case ERROR_INVALID_NAME: return fail_with(EINVAL);
     case ERROR_NO_UNICODE_TRANSLATION: return fail_with(EILSEQ);
     case ERROR_INSUFFICIENT_BUFFER:
+    case ERROR_MORE_DATA:
     case ERROR_FILENAME_EXCED_RANGE: return fail_with(ENAMETOOLONG);
     default: return fail_with(EIO);
     }
@@ -66,6 +67,7 @@ static bool widen_path(const char *path, wide_path *wide) {
     wchar_t given[LMB_PATH_SIZE], whole[LMB_PATH_SIZE];
     if (!*path) return fail_with(ENOENT);
     if (!to_wide(path, given, LMB_PATH_SIZE)) return false;
+    for (wchar_t *slash = given; (slash = wcschr(slash, L'/'));) *slash = L'\\';
     DWORD length = GetFullPathNameW(given, LMB_PATH_SIZE, whole, NULL);
     if (!length) return fail_with_last_error();
     if (length >= LMB_PATH_SIZE) return fail_with(ENAMETOOLONG);

@@ -7,4 +7,5 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/exports.ts)
 file(STRINGS src/exports.ts exports REGEX "^  (lmb|web)_[a-z_]+\\(")
 list(TRANSFORM exports REPLACE "^  ([a-z_]+)\\(.*" "LINKER:--export=\\1")
 # Under 2 GiB, every address is a positive number in JavaScript.
-target_link_options(limber-web PRIVATE -mexec-model=reactor LINKER:--strip-all LINKER:--max-memory=2147483648 ${exports})
+target_link_options(limber-web PRIVATE -mexec-model=reactor LINKER:--max-memory=2147483648
+  LINKER:--strip-all LINKER:--compress-relocations ${exports})

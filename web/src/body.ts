@@ -3,7 +3,7 @@ import type { Pointer } from './exports.js';
 import { type Material, materialFields } from './material.js';
 import { Member, type MemberKind } from './member.js';
 import type { Owned } from './owned.js';
-import { RestShape } from './rest-shape.js';
+import { RestShape, type ShapeContents } from './rest-shape.js';
 import {
   bytes, check, copyWords, core, failure, floats, lastErrorCode, layoutOf, putFloats, quat, stage, take, temporary, vec3,
   withTemporaries, words,
@@ -110,13 +110,13 @@ function addOrigin(view: Pointer, positions: FloatArray): void {
 export class Body extends Member {
   readonly vertexCount: number;
   readonly particleCount: number;
-  readonly #partVertexCounts: readonly number[];
+  readonly #contents: ShapeContents;
 
   private constructor(world: Owned, id: Pointer, shape: RestShape) {
     super(KIND, world, id);
     this.vertexCount = shape.vertexCount;
     this.particleCount = shape.particleCount;
-    this.#partVertexCounts = shape.partVertexCounts;
+    this.#contents = shape.contents;
   }
 
   /** @internal */
@@ -157,6 +157,8 @@ export class Body extends Member {
   readVertices(out: Vertices, fraction = 1): void {
     const world = this.enter(), streams = take(layoutOf('lmb_vertex_streams'));
     if (!out?.positions && !out?.normals && !out?.tangents) refuse('readVertices takes { positions, normals, tangents }');
+    if (out.normals && !this.#contents.normals) refuse("the body's shape was made without normals");
+    if (out.tangents && !this.#contents.tangents) refuse("the body's shape was made without tangents");
     placeStreams(streams, stage(measureStreams(out, this.vertexCount)), out, false);
     check(core.lmb_body_vertices(world, this.id(), fraction, streams, failure));
     readStreams(streams, out);
@@ -247,8 +249,8 @@ export class Body extends Member {
   /** For flesh and worn cloth: adds the simulation to vertices that you have skinned into the body's own space. There
    *  is an item for each of the shape's parts, and `{}` skips one. `fraction` is as in `readVertices`. */
   addOffsets(parts: readonly Vertices[], fraction = 1): void {
-    const world = this.enter(), counts = this.#partVertexCounts, each = layoutOf('lmb_vertex_streams');
-    if (!counts.length) refuse('addOffsets is for a body whose shape was made from skin; use readVertices');
+    const world = this.enter(), counts = this.#contents.partVertexCounts, each = layoutOf('lmb_vertex_streams');
+    if (!counts) refuse('addOffsets is for a body whose shape was made from skin; use readVertices');
     if (parts.length !== counts.length) refuse(`addOffsets was given ${parts.length} parts; expected ${counts.length}`);
     const listSize = parts.length * each;
     let size = listSize;

@@ -73,6 +73,14 @@ export interface SkinOptions {
   backstop?: number;
 }
 
+/** What its bodies can be asked for. */
+export interface ShapeContents {
+  normals?: boolean;
+  tangents?: boolean;
+  /** Of a shape made from skin. */
+  partVertexCounts?: readonly number[];
+}
+
 function describeParts(parts: readonly SkinnedPart[]): Pointer {
   if (!Array.isArray(parts)) refuse('parts and wearer must be arrays');
   const size = layoutOf('lmb_skinned_part'), list = parts.length && temporary(parts.length * size);
@@ -102,14 +110,14 @@ function listFields(list: string, count: string, indices: ArrayLike<number> | un
 export class RestShape extends Owned {
   readonly vertexCount: number;
   readonly particleCount: number;
-  /** @internal Of a shape made from skin. */
-  readonly partVertexCounts: readonly number[];
+  /** @internal */
+  readonly contents: ShapeContents;
 
-  private constructor(pointer: Pointer, parts: readonly SkinnedPart[] = []) {
+  private constructor(pointer: Pointer, contents: ShapeContents) {
     super('rest shape', check(pointer), core.lmb_rest_shape_unref);
     this.vertexCount = this.#read('lmb_rest_shape_view.vertex_count');
     this.particleCount = this.#read('lmb_rest_shape_view.particles.particle_count');
-    this.partVertexCounts = parts.map((part) => part.positions.length / 3);
+    this.contents = contents;
   }
 
   static fromSurface({ kind, positions, triangles, normals, tangents, cellSize, ...rest }: SurfaceOptions): RestShape {
@@ -126,7 +134,8 @@ export class RestShape extends Owned {
         ...listFields('triangles', 'triangle_count', triangles, 3),
         cell_size: cellSize,
       });
-      return new RestShape(core.lmb_rest_shape_from_surface(surface, failure));
+      const contents = { normals: Boolean(normals), tangents: Boolean(tangents) };
+      return new RestShape(core.lmb_rest_shape_from_surface(surface, failure), contents);
     });
   }
 
@@ -145,7 +154,7 @@ export class RestShape extends Owned {
         ...listFields('tetrahedra', 'tetrahedron_count', tetrahedra, 4),
         ...listFields('triangles', 'triangle_count', triangles, 3),
       });
-      return new RestShape(core.lmb_rest_shape_from_particles(particles, failure));
+      return new RestShape(core.lmb_rest_shape_from_particles(particles, failure), {});
     });
   }
 
@@ -173,7 +182,8 @@ export class RestShape extends Owned {
         max_distance: trueZero(maxDistance),
         backstop: trueZero(backstop),
       });
-      return new RestShape(core.lmb_rest_shape_from_skin(skin, failure), parts);
+      const partVertexCounts = parts.map((part) => part.positions.length / 3);
+      return new RestShape(core.lmb_rest_shape_from_skin(skin, failure), { partVertexCounts });
     });
   }
 

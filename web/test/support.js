@@ -28,7 +28,7 @@ export function fails(call, code, message = /./) {
     assert.match(error.message, message);
     assert.equal(error.code, code);
     return true;
-  });
+  }, `${call} did not fail`);
 }
 
 export function repeat(count, call) {

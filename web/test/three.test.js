@@ -97,7 +97,7 @@ test('with a scale, it falls in true metres onto the floor that is given', () =>
 test('ray casts and culling follow a dragged skin, whose bounds they would otherwise keep', async () => {
   const { scene, mesh } = await loadPup(), down = (x) => new Raycaster(new Vector3(x, 9, 0), new Vector3(0, -1, 0));
   scene.updateMatrixWorld();
-  const [hit] = down(0).intersectObject(scene), soft = soften(scene, { kind: 'jelly', gravity: [0, 0, 0], dampingRatio: 1 });
+  const [hit] = down(0).intersectObject(scene), soft = soften(scene, { kind: 'jelly', ...WEIGHTLESS, material: { drag: 8 } });
   assert.ok(soft.grab(hit.point));
   soft.drag(hit.point.clone().setX(3));
   run(soft, 60);
@@ -140,9 +140,9 @@ test('pins stay on a moving object between steps, and wind lifts the rest', () =
 test("flesh in a held pose is three.js's own skinning and morphing", async () => {
   for (const detached of [false, true]) {
     const [plain, fleshy] = [await loadPup(), await loadPup()];
-    const pose = ({ mesh }, seed) => {
+    const pose = ({ scene, mesh }, seed) => {
       const random = seeded(seed);
-      for (const bone of mesh.skeleton.bones) bone.rotation.set(random(-0.4, 0.4), random(-0.4, 0.4), random(-0.4, 0.4));
+      scene.traverse((node) => node.isBone && node.rotation.set(random(-0.4, 0.4), random(-0.4, 0.4), random(-0.4, 0.4)));
       mesh.morphTargetInfluences[0] = random();
     };
     for (const pup of [plain, fleshy]) {
@@ -185,7 +185,9 @@ test('flesh and springs move alike at any frame rate, under a mixer', async () =
   for (const kind of ['flesh', 'springs']) {
     const { gaps, largestOn } = await jiggle({ kind }), largest = largestOn(/./);
     assert.ok(largest > 0.005, `${kind} moves by ${largest}`);
-    for (const rate of [30, 144]) near(largestGap((await jiggle({ kind }, rate)).gaps, gaps), 0, 0.3 * largest, `${kind} at ${rate} Hz`);
+    // At these rates a frame falls on the landing, so that all of them see the same jolt.
+    for (const [rate, share] of [[30, 0.3], [75, 0.1], [150, 0.1]])
+      near(largestGap((await jiggle({ kind }, rate)).gaps, gaps), 0, share * largest, `${kind} at ${rate} Hz`);
   }
 });
 

@@ -3,13 +3,16 @@ CMAKE_FLAGS ?=
 BENCH_FLAGS ?= --node
 FUZZ_SECONDS ?= 60
 FUZZ_TARGETS ?=
+PREFIX ?= /usr/local
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+export JOBS CMAKE_FLAGS
 
 # Only Jolt's own folder is named, so that its prefix cannot supply any other library.
 JOLT = $(CURDIR)/build/peers/lib/cmake/Jolt
 configure = @cmake --preset $(1) --log-level=WARNING $(if $(shell ls "$(JOLT)" 2>/dev/null),"-DJolt_DIR=$(JOLT)") $(CMAKE_FLAGS)
 
-.PHONY: all demo test sanitize fuzz blender bench lint format clean peers judges
+.PHONY: all demo test install package web playground gallery sanitize test-ports test-web test-install windows fuzz \
+	blender bench bench-web lint format clean peers judges
 .NOTPARALLEL:
 
 all:
@@ -28,6 +31,35 @@ test: judges
 	$(call configure,test)
 	cmake --build build
 	ctest --preset test -j $(JOBS)
+
+install: all
+	cmake --build build --target limber-installed
+	cmake --install build --prefix "$(PREFIX)"
+
+package:
+	scripts/package.sh
+
+web:
+	scripts/build-web.sh
+
+playground: web
+	npm --prefix web run playground
+
+gallery:
+	scripts/gallery.sh
+
+test-ports:
+	scripts/test-ports.sh
+
+test-web: web
+	@scripts/install-packages.sh browser
+	npm --prefix web test
+
+test-install:
+	test/install/run.sh
+
+windows:
+	scripts/test-windows.sh
 
 sanitize: judges
 	@scripts/install-packages.sh build view test sanitize
@@ -50,7 +82,10 @@ bench: peers
 	cmake --build build --target limber-bench
 	build/bin/limber-bench $(BENCH_FLAGS)
 
-lint: judges
+bench-web:
+	scripts/bench-web.sh
+
+lint: judges web
 	@scripts/install-packages.sh build view test format lint
 	@scripts/install-npm.sh benchmark/node
 	$(call configure,test)
@@ -62,7 +97,7 @@ format:
 	scripts/list-sources.sh | xargs clang-format -i
 
 clean:
-	rm -rf build test/judges/node_modules benchmark/node/node_modules benchmark/node/dist
+	rm -rf build test/judges/node_modules benchmark/node/node_modules benchmark/node/dist web/node_modules web/dist
 
 peers:
 	@scripts/install-packages.sh peers node

@@ -1,0 +1,2 @@
+static lmb_model *fox;
+static lmb_renderer *renderer;

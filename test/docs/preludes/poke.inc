@@ -1,0 +1,1 @@
+static lmb_vec3 hit_point, ray_direction;

@@ -1,0 +1,1 @@
+static lmb_vec3 places[100];

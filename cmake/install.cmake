@@ -22,7 +22,8 @@ install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}
 # Not at the top of the build folder, where find_package would take them for an installed package.
 set(config ${PROJECT_BINARY_DIR}/packaging/limberConfig)
 configure_file(${CMAKE_CURRENT_LIST_DIR}/limberConfig.cmake.in ${config}.cmake @ONLY)
-write_basic_package_version_file(${config}Version.cmake VERSION ${limber_VERSION} COMPATIBILITY SameMinorVersion)
+# A project that asks for one release must still build with every later one.
+write_basic_package_version_file(${config}Version.cmake VERSION ${limber_VERSION} COMPATIBILITY AnyNewerVersion)
 install(FILES ${config}.cmake ${config}Version.cmake ${CMAKE_CURRENT_LIST_DIR}/dependencies.cmake
   DESTINATION ${package_folder})
 

@@ -115,8 +115,13 @@ find_package_gives_components_from_a_moved_tarball() {
     done
 }
 
+find_package_takes_an_older_request() {
+    sed -i 's/^find_package.*/find_package(limber 0.0 REQUIRED)/' found/CMakeLists.txt
+    quietly cmake found/shared
+}
+
 find_package_refuses_what_it_does_not_have() {
-    for request in '0.0:compatible with requested version' 'COMPONENTS sound:no component sound'; do
+    for request in '999:compatible with requested version' 'COMPONENTS sound:no component sound'; do
         sed "s/^find_package.*/find_package(limber ${request%:*} REQUIRED)/" found/CMakeLists.txt >edited
         mv edited found/CMakeLists.txt
         ! cmake found/shared >log 2>&1 || fail "find_package took ${request%:*}"
@@ -172,7 +177,7 @@ fetch_content_builds_the_core_and_leaves_the_host_alone() {
 
 for check in packages_unpack libraries_have_sonames_and_hide_their_insides tool_renders_and_bakes help_matches_the_tool \
     find_package_gives_the_core_with_no_other_package find_package_gives_components_from_a_moved_tarball \
-    find_package_refuses_what_it_does_not_have pkg_config_links_static_and_shared \
+    find_package_takes_an_older_request find_package_refuses_what_it_does_not_have pkg_config_links_static_and_shared \
     fetch_content_builds_the_core_and_leaves_the_host_alone; do
     echo "install: ${check//_/ } (at $SECONDS s)"
     $check

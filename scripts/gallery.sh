@@ -1,11 +1,10 @@
 #!/bin/bash
 # Usage: gallery.sh [PICTURE...]
 # Makes the pictures of the README and the manual, or those named, in docs/images. They show our own models: the
-# samples, and the scenes of samples/scenes and samples/gallery. The benchmark's chart and the playground have their own
-# commands.
+# samples, and the scenes of samples/scenes and samples/gallery. The benchmark's chart has its own command.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-bin=$PWD/build/bin images=$PWD/docs/images
+root=$PWD bin=$PWD/build/bin images=$PWD/docs/images
 
 # The tool's camera looks from the right. This turns it to face a row that lies along x.
 front=(--orbit -40)
@@ -146,7 +145,13 @@ picture_viewer() {
     publish viewer.png
 }
 
-scripts/install-packages.sh build view gallery
+picture_playground() {
+    "$root/scripts/build-web.sh" >/dev/null
+    node "$root/web/test/screenshot.js" playground.png
+    publish playground.png
+}
+
+scripts/install-packages.sh build view gallery browser
 cmake --preset default --log-level=WARNING
 cmake --build build -j "${JOBS:-$(nproc)}" --target limber-tool limber-gallery limber-{demo,army,flipbook,slime}
 

@@ -30,7 +30,7 @@ on_wasi() {
 
 # Usage: expect_hashes WHAT SET LINES. Every line must have the recorded hash, and one must be of that instruction set.
 expect_hashes() {
-    echo "$3" | sed "s/^/$1: /"
+    echo "$3" | sed "s|^|$1: |"
     if echo "$3" | grep -qv " $recorded\$" || ! echo "$3" | grep -q "^$2 "; then
         echo "$1: expected $2 among them, and $recorded on every line. docs/ports.md says what to do." >&2
         exit 1

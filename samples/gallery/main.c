@@ -29,7 +29,7 @@ static void picture_weights(const lmb_model *dino) {
                                .position.x = 3.6f * (share - 0.5f),
                                .rotation = lmb_quat_from_axis_angle(lmb_v3(0, 1, 0), 0.9f - 0.5f * share)};
         lmb_actor_id id;
-        lmb_action_id dance;
+        lmb_action_id dance = {0};
         require(lmb_stage_add(stage, &desc, &id, &error) && lmb_actor_action(stage, id, "dance", &dance, &error),
                 &error);
         lmb_action_settings settings = lmb_action_data(lmb_actor_mixer(stage, id), dance).settings;

@@ -1,5 +1,5 @@
 limber_add_tests()
-target_compile_definitions(test-exports-version PRIVATE PROJECT_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(test-exports-version PRIVATE PROJECT_VERSION="${limber_VERSION}")
 
 # Holds each library to its record, the file named after it here, and to its headers.
 if(NOT CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")

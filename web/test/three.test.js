@@ -155,6 +155,7 @@ test("flesh in a held pose is three.js's own skinning and morphing", async () =>
     }
     // A lone mesh of a glTF has its bones outside it.
     const soft = soften(detached ? fleshy.scene : fleshy.mesh, { kind: 'flesh', dampingRatio: 1 });
+    run(soft, 2);
     near(largestGap(drawn(fleshy.mesh), drawn(plain.mesh)) * soft.scale, 0, 1e-5);
     for (const pup of [plain, fleshy]) pose(pup, 11);
     run(soft, 3);

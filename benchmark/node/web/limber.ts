@@ -22,7 +22,7 @@ export function limberCloth(substeps: number): Simulation {
 }
 
 /** Jelly from a plain cube mesh, as a user would make it. Its cage numbers the lattice its own way. */
-export function limberCubes(substeps: number, youngModulus: number): Simulation {
+export function limberCubes(substeps: number): Simulation {
   const world = new World({ substeps, sleep: false });
   world.addCollider({ shape: 'plane' });
   const positions = [0, 1, 2, 3, 4, 5, 6, 7].flatMap((c) => [1, 2, 4].map((bit) => (c & bit ? 0.5 : -0.5) * cubes.width));
@@ -32,7 +32,7 @@ export function limberCubes(substeps: number, youngModulus: number): Simulation 
   const shape = RestShape.fromSurface({ kind: 'jelly', positions, triangles, cellSize: cubes.spacing });
   const rest = shape.particles();
   if (rest.length !== cubes.positions.length) throw new Error('the cage is not the lattice that the scene asks for');
-  const material = { mass: cubes.mass, youngModulus };
+  const material = { mass: cubes.mass, youngModulus: 7e6 };
   const bodies = cubes.centres.map((position) => world.addBody(shape, { position, material }));
   const [own, ordered] = [new Float64Array(rest.length), new Float64Array(rest.length)];
   return {

@@ -21,13 +21,13 @@ interface Scene {
   entries: Entry[]; // limber's comes first.
 }
 
-function jelly(substeps: number, youngModulus: number, peers: Record<string, Entry['create']>): Scene {
-  const engines = { limber: () => limberCubes(substeps, youngModulus), ...peers };
+function jelly(substeps: number, peers: Record<string, Entry['create']>): Scene {
+  const engines = { limber: limberCubes, ...peers };
   const entries = Object.entries(engines).map(([engine, create]) => ({ engine, substeps, create }));
   return { name: 'jelly-100', measure: measureCubes, entries };
 }
 
-// Fewer substeps make the peers' cubes faster and softer. Each time, limber's modulus is set to squash as theirs do.
+// Rapier needs no more than 4 substeps to keep its cubes' volume, so it meets limber there.
 const scenes: Scene[] = [
   {
     name: 'cloth-64',
@@ -38,9 +38,8 @@ const scenes: Scene[] = [
       { engine: 'Rapier', substeps: 14, create: rapierCloth },
     ],
   },
-  jelly(10, 7e6, { Jolt: joltCubes }),
-  jelly(4, 7e6, { Jolt: joltCubes, Rapier: rapierCubes }),
-  jelly(2, 7e6, { Rapier: rapierCubes }),
+  jelly(10, { Jolt: joltCubes }),
+  jelly(4, { Jolt: joltCubes, Rapier: rapierCubes }),
 ];
 
 function run(scene: Scene) {

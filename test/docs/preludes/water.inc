@@ -5,5 +5,5 @@ static lmb_stage_hit hit;
 static float height, x, z;
 static double seconds;
 static uint32_t count;
-static const float *still;
+static float *still;
 static lmb_vertex_streams streams;

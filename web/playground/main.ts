@@ -22,7 +22,7 @@ function restart(hand: Hand): void {
   const { model } = current;
   if (!model) return;
   stop(hand);
-  say();
+  say(model.lacking.length ? `Textures in other files are left out: ${model.lacking.join(', ')}` : '');
   const choices = readChoices(model);
   try {
     current.toy = new Toy(model, choices, readTuning());

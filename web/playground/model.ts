@@ -12,21 +12,41 @@ export interface Model {
   meshes: Mesh[];
   bones: Object3D[];
   clips: AnimationClip[];
+  /** The files that its textures are in, which are not read. */
+  lacking: string[];
 }
 
 const draco = new DRACOLoader().setDecoderPath('three/examples/jsm/libs/draco/gltf/');
 
-function parse(bytes: ArrayBuffer): Promise<GLTF> {
-  if (!/^(glTF|\s*\{)/.test(new TextDecoder().decode(bytes.slice(0, 64)))) throw new Error('it is not a GLB file');
+const GLB_HEADER_BYTES = 12;
+
+function checkHeader(bytes: ArrayBuffer): void {
+  const start = new TextDecoder().decode(bytes.slice(0, 64)), { byteLength } = bytes;
+  if (/^\s*\{/.test(start)) return;
+  if (!start.startsWith('glTF')) throw new Error('it is not a GLB file');
+  if (byteLength < GLB_HEADER_BYTES || byteLength < new DataView(bytes).getUint32(8, true))
+    throw new Error(`it is cut short, at ${byteLength} bytes`);
+}
+
+/** The loader's errors speak of its own insides, and Draco's are a worker's messages. */
+function explain(error: unknown): never {
+  if (!(error instanceof Error)) throw new Error('its Draco data is damaged');
+  if (error.message.includes('KTX2')) throw new Error('its textures are KTX2; export them as PNG, JPEG or WebP');
+  throw error.name === 'Error' ? error : new Error(`it is damaged (${error.message})`);
+}
+
+function parse(bytes: ArrayBuffer, lacking: string[]): Promise<GLTF> {
+  checkHeader(bytes);
   const manager = new LoadingManager().setURLModifier((address) => {
     if (/^(blob|data):/.test(address)) return address;
+    lacking.push(address);
     throw new Error(`it needs another file, "${address}"; export it as a single GLB`);
   });
-  return new GLTFLoader(manager).setDRACOLoader(draco).setMeshoptDecoder(MeshoptDecoder).parseAsync(bytes, '');
+  return new GLTFLoader(manager).setDRACOLoader(draco).setMeshoptDecoder(MeshoptDecoder).parseAsync(bytes, '').catch(explain);
 }
 
 export async function loadModel(bytes: ArrayBuffer): Promise<Model> {
-  const { scene, animations } = await parse(bytes);
+  const lacking: string[] = [], { scene, animations } = await parse(bytes, lacking);
   const meshes: Mesh[] = [], bones: Object3D[] = [];
   scene?.traverse((node) => {
     if ('isMesh' in node) meshes.push(node as Mesh);
@@ -45,7 +65,7 @@ export async function loadModel(bytes: ArrayBuffer): Promise<Model> {
   const fitted = new Group().add(scene);
   fitted.scale.setScalar(1 / size);
   box.getCenter(fitted.position).setY(box.min.y).divideScalar(-size);
-  return { root: new Group().add(fitted), height: sides.y / size, meshes, bones, clips: animations };
+  return { root: new Group().add(fitted), height: sides.y / size, meshes, bones, clips: animations, lacking };
 }
 
 export function disposeModel({ root, meshes }: Model): void {

@@ -97,7 +97,9 @@ test('the playground', async (t) => {
     await pick('<i>notes</i>.glb', Buffer.from('hello'));
     await told('Cannot open <i>notes</i>.glb: it is not a GLB file');
     await pick('cut.glb', PUP.subarray(0, PUP.length / 2));
-    await told('Cannot open cut.glb');
+    await told('Cannot open cut.glb: it is cut short');
+    await pick('garbled.gltf', Buffer.from('{ "asset": '));
+    await told('Cannot open garbled.gltf: it is damaged');
     await pick('empty.gltf', Buffer.from('{ "asset": { "version": "2.0" } }'));
     await told('it has no triangles');
     const split = {
@@ -111,6 +113,16 @@ test('the playground', async (t) => {
     };
     await pick('split.gltf', Buffer.from(JSON.stringify(split)));
     await told('it needs another file, "split.bin"');
+    await pick('ktx.gltf', Buffer.from(JSON.stringify({
+      ...split,
+      buffers: [{ uri: `data:;base64,${'A'.repeat(48)}`, byteLength: 36 }],
+      meshes: [{ primitives: [{ attributes: { POSITION: 0 }, material: 0 }] }],
+      materials: [{ emissiveTexture: { index: 0 } }],
+      textures: [{ extensions: { KHR_texture_basisu: { source: 0 } } }],
+      extensionsUsed: ['KHR_texture_basisu'],
+      extensionsRequired: ['KHR_texture_basisu'],
+    })));
+    await told('its textures are KTX2');
     assert.equal(await page.textContent('#name'), '<b>dog</b>.glb');
   });
 

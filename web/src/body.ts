@@ -1,4 +1,4 @@
-import { checkLength, countOf, refuse, refuseUnknown } from './checks.js';
+import { checkLength, checkOptions, checkOutput, countOf, refuse, refuseUnknown } from './checks.js';
 import type { Pointer } from './exports.js';
 import { type Material, materialFields } from './material.js';
 import { Member, type MemberKind } from './member.js';
@@ -54,7 +54,7 @@ const KIND: MemberKind = {
 };
 
 function describe(shape: RestShape, options: BodyOptions): Pointer {
-  const { position, rotation, velocity, angularVelocity, material, ...more } = options;
+  const { position, rotation, velocity, angularVelocity, material, ...more } = checkOptions('a body', options);
   const { pins = [], pinnedParticles, filter, selfCollision, ...rest } = more;
   refuseUnknown('a body', rest);
   if (!Array.isArray(pins)) refuse('pins must be an array of boxes');
@@ -105,6 +105,7 @@ function addOrigin(view: Pointer, positions: FloatArray): void {
  * A soft body. `World.addBody` makes one.
  *
  * Points and positions are in the world. Far from its origin, read them into a `Float64Array` to keep their precision.
+ * A rotation that is left out is none, and not the last that was given.
  * A touch is strongest at its point and fades to nothing at `radius`, which by default suits the body's size.
  */
 export class Body extends Member {
@@ -168,7 +169,8 @@ export class Body extends Member {
   /** Writes three numbers a particle to each array that is given. */
   readParticles(positions?: FloatArray, velocities?: FloatArray): void {
     const view = viewOf(this.enter(), this.id());
-    this.#checkParticles(positions, velocities);
+    if (positions) checkOutput('positions', positions, 3 * this.particleCount);
+    if (velocities) checkOutput('velocities', velocities, 3 * this.particleCount);
     if (velocities) getVectors(wordAt(view, 'lmb_body_view.velocities'), velocities);
     if (!positions) return;
     getVectors(wordAt(view, 'lmb_body_view.positions'), positions);
@@ -178,7 +180,8 @@ export class Body extends Member {
   /** Overwrites every particle's position, or velocity, or both. */
   setParticles(positions?: ArrayLike<number>, velocities?: ArrayLike<number>): void {
     const world = this.enter(), length = 3 * this.particleCount;
-    this.#checkParticles(positions, velocities);
+    if (positions) checkLength('positions', positions, length);
+    if (velocities) checkLength('velocities', velocities, length);
     const data = stage(8 * length), origin = (viewOf(world, this.id()) + layoutOf('lmb_body_view.origin')) >> 2;
     const heap = floats();
     for (let i = 0; positions && i < length; i++) heap[(data >> 2) + i] = positions[i] - heap[origin + (i % 3)];
@@ -243,6 +246,7 @@ export class Body extends Member {
    *  the first after a reset, is taken up at once. */
   setJoints(joints: ArrayLike<number>): void {
     const world = this.enter(), count = countOf('joints', joints, 16);
+    if (!this.#contents.partVertexCounts) refuse('setJoints is for a body whose shape was made from skin');
     check(core.lmb_body_set_joints(world, this.id(), putFloats(stage(4 * joints.length), joints), count, failure));
   }
 
@@ -251,6 +255,7 @@ export class Body extends Member {
   addOffsets(parts: readonly Vertices[], fraction = 1): void {
     const world = this.enter(), counts = this.#contents.partVertexCounts, each = layoutOf('lmb_vertex_streams');
     if (!counts) refuse('addOffsets is for a body whose shape was made from skin; use readVertices');
+    if (!Array.isArray(parts)) refuse('addOffsets takes an array, with an item for each part');
     if (parts.length !== counts.length) refuse(`addOffsets was given ${parts.length} parts; expected ${counts.length}`);
     const listSize = parts.length * each;
     let size = listSize;
@@ -262,9 +267,11 @@ export class Body extends Member {
     for (let p = 0; p < parts.length; p++) readStreams(list + p * each, parts[p]);
   }
 
-  #checkParticles(positions?: ArrayLike<number>, velocities?: ArrayLike<number>): void {
-    if (positions) checkLength('positions', positions, 3 * this.particleCount);
-    if (velocities) checkLength('velocities', velocities, 3 * this.particleCount);
+  /** @internal Its id may now be that of a body of another shape, which would overrun arrays of this one's size. */
+  protected override fits(): boolean {
+    const shape = core.lmb_rest_shape_data(wordAt(viewOf(this.enter(), this.id()), 'lmb_body_view.shape'));
+    const particles = wordAt(shape, 'lmb_rest_shape_view.particles.particle_count');
+    return particles === this.particleCount && wordAt(shape, 'lmb_rest_shape_view.vertex_count') === this.vertexCount;
   }
 
   #jump(position: Vec3, rotation: Quat | undefined, reset: number): void {

@@ -1,8 +1,14 @@
 // What the core cannot see for itself: the lengths of arrays, and JavaScript's looser types.
 import { LimberError } from './error.js';
+import type { FloatArray } from './types.js';
 
 export function refuse(message: string): never {
   throw new LimberError('argument', message);
+}
+
+export function checkOptions<Options>(what: string, options: Options): Options {
+  if (typeof options !== 'object' || !options) refuse(`${what} takes an object of options, and not ${String(options)}`);
+  return options;
 }
 
 /** Takes the rest of a destructured options object, so that a misspelt option is not silently ignored. */
@@ -30,6 +36,13 @@ export function countOf(name: string, array: ArrayLike<number>, width: number): 
 
 export function checkLength(name: string, array: ArrayLike<number>, length: number): void {
   if (countOf(name, array, 1) !== length) refuse(`${name} has ${array.length} numbers; expected ${length}`);
+}
+
+/** An array to be filled. One of integers, such as a quantized attribute's, would round what is written. */
+export function checkOutput(name: string, array: FloatArray, length: number): void {
+  checkLength(name, array, length);
+  const type: string | undefined = array[Symbol.toStringTag];
+  if (type && !type.startsWith('Float')) refuse(`${name} is of type ${type}; expected a Float32Array or Float64Array`);
 }
 
 export function checkChoice<Choice extends string>(name: string, value: Choice, choices: readonly Choice[]): Choice {

@@ -1,4 +1,4 @@
-import { checkChoice, checkNumber, countOf, refuseUnknown } from './checks.js';
+import { checkChoice, checkNumber, checkOptions, countOf, refuseUnknown } from './checks.js';
 import type { Pointer } from './exports.js';
 import { Member, type MemberKind } from './member.js';
 import type { Owned } from './owned.js';
@@ -52,7 +52,7 @@ function meshFields(positions: ArrayLike<number> = [], triangles: ArrayLike<numb
 }
 
 function describe(options: ColliderOptions & ShapeFields): Pointer {
-  const { shape, position, rotation, friction, filter, ...own } = options;
+  const { shape, position, rotation, friction, filter, ...own } = checkOptions('a collider', options);
   const { normal, radius, halfHeight, halfExtents, positions, triangles, ...rest } = own;
   refuseUnknown('a collider', rest);
   return desc('lmb_collider_desc', {
@@ -84,7 +84,8 @@ export class Collider extends Member {
     });
   }
 
-  /** Carries it there over the next `seconds` of steps, sweeping bodies aside. 0 seconds is a jump. */
+  /** Carries it there over the next `seconds` of steps, sweeping bodies aside. 0 seconds is a jump. A rotation that is
+   *  left out is none, and not the one that it has. */
   move(position: Vec3, rotation?: Quat, seconds = 1 / 60): void {
     const world = this.enter(), to = vec3('position', position), turn = quat('rotation', rotation);
     check(core.lmb_collider_move(world, this.id(), to, turn, checkNumber('seconds', seconds), failure));

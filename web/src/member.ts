@@ -60,5 +60,11 @@ export abstract class Member {
   /** @internal A snapshot may have taken it away, or brought it back. */
   noteRestore(): void {
     this.#present = this.#kind.exists(this.#world.enter(), this.id());
+    this.#present &&= this.fits();
+  }
+
+  /** @internal Whether it can stand for what has its id. */
+  protected fits(): boolean {
+    return true;
   }
 }

@@ -1,8 +1,10 @@
 // Loads the WebAssembly module.
+import { checkOptions, refuse, refuseUnknown } from './checks.js';
 import { LimberError } from './error.js';
 import type { Exports, Pointer } from './exports.js';
 import { attach, readText } from './runtime.js';
 import encoded from './wasm.js';
+import { reword } from './wording.js';
 
 export interface InitOptions {
   /** Told of things that were worked around, just after the call that met them. Default `console.warn`. */
@@ -24,7 +26,7 @@ async function unpack(): Promise<ArrayBuffer> {
 
 /** The handler runs once the core has returned, so it may throw or call limber itself. */
 function warn(_user: Pointer, message: Pointer): void {
-  const text = readText(message);
+  const text = reword(readText(message));
   queueMicrotask(() => onWarning(text));
 }
 
@@ -42,7 +44,10 @@ async function load(): Promise<void> {
 
 /** Loads the module, which is part of the package: nothing is fetched. Await it before anything else. Later calls share
  *  the first one's work. */
-export function init(options: InitOptions = {}): Promise<void> {
-  onWarning = options.onWarning ?? onWarning;
+export async function init(options: InitOptions = {}): Promise<void> {
+  const { onWarning: handler = onWarning, ...rest } = checkOptions('init', options);
+  refuseUnknown('init', rest);
+  if (typeof handler !== 'function') refuse('onWarning must be a function');
+  onWarning = handler;
   return (loading ??= load());
 }

@@ -1,4 +1,4 @@
-import { checkChoice, countOf, refuse, refuseUnknown } from './checks.js';
+import { checkChoice, checkOptions, countOf, refuse, refuseUnknown } from './checks.js';
 import type { Pointer } from './exports.js';
 import { Owned } from './owned.js';
 import {
@@ -73,7 +73,7 @@ export interface SkinOptions {
   backstop?: number;
 }
 
-/** What its bodies can be asked for. */
+/** @internal What its bodies can be asked for. */
 export interface ShapeContents {
   normals?: boolean;
   tangents?: boolean;
@@ -120,7 +120,8 @@ export class RestShape extends Owned {
     this.contents = contents;
   }
 
-  static fromSurface({ kind, positions, triangles, normals, tangents, cellSize, ...rest }: SurfaceOptions): RestShape {
+  static fromSurface(options: SurfaceOptions): RestShape {
+    const { kind, positions, triangles, normals, tangents, cellSize, ...rest } = checkOptions('a surface', options);
     refuseUnknown('a surface', rest);
     return withTemporaries(() => {
       const count = countOf('positions', positions, 3);
@@ -140,7 +141,8 @@ export class RestShape extends Owned {
   }
 
   /** The shape's vertices are its particles. */
-  static fromParticles({ positions, masses, edges, bends, tetrahedra, triangles, ...rest }: ParticlesOptions): RestShape {
+  static fromParticles(options: ParticlesOptions): RestShape {
+    const { positions, masses, edges, bends, tetrahedra, triangles, ...rest } = checkOptions('a shape of particles', options);
     refuseUnknown('a shape of particles', rest);
     return withTemporaries(() => {
       const count = countOf('positions', positions, 3);
@@ -160,7 +162,7 @@ export class RestShape extends Owned {
 
   /** Its bodies are posed with `Body.setJoints` and read with `Body.addOffsets`. */
   static fromSkin(options: SkinOptions): RestShape {
-    const { kind, parts, wearer = [], cellSize, maxDistance, backstop, ...skeleton } = options;
+    const { kind, parts, wearer = [], cellSize, maxDistance, backstop, ...skeleton } = checkOptions('a skin', options);
     const { restJoints, jointPositions, jointParents, jointBones, jointSoftness, ...rest } = skeleton;
     refuseUnknown('a skin', rest);
     return withTemporaries(() => {

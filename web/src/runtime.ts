@@ -4,6 +4,7 @@ import { checkLength, checkNumber, checkWhole, countOf, refuse } from './checks.
 import { type ErrorCode, LimberError } from './error.js';
 import type { Exports, Pointer } from './exports.js';
 import type { FloatArray, Quat, Vec3 } from './types.js';
+import { reword } from './wording.js';
 
 export interface LayoutRow {
   type: string;
@@ -88,7 +89,7 @@ export function lastErrorCode(): ErrorCode {
 /** Passes on the result of a core function, or throws its error if that is false or NULL. */
 export function check(result: number): number {
   if (result) return result;
-  throw new LimberError(lastErrorCode(), readText(failure + layoutOf('lmb_error.message')));
+  throw new LimberError(lastErrorCode(), reword(readText(failure + layoutOf('lmb_error.message'))));
 }
 
 function allocate(size: number): Pointer {

@@ -1,4 +1,4 @@
-import { countOf, refuse, refuseUnknown } from './checks.js';
+import { checkOptions, countOf, refuse, refuseUnknown } from './checks.js';
 import { Owned } from './owned.js';
 import {
   bytes, check, context, copyFloats, copyWords, core, failure, layoutOf, putFloats, stage, take, withTemporaries, words,
@@ -35,7 +35,8 @@ export function influenceFields(count: number, indices?: ArrayLike<number>, weig
 export class Skinner extends Owned {
   readonly vertexCount: number;
 
-  constructor({ positions, normals, tangents, boneIndices, boneWeights, ...rest }: SkinnerOptions) {
+  constructor(options: SkinnerOptions) {
+    const { positions, normals, tangents, boneIndices, boneWeights, ...rest } = checkOptions('a skinner', options);
     refuseUnknown('a skinner', rest);
     const count = countOf('positions', positions, 3);
     const pointer = withTemporaries(() => {

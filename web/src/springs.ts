@@ -1,4 +1,4 @@
-import { checkChoice, checkLength, checkWhole, countOf, refuse, refuseUnknown } from './checks.js';
+import { checkChoice, checkLength, checkOptions, checkOutput, checkWhole, countOf, refuse, refuseUnknown } from './checks.js';
 import type { Pointer } from './exports.js';
 import { Owned } from './owned.js';
 import {
@@ -87,7 +87,7 @@ function describeColliders(colliders: readonly SpringCollider[]): Pointer {
 
 /** `firstJoints` gets where each chain's joints start in the rig's list, and then where the last one's end. */
 function create(options: SpringsOptions, firstJoints: number[]): Pointer {
-  const { parents, pose, root, chains, colliders = [], gravity, wind, ...rest } = options;
+  const { parents, pose, root, chains, colliders = [], gravity, wind, ...rest } = checkOptions('springs', options);
   refuseUnknown('springs', rest);
   if (!Array.isArray(chains) || !Array.isArray(colliders)) refuse('chains and colliders must be arrays');
   const nodeCount = countOf('parents', parents, 1), springs = take(layoutOf('lmb_springs_desc'));
@@ -142,7 +142,7 @@ export class Springs extends Owned {
    *  frame: one that already has the swing in it drifts. */
   update(seconds: number, pose: ArrayLike<number>, out: FloatArray, root?: ArrayLike<number>): void {
     const springs = this.enter(), data = this.#putPose(pose);
-    checkLength('out', out, this.#poseLength);
+    checkOutput('out', out, this.#poseLength);
     check(core.lmb_springs_update(springs, seconds, putRoot(root), data, data, failure));
     getFloats(data, out);
   }

@@ -1,5 +1,5 @@
 // Carries a user's vertex arrays in and out of the module, through an `lmb_vertex_streams`.
-import { checkLength } from './checks.js';
+import { checkOutput, refuse } from './checks.js';
 import type { Pointer } from './exports.js';
 import { getFloats, layoutOf, putFloats, words } from './runtime.js';
 import type { FloatArray, Vertices } from './types.js';
@@ -12,11 +12,12 @@ const STREAMS = [
 
 /** Checks the arrays' lengths, and gives the bytes that they need. */
 export function measureStreams(vertices: Vertices, count: number): number {
+  if (typeof vertices !== 'object' || !vertices || 'length' in vertices) refuse('vertices must be { positions, normals, tangents }');
   let size = 0;
   for (let s = 0; s < STREAMS.length; s++) {
     const array = vertices[STREAMS[s].name];
     if (!array) continue;
-    checkLength(STREAMS[s].name, array, count * STREAMS[s].width);
+    checkOutput(STREAMS[s].name, array, count * STREAMS[s].width);
     size += 4 * array.length;
   }
   return size;

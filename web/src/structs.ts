@@ -1,8 +1,9 @@
 // Fills the core's descs by field name.
-import { checkNumber, checkWhole, refuse, refuseUnknown } from './checks.js';
+import { checkNumber, checkOptions, checkWhole, refuse, refuseUnknown } from './checks.js';
 import type { Pointer } from './exports.js';
 import { bytes, floats, layoutOf, layoutRow, putVector, take, words } from './runtime.js';
 import type { Filter, Quat, Vec3 } from './types.js';
+import { camelCase } from './wording.js';
 
 export type Fields = Record<string, number | boolean | Vec3 | Quat | undefined>;
 
@@ -17,10 +18,6 @@ export function trueZero(value: number | undefined): number | undefined {
 export function isZero(vector: Vec3 | undefined): boolean {
   if (typeof vector !== 'object' || !vector) return false;
   return 'x' in vector ? !vector.x && !vector.y && !vector.z : !vector[0] && !vector[1] && !vector[2];
-}
-
-function camelCase(name: string): string {
-  return name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
 }
 
 /** Fields that are `undefined` are left alone. */
@@ -45,14 +42,15 @@ export function desc(struct: string, fields: Fields): Pointer {
 /** The fields for an object of numbers whose names are the struct's own, in camel case. */
 export function numberFields(what: string, values: object, names: readonly string[]): Fields {
   const fields: Fields = {};
-  for (const [name, value] of Object.entries(values)) {
+  for (const [name, value] of Object.entries(checkOptions(what, values))) {
     if (!names.includes(name)) refuse(`${what} has no option "${name}"`);
     fields[name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)] = trueZero(value);
   }
   return fields;
 }
 
-export function filterFields({ layers, ignores, group, ...rest }: Filter = {}): Fields {
+export function filterFields(filter: Filter = {}): Fields {
+  const { layers, ignores, group, ...rest } = checkOptions('a filter', filter);
   refuseUnknown('a filter', rest);
   return { 'filter.layers': layers, 'filter.ignores': ignores, 'filter.group': group };
 }

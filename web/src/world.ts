@@ -1,5 +1,5 @@
 import { Body, type BodyOptions } from './body.js';
-import { refuseUnknown } from './checks.js';
+import { checkOptions, refuseUnknown } from './checks.js';
 import { Collider, type ColliderOptions } from './collider.js';
 import type { Pointer } from './exports.js';
 import type { Member } from './member.js';
@@ -24,7 +24,8 @@ export interface WorldSettings {
   sleep?: boolean;
 }
 
-function describe({ gravity, wind, substeps, substepBudget, sleep = true, ...rest }: WorldSettings): Pointer {
+function describe(settings: WorldSettings): Pointer {
+  const { gravity, wind, substeps, substepBudget, sleep = true, ...rest } = checkOptions('a world', settings);
   refuseUnknown('a world', rest);
   return desc('lmb_world_desc', {
     context,
@@ -82,7 +83,8 @@ export class World extends Owned {
   }
 
   /** Puts back this world, or one that was built the same way. Bodies and colliders from after the save are disposed,
-   *  and those from before it are good again; but a body or mesh collider that was disposed must first be added anew. */
+   *  and those from before it are good again; but a body or mesh collider that was disposed must first be added anew.
+   *  What was added before the first step is part of how it was built, and a snapshot that lacks it is refused. */
   restore(snapshot: Uint8Array): void {
     const world = this.enter();
     restoreSnapshot(core.lmb_world_restore, world, snapshot);

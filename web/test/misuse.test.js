@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { RestShape, Skinner, Springs, World } from 'limber';
+import { init, RestShape, Skinner, Springs, World } from 'limber';
 import { core } from '../dist/src/runtime.js';
 import { cube, fails, particlesOf, repeat, seeded, sheet, translation } from './support.js';
 
@@ -42,13 +42,26 @@ test('bad input is refused by name, and leaks nothing', () => {
     [() => body.readVertices({ positions: new Float32Array(21) }), /expected 24/],
     [() => body.readVertices({ normals: new Float32Array(24) }), /normals/],
     [() => body.poke([0, 0, 0], [Infinity, 0, 0]), /velocity/],
-    [() => body.setJoints(translation(0, 0, 0)), /./],
+    [() => body.setJoints(translation(0, 0, 0)), /made from skin/],
+    [() => body.readVertices({ positions: new Int16Array(24) }), /Int16Array/],
+    [() => body.readParticles(new Uint8Array(3 * body.particleCount)), /Uint8Array/],
+    [() => body.setMaterial({ softness: 0 }), /softness is 0;/],
+    [() => body.setMaterial(2), /a material takes an object/],
+    [() => world.addCollider({ shape: 'box' }), /halfExtents/],
+    [() => world.addCollider('plane'), /takes an object/],
+    ...[RestShape.fromSurface, RestShape.fromParticles, RestShape.fromSkin].map((make) => [make, /takes an object/]),
+    ...[World, Skinner, Springs].map((Class) => [() => new Class(null), /takes an object/]),
     [() => body.addOffsets([]), /made from skin/],
   ])
     fails(call, 'argument', message);
   fails(() => RestShape.fromSurface({ ...JELLY, cellSize: 1e-4 }), 'limit');
   assert.equal(world.hash(), hash);
   assert.equal(core.web_bytes_in_use(), held);
+});
+
+test('init refuses a misspelt option, and a skinner a bare array', async () => {
+  await assert.rejects(init({ onwarning() {} }), /no option "onwarning"/);
+  fails(() => new Skinner(SKIN).apply(translation(0, 0, 0), new Float32Array(3)), 'argument', /\{ positions/);
 });
 
 test('with any one option spoiled, a call works or throws a LimberError', () => {

@@ -210,6 +210,7 @@ test('springs fall back on the ends of limbs, never drift, and leave the animate
   for (const bone of bones) bone.name = bone.name.replace(/tail|ear/, 'Forearm');
   const soft = soften(scene, { kind: 'springs', gravity: [0, 0, 0], dampingRatio: 1 });
   assert.equal(bones.filter((bone) => !bone.matrixAutoUpdate).length, 2 * 7);
+  run(soft, 1);
   scene.position.x = 0.1;
   run(soft, 3);
   scene.position.x = 0;
@@ -218,6 +219,16 @@ test('springs fall back on the ends of limbs, never drift, and leave the animate
   run(soft, 200);
   near(largestGap(drawn(mesh), before), 0, 1e-4);
   assert.equal(soft.grab(new Vector3()), false);
+});
+
+test("springs start at rest in their first frame's pose and place", async () => {
+  const [plain, pup] = [await loadPup(), await loadPup()], soft = soften(pup.scene, { kind: 'springs', gravity: [0, 0, 0] });
+  for (const { scene } of [plain, pup]) {
+    scene.position.x = 0.1;
+    scene.getObjectByName('spine_1').rotation.y = 0.5;
+  }
+  run(soft, 4);
+  near(largestGap(drawn(pup.mesh), drawn(plain.mesh)), 0, 1e-5);
 });
 
 test('springs, flesh and a cape combine on one model, and all of it is undone', async () => {
@@ -253,12 +264,20 @@ test('shared geometry is left alone, and a body at rest is not uploaded again', 
   const { version } = a.geometry.attributes.position;
   run(soft, 5);
   assert.equal(a.geometry.attributes.position.version, version);
+
+  const snapshot = soft.world.save(), atRest = drawn(a);
+  soft.body.teleport([3, 0, 0]);
+  run(soft, 150);
+  assert.ok(soft.body.asleep && boundsOf(a).min.x > 2);
+  soft.world.restore(snapshot);
+  run(soft, 1);
+  assert.deepEqual(drawn(a), atRest);
 });
 
 test('an object that is scaled to nothing for a while comes back whole', async () => {
   const pins = [new Box3(new Vector3(-1, -1, -1), new Vector3(1, 0.1, 1))];
   for (const kind of ['jelly', 'flesh', 'springs']) {
-    const { scene, mesh } = await loadPup(), before = drawn(mesh), soft = soften(scene, { kind, pins, ...WEIGHTLESS });
+    const { scene, mesh } = await loadPup(), before = drawn(mesh), soft = soften(scene, { kind, pins: kind === 'springs' ? undefined : pins, ...WEIGHTLESS });
     scene.scale.setScalar(0);
     run(soft, 3);
     scene.scale.setScalar(1);
@@ -276,6 +295,20 @@ test('a refusal says why, and leaves the object as it was', async () => {
   fails(() => soften({ scene }, { kind: 'jelly' }), 'argument', /Object3D/);
   fails(() => soften(scene, { kind: 'jelly', parts: ['cat'] }), 'not-found', /no part "cat"; its parts are: pup$/);
   fails(() => soften(scene, { kind: 'flesh', bones: ['wing'] }), 'not-found', /spine_1/);
+  const spoilt = Object.assign(new Mesh(new BoxGeometry()), { name: 'crate' });
+  spoilt.geometry.attributes.position.setY(1, NaN);
+  for (const [object, options, message] of [
+    [spoilt, { kind: 'jelly' }, /vertex 1 of "crate"/],
+    [new THREE.InstancedMesh(box.geometry, undefined, 2), { kind: 'jelly' }, /instanced/],
+    [scene, 'jelly', /takes an object/],
+    [scene, { kind: 'jelly', bones: ['head'] }, /bones is not for jelly/],
+    [scene, { kind: 'jelly', pins: [new Box3()] }, /empty Box3/],
+    [scene, { kind: 'jelly', material: { softness: 2 } }, /softness goes beside material/],
+    [scene, { kind: 'flesh', springs: { frequency: 2 } }, /springs is not for flesh/],
+    [scene, { kind: 'flesh', bones: [mesh] }, /none of those bones/],
+    [scene, { kind: 'springs', parts: ['pup'] }, /parts is not for springs/],
+  ])
+    fails(() => soften(object, options), 'argument', message);
   for (const kind of ['jelly', 'flesh', 'springs']) {
     fails(() => soften(scene, { kind, softness: -1 }), 'argument', /softness/);
     fails(() => soften(scene, { kind, sofness: 1 }), 'argument', /no option "sofness"/);
@@ -285,9 +318,16 @@ test('a refusal says why, and leaves the object as it was', async () => {
 
   const soft = soften(box, { kind: 'jelly', material: { mass: 3 } });
   fails(() => soften(box, { kind: 'cloth', parts: [box] }), 'argument', /soft already/);
+  fails(() => soften(box, { kind: 'cloth' }), 'argument', /soft already/);
+  fails(() => soft.poke(new Vector3()), 'argument', /direction must be a Vector3/);
+  fails(() => soft.grab([0, 0, 0]), 'argument', /point must be a Vector3/);
   fails(() => soft.update(NaN), 'argument');
   fails(() => soft.tune({ material: { mass: 5 }, wind: [NaN, 0, 0] }), 'argument', /wind/);
   soft.tune({ softness: 2 });
+  soft.tune({ material: { friction: 1 } });
   soft.update(1 / 60);
   near(soft.body.motion().mass, 3, 1e-4);
+  soft.tune({ material: { mass: undefined, density: 500 } });
+  soft.update(1 / 60);
+  near(soft.body.motion().mass, 500, 0.1);
 });

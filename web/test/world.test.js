@@ -211,3 +211,17 @@ test('a restore disposes of later things and brings back earlier ones, and no ha
   world.restore(snapshot);
   near(bodies[1].motion().center[2], 0.7, 0.01);
 });
+
+test('a restore does not bring back a handle whose id belongs to a body of another shape', () => {
+  const world = new World();
+  world.step();
+  const empty = world.save();
+  world.addBody(jelly);
+  const withJelly = world.save();
+  world.restore(empty);
+  const speck = world.addBody(RestShape.fromParticles({ positions: [0, 0, 0] }));
+  speck.dispose();
+  world.addBody(jelly);
+  world.restore(withJelly);
+  fails(() => speck.readVertices({ positions: new Float32Array(3) }), 'state');
+});

@@ -10,23 +10,26 @@ import { longestSide } from './simulation.js';
 import { Surface } from './surface.js';
 import { Swing } from './swing.js';
 
+const UNCOUNTED = 'points, lines, and hidden or instanced meshes do not count';
+
 /** The longest side of the box round its vertices as they are posed, or round its nodes if it has no meshes. */
 export function sizeOf(object: Object3D): number {
   const box = new Box3(), point = new Vector3(), meshes = meshesUnder(object);
   for (const mesh of meshes)
-    for (let v = 0; v < mesh.geometry.attributes.position.count; v++)
-      box.expandByPoint(mesh.getVertexPosition(v, point).applyMatrix4(mesh.matrixWorld));
+    for (let v = 0; v < mesh.geometry.attributes.position.count; v++) {
+      const { x, y, z } = mesh.getVertexPosition(v, point).applyMatrix4(mesh.matrixWorld);
+      if (!Number.isFinite(x + y + z)) refuse(`vertex ${v} of "${mesh.name}" is at (${x}, ${y}, ${z}) in the world; expected finite numbers`);
+      box.expandByPoint(point);
+    }
   if (!meshes.length) for (const node of nodesUnder([object])) box.expandByPoint(point.setFromMatrixPosition(node.matrixWorld));
-  return longestSide(box);
+  return longestSide(box) || refuse(`the object has no size; ${UNCOUNTED}`);
 }
 
 function chooseMeshes({ object, parts, kind }: Subject): Mesh[] {
-  const meshes = parts
-    ? [...new Set(resolve('part', parts, object).flatMap(meshesUnder))]
-    : meshesUnder(object).filter((mesh) => !displays.has(mesh));
-  const taken = meshes.find((mesh) => displays.has(mesh));
-  if (taken) refuse(`"${taken.name}" is soft already; dispose of that first`);
-  if (!meshes.length) refuse(`the object has no mesh left to make ${kind} of; hidden and instanced meshes do not count`);
+  const all = parts ? [...new Set(resolve('part', parts, object).flatMap(meshesUnder))] : meshesUnder(object);
+  const meshes = all.filter((mesh) => !displays.has(mesh)), taken = all.find((mesh) => displays.has(mesh));
+  if (taken && (parts || !meshes.length)) refuse(`"${taken.name}" is soft already; dispose of that first`);
+  if (!meshes.length) refuse(`there is no mesh in the ${parts ? 'parts' : 'object'} to make ${kind} of; ${UNCOUNTED}`);
   return meshes;
 }
 

@@ -1,5 +1,6 @@
 import { Box3, Matrix4, Vector3 } from 'three';
 import type { Body } from '../body.js';
+import { refuse } from '../checks.js';
 import { RestShape, type SkinnedPart, type SkinOptions } from '../rest-shape.js';
 import type { Vertices } from '../types.js';
 import type { World } from '../world.js';
@@ -124,12 +125,10 @@ export class Follower implements Driver {
     const skin = { kind, restJoints: palette.matrices, ...palette.skeleton(this.#place) };
     if (kind === 'cloth') return RestShape.fromSkin({ ...skin, parts: parts.map(describe), wearer: company.map(describe) });
     const softBones = bones && resolve('bone', bones, object);
+    const jointSoftness = softBones && palette.joints.map((joint) => (isWithin(joint, softBones) ? 1 : 0));
+    if (jointSoftness && !jointSoftness.includes(1)) refuse('none of those bones moves the skin; meshes are chosen with parts');
     const boxes = pins?.map((box) => inBodySpace(box, scale, this.#place));
     const flesh = parts.map((part, p) => ({ ...describe(part), softness: boxes && softnessOutside(boxes, this.#posers[p]) }));
-    return RestShape.fromSkin({
-      ...skin,
-      parts: [...flesh, ...company.map(describe)],
-      jointSoftness: softBones && palette.joints.map((joint) => (isWithin(joint, softBones) ? 1 : 0)),
-    });
+    return RestShape.fromSkin({ ...skin, parts: [...flesh, ...company.map(describe)], jointSoftness });
   }
 }

@@ -27,6 +27,7 @@ export interface Tuning {
   springs?: Omit<SpringSettings, 'softness' | 'dampingRatio'>;
 }
 
+/** An option that the kind has no use for is an error: springs take no `parts`, `pins`, `material` or `selfCollision`. */
 export interface SoftenOptions extends Tuning {
   kind: Kind;
   /** The meshes at and beneath these objects, or names. By default, all that are visible and not yet soft. */

@@ -1,39 +1,40 @@
 import { type Object3D, Vector3, type Vector3Like } from 'three';
 import type { Body } from '../body.js';
-import { checkChoice, refuse, refuseUnknown } from '../checks.js';
+import { refuse } from '../checks.js';
 import { LimberError } from '../error.js';
 import type { World } from '../world.js';
 import { chooseDriver, sizeOf } from './choose.js';
 import type { Driver } from './driver.js';
 import { rootsOf } from './find.js';
 import type { Kind, SoftenOptions, Tuning } from './options.js';
+import { changeTuning, checkSoftenOptions, checkVector } from './validate.js';
 
 /** An object that has been made soft. Points and directions are in three.js's world, as a ray cast gives them. */
 export interface SoftObject {
   readonly kind: Kind;
   /** Metres of the simulation to a unit of three.js's world. They share their origin and axes. */
   readonly scale: number;
-  /** Its own world and body, for adding colliders or impulses, in metres. Springs have neither. */
+  /** Its own world and body, for adding colliders or impulses, in metres. Springs have neither. `tune` replaces
+   *  all of the world's settings and the body's material. */
   readonly world?: World;
   readonly body?: Body;
   /** Advances by a frame of any length. Call it after animating and moving the object, and before drawing. */
   update(seconds: number): void;
   /** Dents it at a point on its surface, such as a hit's. Springs ignore it. */
   poke(point: Vector3Like, direction: Vector3Like, strength?: number): void;
-  /** Takes hold of it there. Returns false if nothing there can be held: it is pinned, or it is springs. */
+  /** Takes hold of it there. Returns false if nothing there can be held: it is pinned or too far, or it is springs. */
   grab(point: Vector3Like): boolean;
   /** Pulls what is held towards the point. Without a hold it does nothing. */
   drag(point: Vector3Like): void;
   letGo(): void;
-  /** Changes the fields that are given, and keeps the others. `undefined` brings back a default. */
+  /** Changes the fields that are given, and keeps the others, in `material` and `springs` too. `undefined` brings back
+   *  a default. */
   tune(tuning: Tuning): void;
   /** Starts again at rest, where the object is now. Call it after the object jumps to another place. */
   reset(): void;
   /** Frees it, and puts the object back as it was. */
   dispose(): void;
 }
-
-const KINDS: Kind[] = ['jelly', 'balloon', 'cloth', 'flesh', 'springs'];
 
 function refresh(roots: readonly Object3D[]): void {
   for (let r = 0; r < roots.length; r++) {
@@ -70,12 +71,15 @@ class Softened implements SoftObject {
   }
 
   poke(point: Vector3Like, direction: Vector3Like, strength = 1): void {
-    this.#live().poke?.(this.#inMetres(point), new Vector3().copy(direction).normalize(), strength);
+    const driver = this.#live(), at = this.#inMetres(point), along = new Vector3().copy(checkVector('direction', direction));
+    if (!Number.isFinite(strength)) refuse(`strength is ${strength}; expected a finite number`);
+    driver.poke?.(at, along.normalize(), strength);
   }
 
   grab(point: Vector3Like): boolean {
+    const at = this.#inMetres(point);
     this.letGo();
-    return (this.#held = this.body?.grab(this.#inMetres(point)) ?? false);
+    return (this.#held = this.body?.grab(at) ?? false);
   }
 
   drag(point: Vector3Like): void {
@@ -89,10 +93,7 @@ class Softened implements SoftObject {
   }
 
   tune(changes: Tuning): void {
-    const driver = this.#live();
-    const { softness, dampingRatio, gravity, wind, material, springs, ...rest } = { ...this.#tuning, ...changes };
-    refuseUnknown('a soft object', rest);
-    const tuning = { softness, dampingRatio, gravity, wind, material, springs };
+    const driver = this.#live(), tuning = changeTuning(this.kind, this.#tuning, changes);
     try {
       driver.tune(tuning);
     } catch (error) {
@@ -120,7 +121,7 @@ class Softened implements SoftObject {
   }
 
   #inMetres(point: Vector3Like): Vector3 {
-    return this.#point.copy(point).multiplyScalar(this.scale);
+    return this.#point.copy(checkVector('point', point)).multiplyScalar(this.scale);
   }
 }
 
@@ -130,15 +131,12 @@ class Softened implements SoftObject {
  */
 export function soften(object: Object3D, options: SoftenOptions): SoftObject {
   if (!object?.isObject3D) refuse('soften takes an Object3D, such as a Mesh or a loaded glTF\'s scene');
-  const { kind, parts, bones, pins, floor, scale: givenScale, selfCollision, ...tuning } = options ?? {};
-  checkChoice('kind', kind, KINDS);
-  if (pins && !(Array.isArray(pins) && pins.every((box) => box?.isBox3))) refuse('pins must be an array of Box3');
-  if (floor !== undefined && floor !== false && !Number.isFinite(floor)) refuse(`floor is ${floor}; expected a height or false`);
+  checkSoftenOptions(options);
+  const { kind, parts, bones, pins, floor, scale: givenScale, selfCollision, ...tuning } = options;
   const roots = rootsOf(object);
   refresh(roots);
   const scale = givenScale ?? 1 / sizeOf(object);
-  if (!Number.isFinite(scale) || scale <= 0)
-    refuse(givenScale === undefined ? 'the object has no size' : `scale is ${scale}; expected a number above 0`);
+  if (!Number.isFinite(scale) || scale <= 0) refuse(`scale is ${scale}; expected a number above 0`);
   const driver = chooseDriver({ object, kind, parts, bones, pins, floor, scale, selfCollision });
   const soft = new Softened(kind, scale, driver, roots);
   try {

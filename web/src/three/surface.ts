@@ -71,7 +71,8 @@ export class Surface implements Driver {
   readonly #lastFrame = new Place();
   readonly #afterStep = new Place();
   readonly #beforeStep = new Place();
-  #wasAsleep = false;
+  /** The world's hash while the body sleeps. A snapshot can move it without waking it. */
+  #sleepHash?: bigint;
 
   constructor(subject: Subject, kind: SurfaceOptions['kind'], parts: readonly Part[]) {
     this.#subject = subject;
@@ -94,8 +95,9 @@ export class Surface implements Driver {
     this.#lastFrame.copy(this.#now);
     this.#locate();
     this.#simulation.advance(seconds, this);
-    const { fraction } = this.#simulation, { asleep } = this.body, unchanged = asleep && this.#wasAsleep;
-    this.#wasAsleep = asleep;
+    const { fraction } = this.#simulation, hash = this.body.asleep ? this.world.hash() : undefined;
+    const unchanged = hash !== undefined && hash === this.#sleepHash;
+    this.#sleepHash = hash;
     if (!unchanged) this.body.readVertices(this.#vertices, fraction);
     const units = 1 / this.#subject.scale;
     toWorld.makeScale(units, units, units);
@@ -149,6 +151,6 @@ export class Surface implements Driver {
   #settle(): void {
     this.#locate();
     this.#afterStep.copy(this.#beforeStep.copy(this.#now));
-    this.#wasAsleep = false;
+    this.#sleepHash = undefined;
   }
 }

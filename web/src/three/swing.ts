@@ -35,6 +35,7 @@ function chooseChains({ object, bones }: Subject): Object3D[] {
   const all = nodesUnder(rootsOf(object)).filter(isBone), free = all.filter((bone) => !swinging.has(bone));
   const named = free.filter(isNamedLoose);
   const chosen = bones ? resolve('bone', bones, object) : named.length ? named : limbEnds(free);
+  if (!chosen.length && free.length < all.length) refuse('the bones swing already; dispose of that first');
   if (!chosen.length) refuse('the object has no bones to swing; jelly works on any mesh');
   return [...new Set(chosen)].filter((top) => !isWithin(top.parent, chosen));
 }
@@ -65,6 +66,7 @@ export class Swing implements Driver {
   readonly #root = new Float32Array(TRANSFORM_LENGTH);
   readonly #pose: Float32Array;
   readonly #swung: Float32Array;
+  #started = false;
 
   constructor(subject: Subject) {
     this.#subject = subject;
@@ -93,6 +95,9 @@ export class Swing implements Driver {
 
   update(seconds: number): void {
     const swung = this.#swung;
+    // A mixer's first frame is a jump from the bind pose, which would lash every chain.
+    if (!this.#started) this.reset();
+    this.#started ||= seconds > 0;
     if (this.#readPose()) this.#springs.update(seconds, this.#pose, swung, this.#root);
     else swung.set(this.#pose);
     for (let j = 0, at = TRANSFORM_LENGTH * this.#tops.length; j < this.#joints.length; j++, at += TRANSFORM_LENGTH) {

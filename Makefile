@@ -32,9 +32,11 @@ test: judges
 	cmake --build build
 	ctest --preset test -j $(JOBS)
 
-install: all
+install:
+	@scripts/install-packages.sh build view
+	$(call configure,default)
 	cmake --build build --target limber-installed
-	cmake --install build --prefix "$(PREFIX)"
+	cmake --install build --strip --prefix "$(PREFIX)"
 
 package:
 	scripts/package.sh

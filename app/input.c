@@ -81,7 +81,7 @@ void close_input(input *in) {
 
 bool restart_input(input *in, lmb_error *error) {
     lmb_stage_destroy(in->stage);
-    in->stage = lmb_scene_file_stage(&in->scene, error);
+    in->stage = lmb_stage_from_scene_file(&in->scene, error);
     return in->stage || (!in->scene.path && name_file(in, error));
 }
 

@@ -27,8 +27,9 @@ static lmb_bounds measure_part(const lmb_stage *stage, lmb_actor_id actor, int i
     if (!part->count) return lmb_bounds_empty();
     if (part->positions) return measure_faces(part, part->positions);
     lmb_vec3 *positions = lmb_allocate(NULL, part->count, sizeof *positions, NULL);
-    bool read = positions &&
-                lmb_actor_read_vertices(stage, actor, index, &(lmb_vertex_streams){.positions = &positions->x}, NULL);
+    bool read =
+        positions && lmb_actor_read_vertices(stage, actor, index, &(lmb_vertex_streams){.positions = &positions->x},
+                                             part->count, NULL);
     lmb_bounds bounds = read ? measure_faces(part, positions) : lmb_bounds_transform(part->bounds, &part->transform);
     lmb_free(NULL, positions);
     return bounds;

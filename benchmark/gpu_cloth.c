@@ -91,7 +91,9 @@ static bool step(void *state, lmb_error *error) {
 }
 
 static bool measure(hanging *h, lmb_error *error) {
-    if (!lmb_body_vertices(h->world, h->body, 1, &(lmb_vertex_streams){.positions = &h->now->x}, error)) return false;
+    if (!lmb_body_vertices(h->world, h->body, 1, &(lmb_vertex_streams){.positions = &h->now->x},
+                           lmb_body_data(h->world, h->body).vertex_count, error))
+        return false;
     h->strain += cloth_mean_strain(&h->cloth, h->now);
     h->measured_steps++;
     return true;

@@ -57,6 +57,7 @@ function man_section(title, c, common,    o, list) {
         printf ".TP\n\\fB%s\\fR%s\n%s\n", roff(option[o]), value[o] ? " \\fI" value[o] "\\fR" : "", roff(help[o])
         if (!words[o]) continue
         list = words[o]; gsub(/=/, "", list); gsub(/ /, ", ", list)
+        if (index(help[o], substr(list, 1, index(list, ",") - 1))) continue # The help lists them already.
         printf ".br\nOne of: %s.\n", roff(list)
     }
 }

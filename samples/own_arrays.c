@@ -51,7 +51,8 @@ static bool add_curtain(lmb_world *world, lmb_body_id *id, lmb_error *error) {
 /* Vertices come relative to the body's origin: use that as the translation that you draw them with. */
 static bool lowest_point(lmb_world *world, lmb_body_id id, float *height, lmb_error *error) {
     float positions[CURTAIN_VERTICES * 3];
-    if (!lmb_body_vertices(world, id, 1, &(lmb_vertex_streams){.positions = positions}, error)) return false;
+    if (!lmb_body_vertices(world, id, 1, &(lmb_vertex_streams){.positions = positions}, CURTAIN_VERTICES, error))
+        return false;
     lmb_body_view body = lmb_body_data(world, id);
     *height = body.origin.y + lmb_positions_bounds(positions, 0, body.vertex_count).min.y;
     return true;

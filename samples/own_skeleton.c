@@ -47,7 +47,7 @@ static lmb_springs *swing_head(const lmb_transform *rest) {
     lmb_springs_desc desc = {.skeleton = {.parents = bone_parents, .transforms = rest, .node_count = BONES},
                              .wind = wind};
     lmb_spring_joint chain[BONES];
-    check(lmb_spring_chain(NULL, &desc.skeleton, HEAD, NULL, chain, &desc.rig.joint_count, &error));
+    check(lmb_spring_fill_chain(NULL, &desc.skeleton, HEAD, NULL, chain, &desc.rig.joint_count, &error));
     desc.rig.joints = chain;
     lmb_springs *springs = lmb_springs_create(&desc, &error);
     check(springs);

@@ -10,7 +10,7 @@ static lmb_springs *create_stalk(const lmb_spring_skeleton *skeleton) {
     lmb_spring_settings limp = {.frequency = 1.5f, .damping_ratio = 0.15f, .gravity_scale = LMB_ZERO};
     lmb_spring_joint joints[BONES];
     lmb_springs_desc desc = {.skeleton = *skeleton, .rig.joints = joints};
-    require(lmb_spring_chain(NULL, skeleton, 1, &limp, joints, &desc.rig.joint_count, &error), &error);
+    require(lmb_spring_fill_chain(NULL, skeleton, 1, &limp, joints, &desc.rig.joint_count, &error), &error);
     lmb_springs *springs = lmb_springs_create(&desc, &error);
     require(springs, &error);
     return springs;

@@ -21,9 +21,9 @@ packages_of() {
     consumer) echo g++ ;;
     blender) echo blender python3-numpy ;;
     gallery) echo imagemagick webp fonts-dejavu-core xvfb xauth ;;
-    sanitize) echo clang libclang-rt-14-dev llvm-14 ;; # llvm-14 puts names to the addresses in a report.
+    sanitize) echo clang lld libclang-rt-14-dev llvm-14 ;; # llvm-14 puts names to the addresses in a report.
     format) echo clang-format ;;
-    lint) echo clang clang-tidy g++ shellcheck flake8 mypy ;;
+    lint) echo clang clang-tidy g++ mingw-w64-x86-64-dev shellcheck flake8 mypy ;;
     *) echo "unknown package group: $1" >&2 && exit 2 ;;
     esac
 }

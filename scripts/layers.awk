@@ -30,7 +30,7 @@ function layer_of_public_header(name) {
     sub(/.*\//, "", name)
     sub(/\.h$/, "", name)
     if (name == "gl_compute") return "gl"
-    if (name ~ /^(mixer|flipbook|character)$/) return "anim"
+    if (name ~ /^(mixer|flipbook|md2_character)$/) return "anim"
     if (name ~ /^(colliders|fluid|offload|play|rig|skinned|springs|tearing)$/) return "soft"
     # Spring rigs are plain data that both models and the solver hold, and snapshots are taken in several layers.
     return name ~ /^(math|snapshot|spring_rig|support)$/ ? "base" : name

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: lint.sh JOBS
+# Usage: [ANALYZER_NODES=N] lint.sh JOBS
 # Every check that reads the code without running it. `make lint` prepares the build folder that it needs.
 set -eu
 cd "$(dirname "$0")/.."
@@ -7,9 +7,9 @@ cd "$(dirname "$0")/.."
 layers() { scripts/check-layers.sh; }
 core_symbols() { scripts/check-core-symbols.sh build/lib/liblimber.a; }
 formatting() { scripts/list-sources.sh | xargs clang-format --dry-run --Werror; }
-shell_scripts() { shellcheck .ci/run scripts/*.sh test/scripts/*.sh test/judges/*.sh; }
+shell_scripts() { shellcheck .ci/run scripts/*.sh packaging/*.sh test/*/*.sh; }
 javascript() (cd test/judges && node_modules/.bin/eslint --max-warnings 0 .)
-typescript() { npm --prefix benchmark/node run --silent lint; }
+typescript() { npm --prefix benchmark/node run --silent lint && npm --prefix web run --silent lint; }
 python_scripts() {
     set -- samples/scenes/*.py test/judges/*.py
     flake8 --max-line-length 120 "$@" && mypy --strict --cache-dir build/mypy "$@"
@@ -27,7 +27,7 @@ headers_alone() {
 # A file that this configuration does not compile, as the Jolt peer is without Jolt, has no flags to be checked with.
 tidy() {
     : >build/tidy-sources.txt
-    for source in $(scripts/list-sources.sh | grep -E '\.(c|cpp)$'); do
+    for source in $(scripts/list-sources.sh | grep -E '\.(c|cpp)$' | grep -v '^web/'); do
         if grep -qF "/$source\"" build/compile_commands.json; then
             echo "$source" >>build/tidy-sources.txt
         else
@@ -36,7 +36,12 @@ tidy() {
         fi
     done
     # Without carets, clang does not count aloud the warnings that it hid in system headers.
-    xargs -P "$jobs" -n 4 clang-tidy -p build --quiet --extra-arg=-fno-caret-diagnostics <build/tidy-sources.txt
+    set -- --quiet --extra-arg=-fno-caret-diagnostics --extra-arg=-Xclang --extra-arg=-analyzer-config \
+        --extra-arg=-Xclang "--extra-arg=max-nodes=${ANALYZER_NODES:-225000}"
+    xargs -P "$jobs" -n 4 clang-tidy -p build "$@" <build/tidy-sources.txt &&
+        clang-tidy "$@" web/glue/*.c -- --target=wasm32-wasi -std=c11 -Iinclude &&
+        clang-tidy "$@" src/io/system/windows.c app/system/windows.c src/base/thread.c -- \
+            --target=x86_64-w64-mingw32 -std=c11 -Iinclude -Isrc -isystem /usr/x86_64-w64-mingw32/include
 }
 
 jobs=$1

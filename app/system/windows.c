@@ -24,11 +24,13 @@ char **start_program(int *argc, char **argv) {
     _setmode(_fileno(stdout), _O_BINARY);
     _setmode(_fileno(stderr), _O_BINARY);
     wchar_t **words = CommandLineToArgvW(GetCommandLineW(), argc);
-    argv = words ? calloc((size_t)*argc + 1, sizeof *argv) : NULL;
-    for (int i = 0; argv && i < *argc; i++) {
-        int size = WideCharToMultiByte(CP_UTF8, 0, words[i], -1, NULL, 0, NULL, NULL);
-        if (!(argv[i] = malloc((size_t)size))) return NULL;
-        WideCharToMultiByte(CP_UTF8, 0, words[i], -1, argv[i], size, NULL, NULL);
+    /* The text follows the list. A UTF-16 unit takes at most 3 bytes. */
+    size_t room = 0;
+    for (int i = 0; words && i < *argc; i++) room += 3 * wcslen(words[i]) + 1;
+    argv = words ? calloc(1, ((size_t)*argc + 1) * sizeof *argv + room) : NULL;
+    for (int i = 0, used = 0; argv && i < *argc; i++) {
+        argv[i] = (char *)(argv + *argc + 1) + used;
+        used += WideCharToMultiByte(CP_UTF8, 0, words[i], -1, argv[i], (int)room - used, NULL, NULL);
     }
     LocalFree(words);
     return argv;

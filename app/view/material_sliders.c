@@ -22,7 +22,7 @@ static const struct {
     {EVERY_KIND, {"Softness", "", FIELD(softness), 0.02f, 50, true}},
     {CAGE | FLESH, {"Young's modulus", "Pa", FIELD(young_modulus), 1e2f, 1e8f, false}},
     {SHEETS, {"Young's modulus", "Pa", FIELD(young_modulus), 1e3f, 1e9f, false}},
-    {ON_SPRINGS, {"Frequency", "Hz", FIELD(frequency), 0.1f, 30, true}},
+    {ON_SPRINGS | FLESH, {"Frequency", "Hz", FIELD(frequency), 0.1f, 30, true}},
     {CAGE, {"Poisson's ratio", "", FIELD(poisson_ratio), 0, 0.49f, true}},
     {SHEETS, {"Bend stiffness", "Nm", FIELD(bend_stiffness), 1e-8f, 10, false}},
     {BALLOON, {"Pressure", "Pa", FIELD(pressure), 1, 1e5f, false}},
@@ -51,7 +51,8 @@ void run_material_sliders(viewer *v, rect *column) {
         if (!(DIALS[i].kinds & kind) ||
             !run_dial(&v->ui, column, d, &material, lmb_max(*field_of(&body.material, d), LMB_ZERO)))
             continue;
-        if (d->offset == FIELD(density)) material.mass = 0; /* It would override the density. */
+        if (d->offset == FIELD(density)) material.mass = 0;            /* It would override the density. */
+        if (d->offset == FIELD(frequency)) material.young_modulus = 0; /* Likewise, in flesh. */
         choose_material(v, material);
     }
     float inertia = selected_object(v)->inertia;

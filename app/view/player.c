@@ -76,7 +76,7 @@ static bool rewind_simulation(viewer *v, lmb_error *error) {
     input *in = &v->open->in;
     cancel_hand(v);
     in->muted = true;
-    lmb_stage *fresh = lmb_scene_file_stage(&in->scene, error);
+    lmb_stage *fresh = lmb_stage_from_scene_file(&in->scene, error);
     in->muted = false;
     if (!fresh) return false;
     if (v->player.frozen)

@@ -21,9 +21,9 @@ typedef enum lmb_bake_form {
 
 /** A bake past a limit is refused before it is allocated for. 0 takes the default shown. */
 typedef struct lmb_bake_limits {
-    uint32_t frames; /**< In all simulated clips and their pre-roll, at `fps` or a frame a step: 200,000. */
-    uint32_t bones;  /**< The most that `bone_count` may be: 256. */
-    uint64_t bytes;  /**< Of recorded motion: 2 GiB. */
+    uint32_t baked_frames; /**< In all simulated clips and their pre-roll, at `fps` or a frame a step: 200,000. */
+    uint32_t bones;        /**< The most that `bone_count` may be: 256. */
+    uint64_t baked_bytes;  /**< Of recorded motion: 2 GiB. */
 } lmb_bake_limits;
 
 typedef struct lmb_bake_desc {

@@ -20,7 +20,7 @@ typedef enum lmb_collider_shape {
     LMB_COLLIDER_MESH /**< Triangles that block from both sides. They need not enclose anything. */
 } lmb_collider_shape;
 
-/** All zeros is a fixed floor at y = 0. */
+/** All zeros is a fixed floor at y = 0. A plane with a size or a mesh is refused, since `shape` was forgotten. */
 typedef struct lmb_collider_desc {
     lmb_collider_shape shape;
     lmb_vec3 position;     /**< Its centre, or a point on the plane. */
@@ -62,7 +62,8 @@ LMB_API const lmb_collider_desc *lmb_collider_data(const lmb_world *world, lmb_c
 LMB_API lmb_transform lmb_collider_place(const lmb_world *world, lmb_collider_id id, float fraction);
 
 /** Overwrites it. A new position is a jump, which sweeps nothing aside. Its `shape` cannot change, and a mesh keeps its
- *  triangles and scale. Allocates nothing. */
+ *  triangles and scale. A move carries on unless its place or a velocity is changed. If you start from
+ *  `lmb_collider_data`, zero `inertia` when you change the mass or size. Allocates nothing. */
 LMB_API bool lmb_collider_set_settings(lmb_world *world, lmb_collider_id id, const lmb_collider_desc *desc,
                                        lmb_error *error);
 /** Sets its velocities, step by step, so that it is there in `seconds` and then stops. To follow something, call this
@@ -93,7 +94,8 @@ typedef struct lmb_contact_event {
 } lmb_contact_event;
 
 /** Takes the oldest event that is waiting; false if there is none. They wait through any number of steps, until the
- *  queue is full and the oldest give way. You may add and remove things while going through them. */
+ *  queue is full and the oldest give way. You may add and remove things while going through them. A restore brings
+ *  back those that were waiting, and replayed steps raise theirs again. */
 LMB_API bool lmb_world_take_contact_event(lmb_world *world, lmb_contact_event *event);
 
 #ifdef __cplusplus

@@ -12,7 +12,8 @@ extern "C" {
 
 /** Floats in the caller's memory, with room for every vertex: 3 for a position or normal, 4 for a tangent. They may be
  *  separate or interleaved, and NULL leaves that attribute out. Strides are in bytes, multiples of 4; 0 means packed.
- *  Bytes between values are not touched. It is an error to ask for an attribute that the input lacks. */
+ *  Bytes between values are not touched. Unless a call says otherwise, it is an error to ask for an attribute that the
+ *  input lacks. */
 typedef struct lmb_vertex_streams {
     float *positions, *normals, *tangents;
     uint32_t position_stride, normal_stride, tangent_stride;
@@ -133,9 +134,9 @@ LMB_API bool lmb_waves_add_ripple(lmb_waves *waves, const lmb_ripple *ripple, lm
 /** Checks the waves and poses them. The motion is as smooth after weeks as at the start. */
 LMB_API bool lmb_waves_pose(const lmb_waves *waves, double seconds, lmb_wave_pose *pose, lmb_error *error);
 /** Moves the vertices, and turns their normals and tangents with the surface, making them unit. */
-LMB_API bool lmb_waves_apply(const lmb_wave_pose *pose, const lmb_wave_job *job, lmb_error *error);
+LMB_API bool lmb_wave_pose_apply(const lmb_wave_pose *pose, const lmb_wave_job *job, lmb_error *error);
 /** How far above its still level the surface is at x and z, with its unit normal there unless `normal` is NULL. */
-LMB_API float lmb_waves_height(const lmb_wave_pose *pose, float x, float z, lmb_vec3 *normal);
+LMB_API float lmb_wave_pose_height(const lmb_wave_pose *pose, float x, float z, lmb_vec3 *normal);
 
 /** The smallest box round the positions. The stride is as in `lmb_vertex_streams`. Empty for a count of 0. */
 LMB_API lmb_bounds lmb_positions_bounds(const float *positions, uint32_t stride, uint32_t count);
@@ -146,13 +147,15 @@ typedef struct lmb_ray {
     float max_distance; /**< 0 means no limit. */
 } lmb_ray;
 
-/** A mesh's triangles, wherever its vertices are now. */
+/** Triangles, wherever their vertices are now. */
 typedef struct lmb_ray_target {
-    const lmb_mesh *mesh;      /**< Required. Only its faces are read. */
-    const float *positions;    /**< Required: three floats for each of the mesh's vertices. */
+    const lmb_mesh *mesh;      /**< This, or else `triangles`. Only its faces are read. */
+    const float *positions;    /**< Required: three floats for each vertex. */
     uint32_t position_stride;  /**< As in `lmb_vertex_streams`. */
     const lmb_mat4 *transform; /**< From the positions to the ray's space. May be NULL. The last row is not read. */
     const lmb_bounds *bounds;  /**< Of the positions. If set, a ray that passes well clear of it reads no faces. */
+    const uint32_t *triangles; /**< Three vertices each, below `vertex_count`. */
+    uint32_t triangle_count, vertex_count;
 } lmb_ray_target;
 
 /** All zeros for a miss. */

@@ -88,7 +88,7 @@ LMB_API lmb_scene_file *lmb_scene_file_load(const char *path, const lmb_load_des
 LMB_API void lmb_scene_file_destroy(lmb_scene_file *file);
 /** A new stage with the colliders and an actor per object that has a model, in order. It does not need the file
  *  afterwards, and the struct may be one that you filled in yourself. */
-LMB_API lmb_stage *lmb_scene_file_stage(const lmb_scene_file *file, lmb_error *error);
+LMB_API lmb_stage *lmb_stage_from_scene_file(const lmb_scene_file *file, lmb_error *error);
 
 /* Whatever is written replaces the file at its path only once it is complete; until then it is a hidden file in the
  * same folder. A device or a pipe is written in place. */

@@ -27,12 +27,12 @@
 #include <limber/anim.h>
 #include <limber/bake.h>
 #include <limber/base.h>
-#include <limber/character.h>
 #include <limber/colliders.h>
 #include <limber/deform.h>
 #include <limber/flipbook.h>
 #include <limber/fluid.h>
 #include <limber/math.h>
+#include <limber/md2_character.h>
 #include <limber/mesh.h>
 #include <limber/mixer.h>
 #include <limber/play.h>

@@ -119,7 +119,8 @@ LMB_API bool lmb_node_attach(lmb_graph *graph, lmb_node_id node, lmb_node_id par
 
 /** Relative to the parent. A rotation is stored with unit length. */
 LMB_API lmb_transform lmb_node_transform(const lmb_graph *graph, lmb_node_id node);
-/** It shows in world matrices at the next `lmb_graph_update`. Fails for a number that is not finite. */
+/** It shows in world matrices at the next `lmb_graph_update`. Fails for a number that is not finite. A scale of zeros
+ *  means zero here, so start from `lmb_transform_identity`. */
 LMB_API bool lmb_node_set_transform(lmb_graph *graph, lmb_node_id node, const lmb_transform *transform,
                                     lmb_error *error);
 /** As of the last `lmb_graph_update`, or of when the node was added. */

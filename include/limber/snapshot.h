@@ -26,7 +26,8 @@ LMB_API bool lmb_stage_save(const lmb_stage *stage, void *bytes, size_t capacity
  *  are an error that changes nothing. May allocate. Pointers that the stage lent must be asked for again. */
 LMB_API bool lmb_stage_restore(lmb_stage *stage, const void *bytes, size_t size, lmb_error *error);
 
-/* The same, for hosts with no stage. */
+/* The same, for hosts with no stage. A mixer is saved only as part of a stage, and flip-book players and walkers are
+ * not saved. */
 
 LMB_API bool lmb_world_save(const lmb_world *world, void *bytes, size_t capacity, size_t *size, lmb_error *error);
 LMB_API bool lmb_world_restore(lmb_world *world, const void *bytes, size_t size, lmb_error *error);

@@ -55,7 +55,7 @@ typedef struct lmb_soft_surface_desc {
 typedef struct lmb_particles_desc {
     const lmb_context *context;
     const lmb_vec3 *positions;
-    const float *masses; /**< Kilograms each. NULL leaves it to the material. */
+    const float *masses; /**< Kilograms each, above 0: a body's desc pins them. NULL leaves it to the material. */
     uint32_t particle_count;
     const uint32_t *edges; /**< Two particles each, kept at their distance. */
     uint32_t edge_count;
@@ -178,6 +178,8 @@ typedef struct lmb_body_desc {
     const lmb_bounds *pin_boxes;
     uint32_t pin_box_count;
     const lmb_mat4 *pin_space; /**< If set, the boxes are in a space that this takes to the shape's. */
+    /** These are not vertices: cloth joins vertices that share a place, and jelly has a cage. The shape's `embedding`
+     *  gives the particles that a vertex rides on. */
     const uint32_t *pinned_particles;
     uint32_t pinned_particle_count;
     lmb_filter filter;
@@ -192,7 +194,8 @@ LMB_API void lmb_world_remove_body(lmb_world *world, lmb_body_id id);
 LMB_API lmb_body_id lmb_world_next_body(const lmb_world *world, lmb_body_id id);
 
 typedef struct lmb_body_view {
-    const lmb_rest_shape *shape; /**< NULL if the id is stale, and then the rest is zero. */
+    /** NULL if the id is stale, and then the rest is zero. Cloth that has torn has a shape of its own. */
+    const lmb_rest_shape *shape;
     /** Particles and vertices are relative to this point, which follows the body so that they keep their precision
      *  anywhere in the world. */
     lmb_vec3 origin;
@@ -219,11 +222,13 @@ LMB_API void lmb_body_read_back(const lmb_world *world, lmb_body_id id);
 
 /** Writes the body's vertices in the world's axes and relative to its `origin`, so draw them moved by that. `fraction`
  *  runs from 0, before the last step, to 1, after it. Normals and tangents are written only if the surface had them.
+ *  Fails with `LMB_ERROR_LIMIT` if there are more vertices than `capacity`, as there may be once cloth has torn.
  *  Allocates nothing. Between steps, different bodies may be read from different threads at once. */
 LMB_API bool lmb_body_vertices(lmb_world *world, lmb_body_id id, float fraction, const lmb_vertex_streams *out,
-                               lmb_error *error);
+                               uint32_t capacity, lmb_error *error);
 
-/** Replaces the whole material, and keeps the motion. To change one field, start from that of `lmb_body_data`. */
+/** Replaces the whole material, and keeps the motion. To change one field, start from the material that you gave. That
+ *  of `lmb_body_data` has its defaults filled in, and they override `density` and `softness`. May allocate. */
 LMB_API bool lmb_body_set_material(lmb_world *world, lmb_body_id id, const lmb_soft_material *material,
                                    lmb_error *error);
 /** Overwrites every particle's position, relative to the origin, or velocity, or both; NULL leaves that as it is. */
@@ -233,14 +238,15 @@ LMB_API bool lmb_body_set_particles(lmb_world *world, lmb_body_id id, const lmb_
 LMB_API bool lmb_body_move_pins(lmb_world *world, lmb_body_id id, lmb_vec3 position, lmb_quat rotation,
                                 lmb_error *error);
 /** Jumps to that place from the one that the body was last given, by its desc, `lmb_body_move_pins` or this. The body
- *  keeps its pose and velocity relative to the place; with `reset` it is let go, and starts there at rest. */
+ *  keeps its pose and velocity relative to the place, so a loose one lands as far from it as it had drifted. With
+ *  `reset` it is let go, and starts there at rest. */
 LMB_API bool lmb_body_teleport(lmb_world *world, lmb_body_id id, lmb_vec3 position, lmb_quat rotation, bool reset,
                                lmb_error *error);
 
 /* A touch is strongest at `point`, in the world, and fades to nothing at `radius`. A radius of 0 means 15% of the
- * body's size, and none is less than the gap between its particles. */
+ * body's size, or 35% of a poke body's, and none is less than the gap between its particles. */
 
-/** Adds that velocity to the material there. */
+/** Adds that velocity to the material there, if there is any. */
 LMB_API bool lmb_body_poke(lmb_world *world, lmb_body_id id, lmb_vec3 point, float radius, lmb_vec3 velocity,
                            lmb_error *error);
 /** Takes hold of the material there, in place of any earlier hold. Fails with `LMB_ERROR_NOT_FOUND` if none of it is

@@ -14,16 +14,16 @@ extern "C" {
 
 typedef struct lmb_spring_skeleton {
     const uint32_t *parents;         /**< `LMB_NONE` for a node at the top. A parent may come after its child. */
-    const lmb_transform *transforms; /**< The animated pose to start from. */
+    const lmb_transform *transforms; /**< The animated pose to start from. A scale of zeros means zero. */
     uint32_t node_count;
 } lmb_spring_skeleton;
 
 /** Writes a joint for `bone` and for each node beneath it to `joints`, which has room for one a node, and their number
  *  to `*count`. Each aims at the child that reaches furthest; a leaf carries on as its parent's bone came in.
  *  `settings` may be NULL. The context lends working memory. */
-LMB_API bool lmb_spring_chain(const lmb_context *context, const lmb_spring_skeleton *skeleton, uint32_t bone,
-                              const lmb_spring_settings *settings, lmb_spring_joint *joints, uint32_t *count,
-                              lmb_error *error);
+LMB_API bool lmb_spring_fill_chain(const lmb_context *context, const lmb_spring_skeleton *skeleton, uint32_t bone,
+                                   const lmb_spring_settings *settings, lmb_spring_joint *joints, uint32_t *count,
+                                   lmb_error *error);
 
 /** The swing of one skeleton. Use each from one thread at a time. Only creating one allocates. */
 typedef struct lmb_springs lmb_springs;
@@ -67,8 +67,8 @@ LMB_API bool lmb_springs_reset(lmb_springs *springs, const lmb_transform *root, 
 /** Gravity in m/s² and the air's velocity, in the world. Zeros here mean zero. */
 LMB_API bool lmb_springs_set_forces(lmb_springs *springs, lmb_vec3 gravity, lmb_vec3 wind, lmb_error *error);
 /** Replaces all of that joint's settings; zeros take their defaults again. */
-LMB_API bool lmb_springs_set_settings(lmb_springs *springs, uint32_t joint, const lmb_spring_settings *settings,
-                                      lmb_error *error);
+LMB_API bool lmb_springs_set_joint_settings(lmb_springs *springs, uint32_t joint, const lmb_spring_settings *settings,
+                                            lmb_error *error);
 /** The collider must stay on its node. */
 LMB_API bool lmb_springs_set_collider(lmb_springs *springs, uint32_t index, const lmb_spring_collider *collider,
                                       lmb_error *error);

@@ -229,7 +229,7 @@ LMB_API bool lmb_stage_update(lmb_stage *stage, double seconds, lmb_error *error
 /** The sum of all updates. */
 LMB_API double lmb_stage_time(const lmb_stage *stage);
 /** Where that time falls in the last step, as `lmb_body_vertices` takes its `fraction`. */
-LMB_API float lmb_stage_blend(const lmb_stage *stage);
+LMB_API float lmb_stage_fraction(const lmb_stage *stage);
 
 /* These show at the next update, which may be of 0 seconds. The stage's time and its simulation are untouched. */
 
@@ -240,8 +240,8 @@ LMB_API bool lmb_actor_set_clip_time(lmb_stage *stage, lmb_actor_id id, double s
 /** `lmb_mixer_fade_to` for a clip, which is the actor's clip from now on. */
 LMB_API bool lmb_actor_fade_to(lmb_stage *stage, lmb_actor_id id, const char *clip, double seconds, lmb_error *error);
 /** The action that plays a clip in the actor's mixer, added the first time it is asked for. */
-LMB_API bool lmb_actor_action(lmb_stage *stage, lmb_actor_id id, const char *clip, lmb_action_id *action,
-                              lmb_error *error);
+LMB_API bool lmb_actor_ensure_action(lmb_stage *stage, lmb_actor_id id, const char *clip, lmb_action_id *action,
+                                     lmb_error *error);
 /** Takes these `lmb_root_parts` of the named node's motion out of the pose, and moves the actor's root by them instead.
  *  0 turns that off. */
 LMB_API bool lmb_actor_set_root_motion(lmb_stage *stage, lmb_actor_id id, const char *node, uint32_t parts,
@@ -309,9 +309,9 @@ LMB_API int lmb_actor_part_count(const lmb_stage *stage, lmb_actor_id id);
 /** Parts follow the order of the model's nodes and primitives. Valid until the next update, restore or removal. */
 LMB_API const lmb_vertices *lmb_actor_vertices(const lmb_stage *stage, lmb_actor_id id, int part);
 /** Writes the part's vertices, before its transform, working them out now if they were left to a shader. That
- *  allocates, and fails if their mesh was released. */
+ *  allocates, and fails if their mesh was released. Fails with `LMB_ERROR_LIMIT` if there are more than `capacity`. */
 LMB_API bool lmb_actor_read_vertices(const lmb_stage *stage, lmb_actor_id id, int part, const lmb_vertex_streams *out,
-                                     lmb_error *error);
+                                     uint32_t capacity, lmb_error *error);
 /** Gives a part that has droplets its vertices and faces too, until the next update. Others are left as they are. */
 LMB_API bool lmb_actor_remesh(lmb_stage *stage, lmb_actor_id id, int part, lmb_error *error);
 /** The actor that the node was made for; "none" for a node that you added. */

@@ -50,7 +50,7 @@ static game start_game(char **paths, int path_count) {
     require(g.stage, &error);
     g.graph = lmb_stage_graph(g.stage);
     g.walker = create_walker(g.graph, paths, path_count);
-    lmb_character_view character = lmb_walker_data(g.walker);
+    lmb_md2_character_view character = lmb_walker_data(g.walker);
     if (character.weapon_count) require(lmb_walker_set_weapon(g.walker, 0, &error), &error);
 
     lmb_vec3 chest = {0, 32 - lmb_node_transform(g.graph, character.root).position.y, 0};
@@ -61,7 +61,7 @@ static game start_game(char **paths, int path_count) {
 }
 
 static void change_looks(game *g, const window *w) {
-    lmb_character_view now = lmb_walker_data(g->walker);
+    lmb_md2_character_view now = lmb_walker_data(g->walker);
     bool wireframe = now.wireframe != w->pressed[GLFW_KEY_3];
     if (!w->pressed[GLFW_KEY_1] && !w->pressed[GLFW_KEY_2] && !w->pressed[GLFW_KEY_3]) return;
     /* A wireframe takes no skin, and does not pass to the next weapon. */
@@ -76,13 +76,13 @@ static void change_looks(game *g, const window *w) {
 }
 
 static void walk(game *g, const window *w) {
-    lmb_controls controls = {.forward = is_held(w, GLFW_KEY_UP) || is_held(w, GLFW_KEY_W),
-                             .backward = is_held(w, GLFW_KEY_DOWN) || is_held(w, GLFW_KEY_S),
-                             .left = is_held(w, GLFW_KEY_LEFT) || is_held(w, GLFW_KEY_A),
-                             .right = is_held(w, GLFW_KEY_RIGHT) || is_held(w, GLFW_KEY_D),
-                             .crouch = is_held(w, GLFW_KEY_C),
-                             .jump = is_held(w, GLFW_KEY_SPACE),
-                             .attack = is_held(w, GLFW_KEY_F)};
+    lmb_walker_controls controls = {.forward = is_held(w, GLFW_KEY_UP) || is_held(w, GLFW_KEY_W),
+                                    .backward = is_held(w, GLFW_KEY_DOWN) || is_held(w, GLFW_KEY_S),
+                                    .left = is_held(w, GLFW_KEY_LEFT) || is_held(w, GLFW_KEY_A),
+                                    .right = is_held(w, GLFW_KEY_RIGHT) || is_held(w, GLFW_KEY_D),
+                                    .crouch = is_held(w, GLFW_KEY_C),
+                                    .jump = is_held(w, GLFW_KEY_SPACE),
+                                    .attack = is_held(w, GLFW_KEY_F)};
     g->unspent_seconds += w->seconds;
     while (g->unspent_seconds > 0) {
         require(lmb_walker_update(g->walker, &controls, TICK_SECONDS, &error), &error);

@@ -12,7 +12,7 @@ enum { MOST_FILES = 64 };
 typedef struct outfit {
     const lmb_model *body;
     const lmb_image *skins[MOST_FILES];
-    lmb_weapon_desc weapons[MOST_FILES];
+    lmb_md2_weapon_desc weapons[MOST_FILES];
     uint32_t skin_count, weapon_count;
 } outfit;
 

@@ -2,7 +2,7 @@
 #ifndef SAMPLES_CHARACTER_OUTFIT_H
 #define SAMPLES_CHARACTER_OUTFIT_H
 
-#include <limber/character.h>
+#include <limber/md2_character.h>
 
 /* The first file is the body, and each further MD2 is a weapon. An image is a skin for the model before it. Exits if it
  * fails. */

@@ -30,7 +30,7 @@ static void picture_weights(const lmb_model *dino) {
                                .rotation = lmb_quat_from_axis_angle(lmb_v3(0, 1, 0), 0.9f - 0.5f * share)};
         lmb_actor_id id;
         lmb_action_id dance = {0};
-        require(lmb_stage_add(stage, &desc, &id, &error) && lmb_actor_action(stage, id, "dance", &dance, &error),
+        require(lmb_stage_add(stage, &desc, &id, &error) && lmb_actor_ensure_action(stage, id, "dance", &dance, &error),
                 &error);
         lmb_action_settings settings = lmb_action_data(lmb_actor_mixer(stage, id), dance).settings;
         settings.weight = share;
@@ -48,7 +48,7 @@ static void picture_after(lmb_stage *stage, int steps, const char *path) {
 
 static void picture_rollback(void) {
     lmb_scene_file *file = lmb_scene_file_load("pile.json", NULL, &error);
-    lmb_stage *stage = file ? lmb_scene_file_stage(file, &error) : NULL;
+    lmb_stage *stage = file ? lmb_stage_from_scene_file(file, &error) : NULL;
     require(stage, &error);
     picture_after(stage, 20, "rollback-1.png");
     size_t size;

@@ -7,19 +7,19 @@
 #include <string.h>
 
 typedef struct animation {
-    lmb_animation_view view; /* Its `backward` is the way that time runs. */
-    bool fades_backward;     /* The same, unless a mirrored loop turns at the end that it was leaving. */
-    uint32_t current, last;  /* The targets that it cross-fades. As in three.js they begin at 0, not at its start. */
+    lmb_flipbook_blender_view view; /* Its `backward` is the way that time runs. */
+    bool fades_backward;            /* The same, unless a mirrored loop turns at the end that it was leaving. */
+    uint32_t current, last; /* The targets that it cross-fades. As in three.js they begin at 0, not at its start. */
 } animation;
 
-struct lmb_blender {
+struct lmb_flipbook_blender {
     lmb_arena names;
     lmb_flipbook_output output;
     animation *animations;
     size_t count, capacity;
 };
 
-static bool reserve(lmb_blender *blender, uint32_t more, lmb_error *error) {
+static bool reserve(lmb_flipbook_blender *blender, uint32_t more, lmb_error *error) {
     size_t needed = blender->count + more;
     if (needed <= blender->capacity) return true;
     size_t capacity = needed > 2 * blender->capacity ? needed : 2 * blender->capacity;
@@ -32,53 +32,54 @@ static bool reserve(lmb_blender *blender, uint32_t more, lmb_error *error) {
     return true;
 }
 
-static bool append(lmb_blender *blender, const char *name, uint32_t start, uint32_t end, double fps, lmb_error *error) {
+static bool append(lmb_flipbook_blender *blender, const char *name, uint32_t start, uint32_t end, double fps,
+                   lmb_error *error) {
     if (!reserve(blender, 1, error)) return false;
     name = lmb_arena_string(&blender->names, name, error);
     if (!name) return false;
-    lmb_animation_settings settings = {.fps = fps, .duration = (end - start) / fps, .weight = 1};
+    lmb_flipbook_blender_settings settings = {.fps = fps, .duration = (end - start) / fps, .weight = 1};
     blender->animations[blender->count++] =
         (animation){.view = {.name = name, .start = start, .end = end, .settings = settings}};
     return true;
 }
 
-lmb_blender *lmb_blender_create(const lmb_blender_desc *desc, lmb_error *error) {
+lmb_flipbook_blender *lmb_flipbook_blender_create(const lmb_flipbook_blender_desc *desc, lmb_error *error) {
     if (!desc) {
-        lmb_error_set(error, LMB_ERROR_ARGUMENT, "lmb_blender_desc is NULL");
+        lmb_error_set(error, LMB_ERROR_ARGUMENT, "lmb_flipbook_blender_desc is NULL");
         return NULL;
     }
     uint32_t count;
     if (!lmb_output_count(&desc->output, &count, error)) return NULL;
-    lmb_blender *blender = lmb_allocate(desc->context, 1, sizeof *blender, error);
+    lmb_flipbook_blender *blender = lmb_allocate(desc->context, 1, sizeof *blender, error);
     if (!blender) return NULL;
-    *blender = (lmb_blender){.names.context = desc->context, .output = desc->output};
+    *blender = (lmb_flipbook_blender){.names.context = desc->context, .output = desc->output};
     if (append(blender, "__default", 0, count - 1, count, error) && lmb_output_prepare(&desc->output, count, error))
         return blender;
-    lmb_blender_destroy(blender);
+    lmb_flipbook_blender_destroy(blender);
     return NULL;
 }
 
-void lmb_blender_destroy(lmb_blender *blender) {
+void lmb_flipbook_blender_destroy(lmb_flipbook_blender *blender) {
     if (!blender) return;
     lmb_arena_clear(&blender->names);
     lmb_free(blender->names.context, blender->animations);
     lmb_free(blender->names.context, blender);
 }
 
-static bool check_target(const lmb_blender *blender, const char *name, uint32_t index, lmb_error *error) {
+static bool check_target(const lmb_flipbook_blender *blender, const char *name, uint32_t index, lmb_error *error) {
     if (!name) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "the name for target %u is NULL", index);
     uint32_t count = lmb_output_weights(&blender->output).count;
     return index < count ||
            LMB_FAIL(error, LMB_ERROR_ARGUMENT, "\"%s\" names target %u, but there are %u weights", name, index, count);
 }
 
-bool lmb_blender_add(lmb_blender *blender, const char *name, uint32_t start, uint32_t end, double fps,
-                     lmb_error *error) {
+bool lmb_flipbook_blender_add(lmb_flipbook_blender *blender, const char *name, uint32_t start, uint32_t end, double fps,
+                              lmb_error *error) {
     return check_target(blender, name, end, error) && lmb_check_range("start", start, 0, end, error) &&
            lmb_check_rate("fps", fps, error) && append(blender, name, start, end, fps, error);
 }
 
-static bool append_group(lmb_blender *blender, const lmb_frame_group *group, double fps, lmb_error *error) {
+static bool append_group(lmb_flipbook_blender *blender, const lmb_frame_group *group, double fps, lmb_error *error) {
     uint32_t start = UINT32_MAX, end = 0;
     for (uint32_t i = 0; i < group->count; i++) {
         if (group->targets[i] < start) start = group->targets[i];
@@ -87,8 +88,8 @@ static bool append_group(lmb_blender *blender, const lmb_frame_group *group, dou
     return append(blender, group->name, start, end, fps, error);
 }
 
-static bool append_groups(lmb_blender *blender, lmb_arena *scratch, const lmb_target_name *names, uint32_t name_count,
-                          double fps, lmb_error *error) {
+static bool append_groups(lmb_flipbook_blender *blender, lmb_arena *scratch, const lmb_target_name *names,
+                          uint32_t name_count, double fps, lmb_error *error) {
     if (!names) {
         const lmb_mesh *mesh =
             blender->output.graph ? lmb_node_mesh(blender->output.graph, blender->output.node) : NULL;
@@ -99,15 +100,16 @@ static bool append_groups(lmb_blender *blender, lmb_arena *scratch, const lmb_ta
     for (uint32_t n = 0; n < name_count; n++)
         if (!check_target(blender, names[n].name, names[n].index, error)) return false;
     uint32_t count;
-    const lmb_frame_group *groups = lmb_group_frames(scratch, names, name_count, lmb_blender_word, &count, error);
+    const lmb_frame_group *groups =
+        lmb_group_frames(scratch, names, name_count, lmb_flipbook_blender_word, &count, error);
     if (!groups || !reserve(blender, count, error)) return false;
     for (uint32_t g = 0; g < count; g++)
         if (!append_group(blender, &groups[g], fps, error)) return false;
     return true;
 }
 
-bool lmb_blender_add_by_names(lmb_blender *blender, const lmb_target_name *names, uint32_t name_count, double fps,
-                              lmb_error *error) {
+bool lmb_flipbook_blender_add_by_names(lmb_flipbook_blender *blender, const lmb_target_name *names, uint32_t name_count,
+                                       double fps, lmb_error *error) {
     lmb_arena scratch = {.context = blender->names.context};
     size_t count = blender->count;
     bool added = lmb_check_rate("fps", fps, error) && append_groups(blender, &scratch, names, name_count, fps, error);
@@ -116,46 +118,46 @@ bool lmb_blender_add_by_names(lmb_blender *blender, const lmb_target_name *names
     return added;
 }
 
-static animation *find(const lmb_blender *blender, const char *name) {
+static animation *find(const lmb_flipbook_blender *blender, const char *name) {
     for (size_t a = blender->count; name && a--;)
         if (strcmp(blender->animations[a].view.name, name) == 0) return &blender->animations[a];
     return NULL;
 }
 
-const char *lmb_blender_name(const lmb_blender *blender, uint32_t index) {
+const char *lmb_flipbook_blender_name(const lmb_flipbook_blender *blender, uint32_t index) {
     return index < blender->count ? blender->animations[index].view.name : NULL;
 }
 
-static const char *name_at(const void *blender, uint32_t index) { return lmb_blender_name(blender, index); }
+static const char *name_at(const void *blender, uint32_t index) { return lmb_flipbook_blender_name(blender, index); }
 
-const char *lmb_blender_find(const lmb_blender *blender, const char *name, lmb_error *error) {
+const char *lmb_flipbook_blender_find(const lmb_flipbook_blender *blender, const char *name, lmb_error *error) {
     const animation *found = find(blender, name);
     if (found) return found->view.name;
     lmb_fail_not_found("animation", name, blender, (uint32_t)blender->count, name_at, error);
     return NULL;
 }
 
-lmb_animation_view lmb_blender_data(const lmb_blender *blender, const char *name) {
+lmb_flipbook_blender_view lmb_flipbook_blender_data(const lmb_flipbook_blender *blender, const char *name) {
     const animation *found = find(blender, name);
-    return found ? found->view : (lmb_animation_view){.settings.duration = -1};
+    return found ? found->view : (lmb_flipbook_blender_view){.settings.duration = -1};
 }
 
-bool lmb_blender_set_settings(lmb_blender *blender, const char *name, const lmb_animation_settings *settings,
-                              lmb_error *error) {
-    if (!settings) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "lmb_animation_settings is NULL");
+bool lmb_flipbook_blender_set_settings(lmb_flipbook_blender *blender, const char *name,
+                                       const lmb_flipbook_blender_settings *settings, lmb_error *error) {
+    if (!settings) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "lmb_flipbook_blender_settings is NULL");
     animation *found = find(blender, name);
     if (!found) return true;
-    if (!lmb_check_number("lmb_animation_settings.time", settings->time, error) ||
-        !lmb_check_number("lmb_animation_settings.weight", settings->weight, error))
+    if (!lmb_check_number("lmb_flipbook_blender_settings.time", settings->time, error) ||
+        !lmb_check_number("lmb_flipbook_blender_settings.weight", settings->weight, error))
         return false;
-    lmb_animation_view *view = &found->view;
-    lmb_animation_settings wanted = *settings;
+    lmb_flipbook_blender_view *view = &found->view;
+    lmb_flipbook_blender_settings wanted = *settings;
     if (wanted.duration != view->settings.duration) {
-        if (!lmb_check_rate("lmb_animation_settings.duration", wanted.duration, error)) return false;
+        if (!lmb_check_rate("lmb_flipbook_blender_settings.duration", wanted.duration, error)) return false;
         wanted.fps = (view->end - view->start) / wanted.duration;
     }
     if (settings->fps != view->settings.fps) {
-        if (!lmb_check_rate("lmb_animation_settings.fps", settings->fps, error)) return false;
+        if (!lmb_check_rate("lmb_flipbook_blender_settings.fps", settings->fps, error)) return false;
         wanted.fps = settings->fps;
         wanted.duration = (view->end - view->start) / wanted.fps;
     }
@@ -163,22 +165,22 @@ bool lmb_blender_set_settings(lmb_blender *blender, const char *name, const lmb_
     return true;
 }
 
-void lmb_blender_set_weight(lmb_blender *blender, const char *name, double weight) {
+void lmb_flipbook_blender_set_weight(lmb_flipbook_blender *blender, const char *name, double weight) {
     animation *found = find(blender, name);
     if (found) found->view.settings.weight = weight;
 }
 
-void lmb_blender_set_time(lmb_blender *blender, const char *name, double time) {
+void lmb_flipbook_blender_set_time(lmb_flipbook_blender *blender, const char *name, double time) {
     animation *found = find(blender, name);
     if (found) found->view.settings.time = time;
 }
 
-void lmb_blender_set_backward(lmb_blender *blender, const char *name, bool backward) {
+void lmb_flipbook_blender_set_backward(lmb_flipbook_blender *blender, const char *name, bool backward) {
     animation *found = find(blender, name);
     if (found) found->view.backward = found->fades_backward = backward;
 }
 
-bool lmb_blender_play(lmb_blender *blender, const char *name) {
+bool lmb_flipbook_blender_play(lmb_flipbook_blender *blender, const char *name) {
     animation *found = find(blender, name);
     if (!found) return false;
     found->view.settings.time = 0;
@@ -186,13 +188,13 @@ bool lmb_blender_play(lmb_blender *blender, const char *name) {
     return true;
 }
 
-void lmb_blender_stop(lmb_blender *blender, const char *name) {
+void lmb_flipbook_blender_stop(lmb_flipbook_blender *blender, const char *name) {
     animation *found = find(blender, name);
     if (found) found->view.playing = false;
 }
 
 static void advance(animation *playing, double seconds) {
-    lmb_animation_view *view = &playing->view;
+    lmb_flipbook_blender_view *view = &playing->view;
     double time = view->settings.time + (view->backward ? -seconds : seconds), duration = view->settings.duration;
     if (duration == 0) {
         time = 0;
@@ -212,7 +214,7 @@ static void put(lmb_weights weights, uint32_t target, double weight) {
 }
 
 static void cross_fade(animation *playing, lmb_weights weights) {
-    const lmb_animation_view *view = &playing->view;
+    const lmb_flipbook_blender_view *view = &playing->view;
     double time = view->settings.time, weight = view->settings.weight, last_frame = view->end - view->start;
     if (view->settings.duration == 0) { /* A lone frame, which has nothing to fade from. */
         put(weights, view->start, weight);
@@ -231,7 +233,7 @@ static void cross_fade(animation *playing, lmb_weights weights) {
     put(weights, playing->current, playing->current == playing->last ? weight : mix * weight);
 }
 
-bool lmb_blender_update(lmb_blender *blender, double seconds, lmb_error *error) {
+bool lmb_flipbook_blender_update(lmb_flipbook_blender *blender, double seconds, lmb_error *error) {
     if (!lmb_check_number("seconds", seconds, error)) return false;
     lmb_weights weights = lmb_output_weights(&blender->output);
     for (size_t a = 0; a < blender->count; a++) {

@@ -31,7 +31,7 @@ static const lmb_model_primitive *find_flipbook(const lmb_model_desc *model, uin
     return NULL;
 }
 
-static bool add_part(lmb_figure *figure, const lmb_weapon_desc *source, float scale, lmb_error *error) {
+static bool add_part(lmb_figure *figure, const lmb_md2_weapon_desc *source, float scale, lmb_error *error) {
     if (!source->model) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "the model is NULL");
     const lmb_model_desc *model = lmb_model_data(source->model);
     uint32_t index = figure->part_count;
@@ -57,15 +57,15 @@ static bool add_part(lmb_figure *figure, const lmb_weapon_desc *source, float sc
            lmb_node_set_hidden(figure->graph, figure->nodes[index], index != LMB_BODY, error);
 }
 
-static bool add_parts(lmb_figure *figure, const lmb_character_desc *desc, double scale, lmb_error *error) {
-    lmb_weapon_desc body = {.model = desc->body, .skin = desc->skin_count ? desc->skins[0] : NULL};
+static bool add_parts(lmb_figure *figure, const lmb_md2_character_desc *desc, double scale, lmb_error *error) {
+    lmb_md2_weapon_desc body = {.model = desc->body, .skin = desc->skin_count ? desc->skins[0] : NULL};
     if (!add_part(figure, &body, (float)scale, error)) {
-        lmb_error_prefix(error, "lmb_character_desc.body");
+        lmb_error_prefix(error, "lmb_md2_character_desc.body");
         return false;
     }
     for (uint32_t w = 0; w < desc->weapon_count; w++)
         if (!add_part(figure, &desc->weapons[w], (float)scale, error)) {
-            lmb_error_prefix(error, "lmb_character_desc.weapons[%u]", w);
+            lmb_error_prefix(error, "lmb_md2_character_desc.weapons[%u]", w);
             return false;
         }
     lmb_transform standing = lmb_transform_identity();
@@ -76,15 +76,15 @@ static bool add_parts(lmb_figure *figure, const lmb_character_desc *desc, double
     return true;
 }
 
-bool lmb_figure_build(lmb_figure *figure, const lmb_character_desc *desc, lmb_error *error) {
+bool lmb_figure_build(lmb_figure *figure, const lmb_md2_character_desc *desc, lmb_error *error) {
     figure->arena.context = desc->context;
     figure->graph = desc->graph;
     figure->weapon = desc->weapon_count ? desc->weapon_count - 1 : LMB_NONE;
     double scale = desc->scale == 0 ? 1 : desc->scale;
-    if (!desc->graph) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "lmb_character_desc.graph is NULL");
-    if (!lmb_check_range("lmb_character_desc.scale", scale, FLT_MIN, FLT_MAX, error) ||
-        !lmb_check_list("lmb_character_desc.skins", desc->skins, desc->skin_count, error) ||
-        !lmb_check_list("lmb_character_desc.weapons", desc->weapons, desc->weapon_count, error))
+    if (!desc->graph) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "lmb_md2_character_desc.graph is NULL");
+    if (!lmb_check_range("lmb_md2_character_desc.scale", scale, FLT_MIN, FLT_MAX, error) ||
+        !lmb_check_list("lmb_md2_character_desc.skins", desc->skins, desc->skin_count, error) ||
+        !lmb_check_list("lmb_md2_character_desc.weapons", desc->weapons, desc->weapon_count, error))
         return false;
     size_t part_count = (size_t)LMB_FIRST_WEAPON + desc->weapon_count;
     figure->nodes = lmb_arena_allocate(&figure->arena, part_count, sizeof *figure->nodes, error);
@@ -106,15 +106,15 @@ void lmb_figure_release(lmb_figure *figure) {
     lmb_arena_clear(&figure->arena);
 }
 
-lmb_character_view lmb_figure_view(const lmb_figure *figure) {
-    return (lmb_character_view){.root = figure->root,
-                                .body = figure->nodes[LMB_BODY],
-                                .weapons = figure->nodes + LMB_FIRST_WEAPON,
-                                .weapon_count = figure->part_count - LMB_FIRST_WEAPON,
-                                .skin_count = figure->skin_count,
-                                .weapon = figure->weapon,
-                                .skin = figure->skin,
-                                .wireframe = figure->wireframe};
+lmb_md2_character_view lmb_figure_view(const lmb_figure *figure) {
+    return (lmb_md2_character_view){.root = figure->root,
+                                    .body = figure->nodes[LMB_BODY],
+                                    .weapons = figure->nodes + LMB_FIRST_WEAPON,
+                                    .weapon_count = figure->part_count - LMB_FIRST_WEAPON,
+                                    .skin_count = figure->skin_count,
+                                    .weapon = figure->weapon,
+                                    .skin = figure->skin,
+                                    .wireframe = figure->wireframe};
 }
 
 static bool check_choice(const char *kind, uint32_t index, uint32_t count, lmb_error *error) {

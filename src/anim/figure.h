@@ -2,7 +2,7 @@
 #ifndef LMB_ANIM_FIGURE_H
 #define LMB_ANIM_FIGURE_H
 
-#include <limber/character.h>
+#include <limber/md2_character.h>
 #include <limber/support.h>
 
 /* Part 0 is the body, and the weapons follow it. */
@@ -26,10 +26,10 @@ typedef struct lmb_figure {
 } lmb_figure;
 
 /* Takes a zeroed figure, which must be released even after a failure. */
-bool lmb_figure_build(lmb_figure *figure, const lmb_character_desc *desc, lmb_error *error);
+bool lmb_figure_build(lmb_figure *figure, const lmb_md2_character_desc *desc, lmb_error *error);
 void lmb_figure_release(lmb_figure *figure);
 /* All but the animation and its time. */
-lmb_character_view lmb_figure_view(const lmb_figure *figure);
+lmb_md2_character_view lmb_figure_view(const lmb_figure *figure);
 
 bool lmb_figure_set_weapon(lmb_figure *figure, uint32_t weapon, lmb_error *error);
 bool lmb_figure_set_skin(lmb_figure *figure, uint32_t skin, lmb_error *error);

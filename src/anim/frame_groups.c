@@ -17,7 +17,7 @@ lmb_word lmb_clip_word(const char *name) {
     return (lmb_word){length < end ? name : NULL, length};
 }
 
-lmb_word lmb_blender_word(const char *name) {
+lmb_word lmb_flipbook_blender_word(const char *name) {
     size_t length = 0;
     for (const char *at = name; *at; at++) {
         if (length && is_digit(at[*at == '_'])) return (lmb_word){at - length, length};

@@ -15,7 +15,7 @@ typedef lmb_word lmb_word_finder(const char *name);
 /* The first capture of ^([\w-]*?)(\d+)$ */
 lmb_word lmb_clip_word(const char *name);
 /* The first capture of ([a-zA-Z]+)_?(\d+) */
-lmb_word lmb_blender_word(const char *name);
+lmb_word lmb_flipbook_blender_word(const char *name);
 
 typedef struct lmb_frame_group {
     const char *name;

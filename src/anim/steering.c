@@ -40,7 +40,7 @@ static double coast(const lmb_walk_settings *settings, double top, double second
                      : clamp(speed + braking * settings->back_acceleration, -top, 0);
 }
 
-void lmb_steer(lmb_walk_settings *settings, const lmb_controls *controls, double seconds) {
+void lmb_steer(lmb_walk_settings *settings, const lmb_walker_controls *controls, double seconds) {
     double top = lmb_top_speed(settings, controls), push = seconds * settings->front_acceleration;
     if (controls->forward) settings->speed = clamp(settings->speed + push, -top, top);
     if (controls->backward) settings->speed = clamp(settings->speed - seconds * settings->back_acceleration, -top, top);

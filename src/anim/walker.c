@@ -10,7 +10,7 @@ enum { DEFAULT_FPS = 6 };
 /* Its names are the body's blender's own, so they compare as pointers. NULL is none. */
 struct lmb_walker {
     lmb_figure figure;
-    lmb_blender **blenders;
+    lmb_flipbook_blender **blenders;
     lmb_walker_animations animations;
     lmb_walk_settings settings;
     double x, z; /* The root's, with the digits that its floats drop. */
@@ -19,9 +19,10 @@ struct lmb_walker {
 };
 
 /* For a model whose frames' names say nothing, and that was split into clips by a table. */
-static bool add_clips_without_words(lmb_blender *blender, const lmb_figure_part *part, double fps, lmb_error *error) {
+static bool add_clips_without_words(lmb_flipbook_blender *blender, const lmb_figure_part *part, double fps,
+                                    lmb_error *error) {
     const lmb_model_desc *model = lmb_model_data(part->model);
-    uint32_t last_target = lmb_blender_data(blender, lmb_blender_name(blender, 0)).end;
+    uint32_t last_target = lmb_flipbook_blender_data(blender, lmb_flipbook_blender_name(blender, 0)).end;
     for (uint32_t c = 0; c < model->clip_count; c++) {
         const lmb_clip_desc *clip = lmb_clip_data(model->clips[c]);
         uint32_t start = LMB_NONE, end = 0;
@@ -31,8 +32,8 @@ static bool add_clips_without_words(lmb_blender *blender, const lmb_figure_part 
             if (track->first_weight < start) start = track->first_weight;
             if (track->first_weight > end) end = track->first_weight;
         }
-        if (start != LMB_NONE && !lmb_blender_find(blender, clip->name, NULL) &&
-            !lmb_blender_add(blender, clip->name, start, end, fps, error))
+        if (start != LMB_NONE && !lmb_flipbook_blender_find(blender, clip->name, NULL) &&
+            !lmb_flipbook_blender_add(blender, clip->name, start, end, fps, error))
             return false;
     }
     return true;
@@ -40,28 +41,28 @@ static bool add_clips_without_words(lmb_blender *blender, const lmb_figure_part 
 
 static bool create_blenders(lmb_walker *walker, double fps, lmb_error *error) {
     lmb_figure *figure = &walker->figure;
-    walker->blenders = lmb_arena_allocate(&figure->arena, figure->part_count, sizeof(lmb_blender *), error);
+    walker->blenders = lmb_arena_allocate(&figure->arena, figure->part_count, sizeof(lmb_flipbook_blender *), error);
     if (!walker->blenders) return false;
     for (uint32_t p = 0; p < figure->part_count; p++) {
-        lmb_blender_desc desc = {.context = figure->arena.context, .output = lmb_figure_output(figure, p)};
-        walker->blenders[p] = lmb_blender_create(&desc, error);
-        if (!walker->blenders[p] || !lmb_blender_add_by_names(walker->blenders[p], NULL, 0, fps, error) ||
+        lmb_flipbook_blender_desc desc = {.context = figure->arena.context, .output = lmb_figure_output(figure, p)};
+        walker->blenders[p] = lmb_flipbook_blender_create(&desc, error);
+        if (!walker->blenders[p] || !lmb_flipbook_blender_add_by_names(walker->blenders[p], NULL, 0, fps, error) ||
             !add_clips_without_words(walker->blenders[p], &figure->parts[p], fps, error))
             return false;
     }
     return true;
 }
 
-static bool resolve_name(const lmb_blender *body, const char *field, const char **name, const char *usual,
+static bool resolve_name(const lmb_flipbook_blender *body, const char *field, const char **name, const char *usual,
                          lmb_error *error) {
     bool required = *name && **name;
-    *name = lmb_blender_find(body, *name ? *name : usual, required ? error : NULL);
+    *name = lmb_flipbook_blender_find(body, *name ? *name : usual, required ? error : NULL);
     if (*name || !required) return true;
     lmb_error_prefix(error, "lmb_walker_animations.%s", field);
     return false;
 }
 
-static bool resolve_names(const lmb_blender *body, lmb_walker_animations *names, lmb_error *error) {
+static bool resolve_names(const lmb_flipbook_blender *body, lmb_walker_animations *names, lmb_error *error) {
     return resolve_name(body, "move", &names->move, "run", error) &&
            resolve_name(body, "idle", &names->idle, "stand", error) &&
            resolve_name(body, "jump", &names->jump, "jump", error) &&
@@ -90,27 +91,27 @@ lmb_walker *lmb_walker_create(const lmb_walker_desc *desc, lmb_error *error) {
 void lmb_walker_destroy(lmb_walker *walker) {
     if (!walker) return;
     for (uint32_t p = 0; walker->blenders && p < walker->figure.part_count; p++)
-        lmb_blender_destroy(walker->blenders[p]);
+        lmb_flipbook_blender_destroy(walker->blenders[p]);
     lmb_figure_release(&walker->figure);
     lmb_free(walker->figure.arena.context, walker);
 }
 
-lmb_character_view lmb_walker_data(const lmb_walker *walker) {
-    lmb_character_view view = lmb_figure_view(&walker->figure);
+lmb_md2_character_view lmb_walker_data(const lmb_walker *walker) {
+    lmb_md2_character_view view = lmb_figure_view(&walker->figure);
     view.animation = walker->active;
-    view.time = lmb_blender_data(walker->blenders[LMB_BODY], walker->active).settings.time;
+    view.time = lmb_flipbook_blender_data(walker->blenders[LMB_BODY], walker->active).settings.time;
     return view;
 }
 
 /* NULL if there are no weapons. */
-static lmb_blender *weapon_blender(const lmb_walker *walker) {
+static lmb_flipbook_blender *weapon_blender(const lmb_walker *walker) {
     return walker->figure.weapon == LMB_NONE ? NULL : walker->blenders[LMB_FIRST_WEAPON + walker->figure.weapon];
 }
 
 bool lmb_walker_set_weapon(lmb_walker *walker, uint32_t weapon, lmb_error *error) {
     if (!lmb_figure_set_weapon(&walker->figure, weapon, error)) return false;
-    if (weapon != LMB_NONE && lmb_blender_play(weapon_blender(walker), walker->active))
-        lmb_blender_set_time(weapon_blender(walker), walker->active, lmb_walker_data(walker).time);
+    if (weapon != LMB_NONE && lmb_flipbook_blender_play(weapon_blender(walker), walker->active))
+        lmb_flipbook_blender_set_time(weapon_blender(walker), walker->active, lmb_walker_data(walker).time);
     return true;
 }
 
@@ -130,9 +131,9 @@ bool lmb_walker_set_settings(lmb_walker *walker, const lmb_walk_settings *settin
     return true;
 }
 
-static void start_silently(lmb_blender *blender, const char *name) {
-    lmb_blender_set_weight(blender, name, 0);
-    lmb_blender_play(blender, name);
+static void start_silently(lmb_flipbook_blender *blender, const char *name) {
+    lmb_flipbook_blender_set_weight(blender, name, 0);
+    lmb_flipbook_blender_play(blender, name);
 }
 
 /* The one before the previous is not stopped, and keeps whatever weight it had, as in three.js. */
@@ -146,12 +147,12 @@ static void start_blend(lmb_walker *walker, const char *name) {
 }
 
 bool lmb_walker_set_animation(lmb_walker *walker, const char *name, lmb_error *error) {
-    name = lmb_blender_find(walker->blenders[LMB_BODY], name, error);
+    name = lmb_flipbook_blender_find(walker->blenders[LMB_BODY], name, error);
     start_blend(walker, name);
     return name != NULL;
 }
 
-static bool move(lmb_walker *walker, const lmb_controls *controls, double seconds, lmb_error *error) {
+static bool move(lmb_walker *walker, const lmb_walker_controls *controls, double seconds, lmb_error *error) {
     lmb_walk_settings next = walker->settings;
     lmb_steer(&next, controls, seconds);
     lmb_transform spare = lmb_transform_identity();
@@ -175,7 +176,7 @@ static bool move(lmb_walker *walker, const lmb_controls *controls, double second
 }
 
 /* NULL if the active animation should go on. */
-static const char *choose_animation(const lmb_walker *walker, const lmb_controls *controls) {
+static const char *choose_animation(const lmb_walker *walker, const lmb_walker_controls *controls) {
     const lmb_walker_animations *names = &walker->animations;
     bool moving = controls->forward || controls->backward || controls->left || controls->right;
     if (!moving && fabs(walker->settings.speed) >= 0.2 * lmb_top_speed(&walker->settings, controls) &&
@@ -194,19 +195,19 @@ static double next_mix(lmb_walker *walker) {
 }
 
 /* The weights are set after the update, so they show in the next one, as in three.js. */
-static void blend(const lmb_walker *walker, lmb_blender *blender, const lmb_controls *controls, double seconds,
-                  double mix) {
+static void blend(const lmb_walker *walker, lmb_flipbook_blender *blender, const lmb_walker_controls *controls,
+                  double seconds, double mix) {
     if (controls->forward || controls->backward) {
-        lmb_blender_set_backward(blender, walker->active, controls->backward);
-        lmb_blender_set_backward(blender, walker->previous, controls->backward);
+        lmb_flipbook_blender_set_backward(blender, walker->active, controls->backward);
+        lmb_flipbook_blender_set_backward(blender, walker->previous, controls->backward);
     }
-    lmb_blender_update(blender, seconds, NULL);
-    lmb_blender_set_weight(blender, walker->active, mix);
-    lmb_blender_set_weight(blender, walker->previous, 1 - mix);
+    lmb_flipbook_blender_update(blender, seconds, NULL);
+    lmb_flipbook_blender_set_weight(blender, walker->active, mix);
+    lmb_flipbook_blender_set_weight(blender, walker->previous, 1 - mix);
 }
 
-bool lmb_walker_update(lmb_walker *walker, const lmb_controls *controls, double seconds, lmb_error *error) {
-    static const lmb_controls nothing_pressed = {0};
+bool lmb_walker_update(lmb_walker *walker, const lmb_walker_controls *controls, double seconds, lmb_error *error) {
+    static const lmb_walker_controls nothing_pressed = {0};
     if (!controls) controls = &nothing_pressed;
     if (!lmb_check_number("seconds", seconds, error) || !move(walker, controls, seconds, error)) return false;
     start_blend(walker, choose_animation(walker, controls));

@@ -15,9 +15,9 @@ typedef struct owned_result {
 static void fill_defaults(lmb_job *job) {
     lmb_bake_desc *desc = &job->desc;
     job->step_seconds = desc->stage.step_seconds == 0 ? 1.0 / 60 : desc->stage.step_seconds;
-    if (!desc->limits.frames) desc->limits.frames = DEFAULT_MOST_FRAMES;
+    if (!desc->limits.baked_frames) desc->limits.baked_frames = DEFAULT_MOST_FRAMES;
     if (!desc->limits.bones) desc->limits.bones = DEFAULT_MOST_BONES;
-    if (!desc->limits.bytes) desc->limits.bytes = UINT64_C(2) << 30;
+    if (!desc->limits.baked_bytes) desc->limits.baked_bytes = UINT64_C(2) << 30;
     if (!desc->bone_count)
         desc->bone_count = LMB_BAKE_BONE_COUNT < desc->limits.bones ? LMB_BAKE_BONE_COUNT : desc->limits.bones;
     if (desc->fps == 0) desc->fps = 1 / job->step_seconds;

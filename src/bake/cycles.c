@@ -131,7 +131,7 @@ static bool find_best_cycle(lmb_run *run, uint32_t cycles, double progress, lmb_
 }
 
 bool lmb_plan_settle(lmb_job *job, lmb_plan *plan, double progress, lmb_error *error) {
-    double cycles = ceil(SETTLING_SECONDS / plan->duration), most = job->desc.limits.frames;
+    double cycles = ceil(SETTLING_SECONDS / plan->duration), most = job->desc.limits.baked_frames;
     cycles = cycles < SETTLING_CYCLES ? SETTLING_CYCLES : cycles < most ? cycles : most;
     lmb_plan trial = *plan;
     trial.lead += plan->duration; /* The first cycle starts at rest, however near to that place it ends. */

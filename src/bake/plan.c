@@ -118,9 +118,9 @@ bool lmb_plan_frames(lmb_job *job, const lmb_run *survey, lmb_error *error) {
         plan_lead(job, survey, t);
         total += ceil((job->plans[t].lead + job->plans[t].duration) * rate - 0.01) + 1;
     }
-    if (total > job->desc.limits.frames)
-        return LMB_FAIL(error, LMB_ERROR_LIMIT, "the bake takes %.0f frames; the limit (frames) is %u", total,
-                        job->desc.limits.frames);
+    if (total > job->desc.limits.baked_frames)
+        return LMB_FAIL(error, LMB_ERROR_LIMIT, "the bake takes %.0f frames; the limit (baked_frames) is %u", total,
+                        job->desc.limits.baked_frames);
     for (uint32_t t = 0; t < job->draft.take_count; t++) {
         double gaps = ceil(job->plans[t].duration * job->desc.fps - 0.01);
         job->takes[t].frame_count = gaps < 1 ? 2 : (uint32_t)gaps + 1;

@@ -10,10 +10,10 @@ enum { LIVE_MESH_BYTES_A_VERTEX = 72 };
 
 bool lmb_recording_spend(lmb_job *job, double bytes, lmb_error *error) {
     job->recorded_bytes += bytes;
-    double most = (double)job->desc.limits.bytes;
+    double most = (double)job->desc.limits.baked_bytes;
     return job->recorded_bytes <= most ||
            LMB_FAIL(error, LMB_ERROR_LIMIT,
-                    "the recorded motion takes at least %.0f bytes; the limit (bytes) is %.0f. Bake fewer clips, "
+                    "the recorded motion takes at least %.0f bytes; the limit (baked_bytes) is %.0f. Bake fewer clips, "
                     "seconds or frames a second",
                     job->recorded_bytes, most);
 }
@@ -149,7 +149,7 @@ static void record_nodes(const lmb_run *run, uint32_t m, size_t frame) {
     lmb_swing *swing = actor->swing && actor->swing->springs ? actor->swing : NULL;
     if (swing) {
         memcpy(swing->pose, swing->animated, swing->node_count * sizeof *swing->pose);
-        lmb_springs_apply(swing->springs, lmb_stage_blend(run->stage), swing->pose);
+        lmb_springs_apply(swing->springs, lmb_stage_fraction(run->stage), swing->pose);
     }
     for (const lmb_keyed_joint *joint = member->joints; joint < member->joints + member->joint_count; joint++)
         joint->frames[frame] =

@@ -78,11 +78,19 @@ static void match(const lmb_roster *roster, uint32_t *lists, size_t room) {
     }
 }
 
-/* What was there before the first step is part of how the whole was built. */
-static bool is_stranger(const lmb_roster *roster, uint32_t index, double time) {
+/* Its id is one that the snapshot has, and it was there by then. */
+static bool is_built_otherwise(const lmb_roster *roster, uint32_t index, double time) {
     if (index >= roster->table->count || !lmb_roster_drops(roster, index)) return false;
     const lmb_birth *birth = birth_at(roster, index);
-    return birth->fingerprint && (birth->time < time || birth->time == 0);
+    return birth->fingerprint && (birth->time < time || birth->time == 0) &&
+           roster->table->slots[index].generation == roster->rows[index].slot.generation;
+}
+
+/* It was built before the first step, and the snapshot, from after that, has never had its place in the table. */
+static bool is_stranger(const lmb_roster *roster, uint32_t index, double time) {
+    if (time == 0 || index < roster->count || !lmb_roster_drops(roster, index)) return false;
+    const lmb_birth *birth = birth_at(roster, index);
+    return birth->fingerprint && birth->time == 0;
 }
 
 static const char *name_at(const lmb_roster *roster, uint32_t index) {
@@ -93,7 +101,7 @@ static bool check_matches(const lmb_roster *roster, double time, lmb_error *erro
     const char *noun = roster->kind->noun, *home = roster->kind->home;
     for (uint32_t i = 0; i < roster->count; i++) {
         if (!is_wanting(&roster->rows[i])) continue;
-        if (is_stranger(roster, i, time))
+        if (is_built_otherwise(roster, i, time))
             return LMB_FAIL(error, LMB_ERROR_ARGUMENT,
                             "the snapshot is from another %s: %s %u \"%s\" is not built as the snapshot's was", home,
                             noun, i, name_at(roster, i));

@@ -142,12 +142,25 @@ bool lmb_ray_search_try_triangles(lmb_ray_search *search, const lmb_ray_target *
 }
 
 bool lmb_ray_search_try(lmb_ray_search *search, const lmb_ray_target *target, bool mirrored) {
+    if (!target->mesh)
+        return lmb_ray_search_try_triangles(search, target, target->triangles, target->triangle_count, mirrored);
     return lmb_ray_search_try_triangles(search, target, NULL, lmb_mesh_face_count(target->mesh), mirrored);
 }
 
+static bool check_faces(const lmb_ray_target *target, lmb_error *error) {
+    if (target->mesh) return lmb_mesh_check_readable(target->mesh, LMB_CONTENT_INDICES, error);
+    if (!target->triangles)
+        return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "lmb_ray_target.mesh is NULL, and so is triangles");
+    for (size_t corner = 0; corner < 3 * (size_t)target->triangle_count; corner++)
+        if (target->triangles[corner] >= target->vertex_count)
+            return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "lmb_ray_target.triangles has vertex %u, but vertex_count is %u",
+                            target->triangles[corner], target->vertex_count);
+    return true;
+}
+
 static bool check_target(const lmb_ray_target *target, lmb_error *error) {
-    if (!target || !target->mesh) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "lmb_ray_target.mesh is NULL");
-    if (!lmb_mesh_check_readable(target->mesh, LMB_CONTENT_INDICES, error)) return false;
+    if (!target) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "lmb_ray_target is NULL");
+    if (!check_faces(target, error)) return false;
     if (!target->positions) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "lmb_ray_target.positions is NULL");
     lmb_vertex_streams given = {.positions = (float *)target->positions, .position_stride = target->position_stride};
     lmb_stream streams[LMB_CHANNELS];

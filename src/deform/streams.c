@@ -38,3 +38,8 @@ bool lmb_streams_resolve(const char *field, const lmb_vertex_streams *given, lmb
 bool lmb_refuse_missing_channel(int channel, lmb_error *error) {
     return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "out.%s is set, but the input has none", lmb_attribute_name(channel));
 }
+
+bool lmb_check_vertex_room(uint32_t count, uint32_t capacity, lmb_error *error) {
+    return count <= capacity ||
+           LMB_FAIL(error, LMB_ERROR_LIMIT, "there are %u vertices, but capacity is %u", count, capacity);
+}

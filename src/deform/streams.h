@@ -28,5 +28,6 @@ bool lmb_streams_resolve(const char *field, const lmb_vertex_streams *given, lmb
 
 /* Fails, saying that a channel was asked for which nothing supplies. */
 bool lmb_refuse_missing_channel(int channel, lmb_error *error);
+bool lmb_check_vertex_room(uint32_t count, uint32_t capacity, lmb_error *error);
 
 #endif

@@ -127,7 +127,7 @@ bool lmb_waves_pose(const lmb_waves *waves, double seconds, lmb_wave_pose *pose,
     return true;
 }
 
-bool lmb_waves_apply(const lmb_wave_pose *pose, const lmb_wave_job *job, lmb_error *error) {
+bool lmb_wave_pose_apply(const lmb_wave_pose *pose, const lmb_wave_job *job, lmb_error *error) {
     lmb_wave_work work = {.pose = pose};
     if (!lmb_check_range("lmb_wave_pose.wave_count", pose->wave_count, 0, LMB_MAX_WAVES, error) ||
         !lmb_check_range("lmb_wave_pose.ripple_count", pose->ripple_count, 0, LMB_MAX_RIPPLES, error) ||
@@ -148,7 +148,7 @@ static lmb_vec3 move_point(const lmb_wave_pose *pose, lmb_vec3 still, lmb_vec3 *
 }
 
 /* Looks for the point of still water that sways to x and z. Each guess misses by at most `tightest` of the last. */
-float lmb_waves_height(const lmb_wave_pose *pose, float x, float z, lmb_vec3 *normal) {
+float lmb_wave_pose_height(const lmb_wave_pose *pose, float x, float z, lmb_vec3 *normal) {
     lmb_vec3 still = {x, 0, z}, moved;
     float last = INFINITY;
     for (int guess = 0; guess < MOST_GUESSES; guess++) {

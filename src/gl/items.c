@@ -126,7 +126,7 @@ static bool take_from_solver(const lmb_gl_items *items, const lmb_gl_item *item,
             (lmb_buffer_stream){item->sources[slot].offset, (uint32_t)item->sources[slot].components * sizeof(float)};
     lmb_vertex_buffer_desc out = {items->stream,           streams[0], streams[1], streams[2],
                                   part->first_body_vertex, part->count};
-    return lmb_compute_vertices(compute, world, items->body, lmb_stage_blend(items->stage), &out, error);
+    return lmb_compute_vertices(compute, world, items->body, lmb_stage_fraction(items->stage), &out, error);
 }
 
 /* The vertices that the item's features call for, and the pose if that is left to the shader. */

@@ -138,7 +138,7 @@ bool lmb_gl_stroke_cages(lmb_gl_overlays *overlays, const lmb_stage *stage) {
             if (!listed) return false;
             lmb_mat4 to_world = particles_to_world(&view, lmb_actor_vertices(stage, actor, part));
             lmb_mat4 to_studio = lmb_gl_studio_matrix(frame->studio, &to_world);
-            stroke_body(&overlays->strokes, &(shown_body){view, to_studio, lmb_stage_blend(stage)}, listed);
+            stroke_body(&overlays->strokes, &(shown_body){view, to_studio, lmb_stage_fraction(stage)}, listed);
         }
     }
     return true;

@@ -110,7 +110,7 @@ lmb_gl_studio lmb_gl_studio_for(const lmb_view_desc *view, const lmb_stage *stag
     studio.frame.eye = lmb_gl_v4(eye, 1);
     studio.frame.backdrop = (lmb_vec4){0.075f, 0.098f, 0.142f, 1};
 
-    studio.blend = lmb_stage_blend(stage);
+    studio.blend = lmb_stage_fraction(stage);
     survey_colliders(&studio, lmb_stage_world(stage));
     if (view->ground && !studio.has_floor && eye.y > studio.casters.min.y) {
         studio.has_floor = true;

@@ -28,11 +28,12 @@ lmb_body_view lmb_body_data(const lmb_world *world, lmb_body_id id) {
 }
 
 bool lmb_body_vertices(lmb_world *world, lmb_body_id id, float fraction, const lmb_vertex_streams *out,
-                       lmb_error *error) {
+                       uint32_t capacity, lmb_error *error) {
     lmb_body *body = lmb_world_find_body(world, id, error);
     lmb_stream resolved[LMB_CHANNELS];
     if (!body || !lmb_check_range("fraction", fraction, 0, 1, error) ||
-        !lmb_streams_resolve("out", out, resolved, error))
+        !lmb_streams_resolve("out", out, resolved, error) ||
+        !lmb_check_vertex_room(body->shape->view.vertex_count, capacity, error))
         return false;
     lmb_body_fetch(body);
     lmb_vertex_streams streams = *out;

@@ -137,7 +137,7 @@ static void archive_self_collision(const lmb_body *body, lmb_archive *archive) {
     bool saved = lmb_archive_value(archive, body->self_collision, 1);
     if (saved != body->self_collision && lmb_archive_checks(archive))
         lmb_archive_done(archive, LMB_FAIL(archive->error, LMB_ERROR_ARGUMENT,
-                                           "a body's self_collision differs from the snapshot's"));
+                                           "self_collision of body \"%s\" differs from the snapshot's", body->name));
 }
 
 static void archive_body(lmb_body *body, lmb_archive *archive) {

@@ -11,9 +11,19 @@
 #define LEAST_INERTIA 1e-20f
 #define MOST_INERTIA 1e32
 
+static const char *field_of_another_shape(const lmb_collider_desc *desc) {
+    if (desc->radius != 0) return "radius";
+    if (desc->half_height != 0) return "half_height";
+    if (!lmb_v3_is_zero(desc->half_extents)) return "half_extents";
+    return desc->mesh ? "mesh" : desc->vertices ? "vertices" : NULL;
+}
+
 static bool check_collider(const lmb_collider_desc *desc, lmb_error *error) {
     if ((unsigned)desc->shape > LMB_COLLIDER_MESH)
         return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "shape is %d; expected an lmb_collider_shape", (int)desc->shape);
+    if (desc->shape == LMB_COLLIDER_PLANE && field_of_another_shape(desc))
+        return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "%s is set, but shape is a plane, which is its default",
+                        field_of_another_shape(desc));
     bool is_round = desc->shape == LMB_COLLIDER_SPHERE || desc->shape == LMB_COLLIDER_CAPSULE;
     double most = LMB_LARGEST_COORDINATE, least_side = desc->shape == LMB_COLLIDER_BOX ? 1e-9f : 0;
     return lmb_check_vec3("position", desc->position, most, error) &&

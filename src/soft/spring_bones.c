@@ -77,8 +77,8 @@ static bool check_item(const char *kind, uint32_t index, uint32_t count, const v
     return value || LMB_FAIL(error, LMB_ERROR_ARGUMENT, "the new value for %s %u is NULL", kind, index);
 }
 
-bool lmb_springs_set_settings(lmb_springs *springs, uint32_t joint, const lmb_spring_settings *settings,
-                              lmb_error *error) {
+bool lmb_springs_set_joint_settings(lmb_springs *springs, uint32_t joint, const lmb_spring_settings *settings,
+                                    lmb_error *error) {
     if (!check_item("joint", joint, springs->rig.joint_count, settings, error) ||
         !lmb_spring_settings_check(settings, error))
         return false;

@@ -90,9 +90,9 @@ static uint32_t write_chain(const lmb_spring_skeleton *skeleton, const uint32_t 
     return count;
 }
 
-bool lmb_spring_chain(const lmb_context *context, const lmb_spring_skeleton *skeleton, uint32_t bone,
-                      const lmb_spring_settings *settings, lmb_spring_joint *joints, uint32_t *count,
-                      lmb_error *error) {
+bool lmb_spring_fill_chain(const lmb_context *context, const lmb_spring_skeleton *skeleton, uint32_t bone,
+                           const lmb_spring_settings *settings, lmb_spring_joint *joints, uint32_t *count,
+                           lmb_error *error) {
     lmb_spring_settings chosen = settings ? *settings : (lmb_spring_settings){0};
     if (!joints || !count) return LMB_FAIL(error, LMB_ERROR_ARGUMENT, "joints or count is NULL");
     if (!lmb_spring_settings_check(&chosen, error)) return false;

@@ -25,7 +25,7 @@ static void archive_settings(lmb_springs *springs, uint32_t joint, lmb_archive *
     for (size_t f = 0; f < sizeof fields / sizeof *fields; f++)
         *fields[f] = lmb_archive_float(archive, fields[f], -FLT_MAX, FLT_MAX);
     if (lmb_archive_checks(archive)) lmb_archive_require(archive, lmb_spring_settings_check(&s, NULL), "a spring");
-    if (lmb_archive_loads(archive)) lmb_springs_set_settings(springs, joint, &s, NULL);
+    if (lmb_archive_loads(archive)) lmb_springs_set_joint_settings(springs, joint, &s, NULL);
 }
 
 static void archive_swing(lmb_springs *springs, uint32_t bone, lmb_archive *archive) {

@@ -27,8 +27,11 @@ static bool resolve_settings(lmb_world_desc *settings, lmb_error *error) {
     if (!settings->substep_budget)
         settings->substep_budget = limit < DEFAULT_SUBSTEP_BUDGET ? limit : DEFAULT_SUBSTEP_BUDGET;
     if (lmb_v3_is_zero(settings->gravity)) settings->gravity.y = -LMB_EARTH_GRAVITY;
-    if (settings->disable_gravity) settings->gravity = lmb_v3(0, 0, 0);
     return true;
+}
+
+static lmb_vec3 gravity_of(const lmb_world_desc *settings) {
+    return settings->disable_gravity ? lmb_v3(0, 0, 0) : settings->gravity;
 }
 
 static bool flushes_denormals(void) {
@@ -42,6 +45,7 @@ lmb_world *lmb_world_create(const lmb_world_desc *desc, lmb_error *error) {
         resolve_settings(&settings, error) ? lmb_allocate(settings.context, 1, sizeof *world, error) : NULL;
     if (!world) return NULL;
     world->settings = settings;
+    world->gravity = gravity_of(&settings);
     world->bodies = (lmb_slots){.context = settings.context, .item_size = sizeof(lmb_body *)};
     world->solids = (lmb_slots){.context = settings.context, .item_size = sizeof(lmb_solid)};
     if (flushes_denormals())
@@ -69,7 +73,7 @@ bool lmb_world_set_settings(lmb_world *world, const lmb_world_desc *desc, lmb_er
     if (!resolve_settings(&settings, error)) return false;
     bool retune =
         settings.substeps != world->settings.substeps || settings.substep_budget != world->settings.substep_budget;
-    bool disturbs = retune || !lmb_same_vec3(settings.gravity, world->settings.gravity) ||
+    bool disturbs = retune || !lmb_same_vec3(gravity_of(&settings), world->gravity) ||
                     !lmb_same_vec3(settings.wind, world->settings.wind);
     for (uint32_t i = 0; i < world->bodies.count && disturbs; i++) {
         lmb_body *body = lmb_world_body_at(world, i);
@@ -77,6 +81,7 @@ bool lmb_world_set_settings(lmb_world *world, const lmb_world_desc *desc, lmb_er
         if (body && retune) body->step_seconds = 0;
     }
     world->settings = settings;
+    world->gravity = gravity_of(&settings);
     return true;
 }
 

@@ -7,6 +7,7 @@
 
 struct lmb_world {
     lmb_world_desc settings; /* With the defaults filled in. */
+    lmb_vec3 gravity;        /* As it acts: zero while it is disabled. */
     lmb_slots bodies;        /* Of `lmb_body *`. */
     lmb_slots solids;
     struct lmb_islands *islands; /* NULL until there is a body. */

@@ -9,6 +9,9 @@ typedef struct lmb_vertex_arrays {
     lmb_vec4 *tangents;
 } lmb_vertex_arrays;
 
+/* As a capacity: the stage grows a body's arrays before it reads into them. */
+#define LMB_ROOM_IS_KEPT UINT32_MAX
+
 bool lmb_vertex_arrays_allocate(const lmb_context *context, uint32_t count, bool normals, bool tangents,
                                 lmb_vertex_arrays *arrays, lmb_error *error);
 void lmb_vertex_arrays_free(const lmb_context *context, lmb_vertex_arrays *arrays);

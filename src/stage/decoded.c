@@ -107,10 +107,10 @@ bool lmb_decoded_deform(const lmb_context *context, const lmb_decoded_mesh *deco
     bool bends = lmb_pose_bends(pose);
     if (bends && !bend(decoded, dented, pose, out, error)) return false;
     return !pose->waves ||
-           lmb_waves_apply(pose->waves,
-                           &(lmb_wave_job){.context = context,
-                                           .vertex_count = pose->count,
-                                           .source = lmb_vertex_arrays_streams(bends ? out : &decoded->rest),
-                                           .out = lmb_vertex_arrays_streams(out)},
-                           error);
+           lmb_wave_pose_apply(pose->waves,
+                               &(lmb_wave_job){.context = context,
+                                               .vertex_count = pose->count,
+                                               .source = lmb_vertex_arrays_streams(bends ? out : &decoded->rest),
+                                               .out = lmb_vertex_arrays_streams(out)},
+                               error);
 }

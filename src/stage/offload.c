@@ -77,5 +77,5 @@ bool lmb_reading_from_body(const lmb_stage *stage, const lmb_vertices *part, lmb
     *reading = (lmb_reading){.positions = all->positions + own->first_vertex,
                              .normals = all->normals ? all->normals + own->first_vertex : NULL,
                              .tangents = all->tangents ? all->tangents + own->first_vertex : NULL};
-    return lmb_body_vertices(stage->world, own->binding->body, stage->clock.blend, &out, error);
+    return lmb_body_vertices(stage->world, own->binding->body, stage->clock.blend, &out, LMB_ROOM_IS_KEPT, error);
 }

@@ -86,7 +86,8 @@ void lmb_stage_play(lmb_stage *stage, double seconds) {
     }
 }
 
-bool lmb_actor_action(lmb_stage *stage, lmb_actor_id id, const char *clip, lmb_action_id *action, lmb_error *error) {
+bool lmb_actor_ensure_action(lmb_stage *stage, lmb_actor_id id, const char *clip, lmb_action_id *action,
+                             lmb_error *error) {
     lmb_action_id chosen = {0};
     lmb_actor *actor = lmb_stage_actor(stage, id, error);
     bool found = actor && (choose_action(actor, clip, &chosen, error) || lmb_blame_actor(error, actor->name));

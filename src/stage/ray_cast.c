@@ -40,7 +40,7 @@ static bool try_part(const lmb_stage *stage, lmb_ray_search *search, const lmb_v
     if (!(part->remeshed || lmb_mesh_check_readable(part->mesh, LMB_CONTENT_INDICES, error)) ||
         !lmb_reading_start(stage, part, 0, &reading, error))
         return false;
-    lmb_ray_target target = {part->mesh, (const float *)reading.positions, 0, &part->transform, NULL};
+    lmb_ray_target target = {part->mesh, (const float *)reading.positions, .transform = &part->transform};
     *nearer |=
         lmb_ray_search_try_triangles(search, &target, part->indices, lmb_vertices_face_count(part), part->mirrored);
     lmb_reading_end(stage, &reading);

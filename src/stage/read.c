@@ -58,9 +58,9 @@ static const lmb_vertices *find_part(const lmb_stage *stage, lmb_actor_id id, in
 }
 
 bool lmb_actor_read_vertices(const lmb_stage *stage, lmb_actor_id id, int part, const lmb_vertex_streams *out,
-                             lmb_error *error) {
+                             uint32_t capacity, lmb_error *error) {
     const lmb_vertices *vertices = find_part(stage, id, part, error);
-    if (!vertices) return false;
+    if (!vertices || !lmb_check_vertex_room(vertices->count, capacity, error)) return false;
     lmb_stream streams[LMB_CHANNELS];
     if (!lmb_streams_resolve("out", out, streams, error)) return false;
     lmb_contents wanted = 0;

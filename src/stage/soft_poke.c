@@ -45,7 +45,7 @@ static void take_to_mesh(const lmb_part *part, const lmb_mat4 *root) {
 static bool read_poke(lmb_stage *stage, const lmb_actor *actor, lmb_soft_binding *binding) {
     (void)actor;
     lmb_vertex_streams out = lmb_vertex_arrays_streams(&binding->out);
-    if (!lmb_body_vertices(stage->world, binding->body, stage->clock.blend, &out, NULL)) return false;
+    if (!lmb_body_vertices(stage->world, binding->body, stage->clock.blend, &out, LMB_ROOM_IS_KEPT, NULL)) return false;
     lmb_placement shown = lmb_binding_shown_at(stage, binding);
     lmb_vec3 origin = lmb_body_data(stage->world, binding->body).origin;
     lmb_mat4 root =

@@ -127,7 +127,7 @@ static bool read_surface(lmb_stage *stage, const lmb_actor *actor, lmb_soft_bind
     lmb_vertex_streams out = lmb_vertex_arrays_streams(binding->torn ? &binding->torn->all : &binding->out);
     bool asleep = lmb_body_data(stage->world, binding->body).asleep;
     if (!lmb_binding_stays(binding, asleep, false) &&
-        !lmb_body_vertices(stage->world, binding->body, asleep ? 1 : stage->clock.blend, &out, NULL))
+        !lmb_body_vertices(stage->world, binding->body, asleep ? 1 : stage->clock.blend, &out, LMB_ROOM_IS_KEPT, NULL))
         return false;
     if (binding->torn && !binding->resting) lmb_binding_deal_torn(binding);
     binding->transform = lmb_binding_to_world(stage, actor, binding);

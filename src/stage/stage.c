@@ -46,7 +46,7 @@ lmb_world *lmb_stage_world(const lmb_stage *stage) { return stage->world; }
 
 double lmb_stage_time(const lmb_stage *stage) { return stage->clock.time; }
 
-float lmb_stage_blend(const lmb_stage *stage) { return stage->clock.blend; }
+float lmb_stage_fraction(const lmb_stage *stage) { return stage->clock.blend; }
 
 bool lmb_stage_update(lmb_stage *stage, double seconds, lmb_error *error) {
     if (!(seconds >= 0 && stage->clock.time + seconds <= DBL_MAX))

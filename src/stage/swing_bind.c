@@ -43,8 +43,8 @@ static bool add_chains(builder *build) {
     for (uint32_t c = 0, bone, count; c < build->desc->chain_count; c++) {
         const lmb_bone_chain *given = &build->desc->chains[c];
         if (!find_bone(build, "spring", given->bone, &bone)) return false;
-        if (!lmb_spring_chain(build->scratch.context, &build->skeleton, bone, &given->settings, chain, &count,
-                              build->error)) {
+        if (!lmb_spring_fill_chain(build->scratch.context, &build->skeleton, bone, &given->settings, chain, &count,
+                                   build->error)) {
             lmb_error_prefix(build->error, "spring \"%s\"", given->bone);
             return false;
         }
@@ -184,7 +184,7 @@ static bool retune(const lmb_actor *actor, const char *name, const lmb_spring_se
         uint32_t node = actor->model->parents_first[i], parent = swing->parents[node];
         swing->marks[node] = node == bone || (parent != LMB_NONE && swing->marks[parent]);
         if (!swing->marks[node] || swing->joint_of[node] == LMB_NONE) continue;
-        if (!lmb_springs_set_settings(swing->springs, swing->joint_of[node], settings, error)) return false;
+        if (!lmb_springs_set_joint_settings(swing->springs, swing->joint_of[node], settings, error)) return false;
         retuned++;
     }
     return retuned || LMB_FAIL(error, LMB_ERROR_ARGUMENT, "nothing swings at or beneath \"%s\"", name);

@@ -76,7 +76,7 @@ static bool find_hit(const lmb_soft_binding *binding, const lmb_ray *ray, lmb_sc
     if (!lmb_ray_search_start(&search, ray, error)) return false;
     for (uint32_t p = 0; p < binding->part_count; p++) {
         const lmb_vertices *part = &binding->parts[p]->vertices;
-        lmb_ray_target target = {part->mesh, (const float *)part->positions, 0, &part->transform, NULL};
+        lmb_ray_target target = {part->mesh, (const float *)part->positions, .transform = &part->transform};
         if (lmb_ray_search_try(&search, &target, part->mirrored)) poke->part = binding->parts[p];
     }
     poke->hit = search.hit;

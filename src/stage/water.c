@@ -34,7 +34,7 @@ bool lmb_actor_water_height(const lmb_stage *stage, lmb_actor_id id, lmb_vec3 po
         if (!part->waves || !to_mesh(part, &at, &inverse) ||
             !(at.x >= still.min.x && at.x <= still.max.x && at.z >= still.min.z && at.z <= still.max.z))
             continue;
-        at.y = still.max.y + lmb_waves_height(part->waves, at.x, at.z, &up);
+        at.y = still.max.y + lmb_wave_pose_height(part->waves, at.x, at.z, &up);
         if (height) *height = lmb_mat4_point(&part->transform, at).y;
         if (normal) *normal = lmb_mat4_normal(&part->transform, up);
         return true;

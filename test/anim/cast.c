@@ -7,15 +7,15 @@ void cast_start(cast *made, const char *body_frames) {
     for (int i = 0; i < 2; i++) {
         made->skins[i] = one_pixel_image();
         made->weapons[i] =
-            (lmb_weapon_desc){i ? "axe" : "sword", flipbook_model(STAND_AND_RUN, -9, NULL), one_pixel_image()};
+            (lmb_md2_weapon_desc){i ? "axe" : "sword", flipbook_model(STAND_AND_RUN, -9, NULL), one_pixel_image()};
     }
-    made->desc = (lmb_character_desc){.context = made->watched.context,
-                                      .graph = lmb_graph_create(made->watched.context, NULL),
-                                      .body = flipbook_model(body_frames, -2, NULL),
-                                      .skins = made->skins,
-                                      .weapons = made->weapons,
-                                      .skin_count = 2,
-                                      .weapon_count = 2};
+    made->desc = (lmb_md2_character_desc){.context = made->watched.context,
+                                          .graph = lmb_graph_create(made->watched.context, NULL),
+                                          .body = flipbook_model(body_frames, -2, NULL),
+                                          .skins = made->skins,
+                                          .weapons = made->weapons,
+                                          .skin_count = 2,
+                                          .weapon_count = 2};
 }
 
 void cast_finish(cast *made) {

@@ -4,13 +4,13 @@
 
 #include "support/watch.h"
 
-#include <limber/character.h>
+#include <limber/md2_character.h>
 
 typedef struct cast {
     watch watched;
-    lmb_character_desc desc;
+    lmb_md2_character_desc desc;
     const lmb_image *skins[2];
-    lmb_weapon_desc weapons[2];
+    lmb_md2_weapon_desc weapons[2];
 } cast;
 
 /* The body's lowest point is at -2. The weapons, "sword" and "axe", have `STAND_AND_RUN`. */

@@ -54,14 +54,14 @@ static void wander_character(unsigned run) {
         if (kind == 0) twin_set_animation(&pair, "unknown");
         if (kind == 1) twin_set_playback_rate(&pair, 0);
         if (kind > 35) twin_set_playback_rate(&pair, random_between(&seed, -1, 3));
-        twin_update(&pair, (lmb_controls){0}, random_time_step(&seed), 1);
+        twin_update(&pair, (lmb_walker_controls){0}, random_time_step(&seed), 1);
     }
     twin_finish(&pair);
 }
 
 TEST(the_character_agrees_with_three_js) {
     twin pair = start_scripted(NULL);
-    twin_update(&pair, (lmb_controls){0}, 0.1, 1);
+    twin_update(&pair, (lmb_walker_controls){0}, 0.1, 1);
     twin_show_off(&pair, words);
     twin_finish(&pair);
     for (unsigned run = 1; run <= RUNS; run++) wander_character(run);
@@ -88,7 +88,7 @@ static void wander_walker(unsigned run) {
     if (run % 5 == 0) animations.crouch_attack = "";
     if (run % 7 == 0) animations.jump = "wave";
     twin pair = start_random(&animations, run, &seed);
-    lmb_controls controls = {0};
+    lmb_walker_controls controls = {0};
     bool *keys[] = {&controls.forward, &controls.backward, &controls.left,  &controls.right,
                     &controls.crouch,  &controls.jump,     &controls.attack};
     for (int call = 0; call < CALLS; call++) {
@@ -117,7 +117,7 @@ enum { lmb_walker_set_playback_rate = 4 };
 TEST(a_walker_has_no_playback_rate_since_that_of_three_js_does_nothing) {
     twin pair = start_scripted(&usual);
     transcript_call("call", "\"setPlaybackRate\",%d", lmb_walker_set_playback_rate);
-    twin_update(&pair, (lmb_controls){.forward = true}, 0.03, 20);
+    twin_update(&pair, (lmb_walker_controls){.forward = true}, 0.03, 20);
     twin_finish(&pair);
     transcript_verdict();
 }

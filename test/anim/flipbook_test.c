@@ -68,23 +68,25 @@ TEST(a_clip_needs_frames_and_a_usable_rate) {
 }
 
 /* The player is left with the only references to the clips. */
-static lmb_player *stand_and_run(lmb_player_desc desc, lmb_flipbook_desc book) {
+static lmb_flipbook_player *stand_and_run(lmb_flipbook_player_desc desc, lmb_flipbook_desc book) {
     lmb_model *model = flipbook_model(STAND_AND_RUN " lone1", 0, &book);
     desc.clips = lmb_model_data(model)->clips;
     desc.clip_count = lmb_model_data(model)->clip_count;
     desc.clip_node = FLIPBOOK_NODE;
-    lmb_player *player = lmb_player_create(&desc, &error);
+    lmb_flipbook_player *player = lmb_flipbook_player_create(&desc, &error);
     lmb_model_unref(model);
     expect_ok(player, &error);
     return player;
 }
 
-static lmb_player *player_on(float weights[11], lmb_flipbook_desc book) {
-    return stand_and_run((lmb_player_desc){.output.weights = {weights, 11}}, book);
+static lmb_flipbook_player *player_on(float weights[11], lmb_flipbook_desc book) {
+    return stand_and_run((lmb_flipbook_player_desc){.output.weights = {weights, 11}}, book);
 }
 
-static void play_for(lmb_player *player, const char *name, double fps, double seconds) {
-    expect_ok(lmb_player_play(player, name, fps, &error) && lmb_player_update(player, seconds, &error), &error);
+static void play_for(lmb_flipbook_player *player, const char *name, double fps, double seconds) {
+    expect_ok(lmb_flipbook_player_play(player, name, fps, &error) &&
+                  lmb_flipbook_player_update(player, seconds, &error),
+              &error);
 }
 
 TEST(a_player_loops_its_clip_on_a_node_already_in_the_graph) {
@@ -93,110 +95,115 @@ TEST(a_player_loops_its_clip_on_a_node_already_in_the_graph) {
     lmb_node_id node;
     expect(lmb_graph_add(graph, &(lmb_node_desc){.mesh = mesh}, &node, NULL));
     lmb_mesh_unref(mesh);
-    lmb_player *player =
-        stand_and_run((lmb_player_desc){.output = {.graph = graph, .node = node}}, (lmb_flipbook_desc){0});
+    lmb_flipbook_player *player =
+        stand_and_run((lmb_flipbook_player_desc){.output = {.graph = graph, .node = node}}, (lmb_flipbook_desc){0});
     play_for(player, "run", 10, 0.15);
     expect_node_weights(graph, node, [5] = 0.5, [6] = 0.5);
-    expect(lmb_player_update(player, 0.7, NULL));
+    expect(lmb_flipbook_player_update(player, 0.7, NULL));
     expect_node_weights(graph, node, [6] = 0.5, [7] = 0.5);
 
     lmb_graph_remove(graph, node);
     play_for(player, "stand", 10, 0.1);
-    expect_error(lmb_player_create(&(lmb_player_desc){.output = {.graph = graph, .node = node}}, &error), &error,
-                 LMB_ERROR_ARGUMENT, "node was removed");
-    lmb_player_destroy(player);
+    expect_error(
+        lmb_flipbook_player_create(&(lmb_flipbook_player_desc){.output = {.graph = graph, .node = node}}, &error),
+        &error, LMB_ERROR_ARGUMENT, "node was removed");
+    lmb_flipbook_player_destroy(player);
     lmb_graph_destroy(graph);
 }
 
 TEST(a_player_has_only_the_clips_that_its_caller_supplies) {
     float weights[11] = {0}, others[11] = {0};
     const lmb_clip *clip = lmb_flipbook_create_clip(NULL, "hop", (uint32_t[]){9, 2}, 2, NULL);
-    lmb_player *hopper =
-        lmb_player_create(&(lmb_player_desc){.output.weights = {weights, 11}, .clips = &clip, .clip_count = 1}, NULL);
-    lmb_player *runner = player_on(others, (lmb_flipbook_desc){0});
-    expect_error(lmb_player_play(hopper, "run", 1, &error), &error, LMB_ERROR_NOT_FOUND, "there are \"hop\"");
+    lmb_flipbook_player *hopper = lmb_flipbook_player_create(
+        &(lmb_flipbook_player_desc){.output.weights = {weights, 11}, .clips = &clip, .clip_count = 1}, NULL);
+    lmb_flipbook_player *runner = player_on(others, (lmb_flipbook_desc){0});
+    expect_error(lmb_flipbook_player_play(hopper, "run", 1, &error), &error, LMB_ERROR_NOT_FOUND, "there are \"hop\"");
     play_for(hopper, "hop", 1, 0.25);
     play_for(runner, "run", 1, 1);
     expect_weights(weights, 11, [9] = 0.75, [2] = 0.25);
     expect_weights(others, 11, [5] = 1);
-    lmb_player_destroy(hopper);
-    lmb_player_destroy(runner);
+    lmb_flipbook_player_destroy(hopper);
+    lmb_flipbook_player_destroy(runner);
     lmb_clip_unref(clip);
 }
 
 TEST(playing_as_three_js_does_scales_by_tracks_times_fps_over_duration) {
     float weights[11] = {0};
-    lmb_player *player = player_on(weights, (lmb_flipbook_desc){0});
+    lmb_flipbook_player *player = player_on(weights, (lmb_flipbook_desc){0});
     play_for(player, "stand", 10, 0.15);
-    expect(lmb_player_play_as_three(player, "run", 6, NULL) && lmb_player_update(player, 0.0125, NULL));
-    expect_near(lmb_player_data(player).settings.time_scale, 60, 1e-5);
+    expect(lmb_flipbook_player_play_as_three(player, "run", 6, NULL) &&
+           lmb_flipbook_player_update(player, 0.0125, NULL));
+    expect_near(lmb_flipbook_player_data(player).settings.time_scale, 60, 1e-5);
     expect_weights(weights, 11, [5] = 0.5, [6] = 0.5);
-    lmb_player_destroy(player);
+    lmb_flipbook_player_destroy(player);
 }
 
 TEST(plain_playing_shows_the_true_frames_a_second_whatever_the_clip_was_made_at) {
     const lmb_flipbook_desc books[] = {{.fps = 1}, {.fps = 10}, {.fps = 29.97}, {.fps = 7, .no_loop = true}};
     for (int b = 0; b < 4; b++) {
         float weights[11] = {0};
-        lmb_player *player = player_on(weights, books[b]);
+        lmb_flipbook_player *player = player_on(weights, books[b]);
         play_for(player, "run", 6, 3.25 / 6);
         expect_weights(weights, 11, [7] = 0.75, [8] = 0.25);
         play_for(player, "lone", 6, 0.3);
         expect_weights(weights, 11, 0);
-        lmb_player_destroy(player);
+        lmb_flipbook_player_destroy(player);
     }
 }
 
 TEST(a_player_runs_backward_and_forward) {
     float weights[11] = {0};
-    lmb_player *player = player_on(weights, (lmb_flipbook_desc){0});
-    lmb_player_set_backward(player, true);
+    lmb_flipbook_player *player = player_on(weights, (lmb_flipbook_desc){0});
+    lmb_flipbook_player_set_backward(player, true);
     play_for(player, "run", 1, 1.25);
     expect_weights(weights, 11, [8] = 0.25, [9] = 0.75);
-    lmb_player_set_backward(player, false);
-    expect(lmb_player_update(player, 2.25, NULL));
+    lmb_flipbook_player_set_backward(player, false);
+    expect(lmb_flipbook_player_update(player, 2.25, NULL));
     expect_weights(weights, 11, [5] = 1);
-    lmb_player_destroy(player);
+    lmb_flipbook_player_destroy(player);
 }
 
 TEST(an_unknown_clip_or_a_bad_number_is_an_error_that_changes_nothing) {
     float weights[11] = {0};
-    lmb_player *player = player_on(weights, (lmb_flipbook_desc){0});
+    lmb_flipbook_player *player = player_on(weights, (lmb_flipbook_desc){0});
     play_for(player, "run", 1, 1);
-    expect_error(lmb_player_play_as_three(player, "fly", 6, &error), &error, LMB_ERROR_NOT_FOUND,
+    expect_error(lmb_flipbook_player_play_as_three(player, "fly", 6, &error), &error, LMB_ERROR_NOT_FOUND,
                  "no clip is named \"fly\"; there are \"stand\", \"run\", \"lone\"");
-    expect_error(lmb_player_play(player, NULL, 6, &error), &error, LMB_ERROR_ARGUMENT, "name is NULL");
-    expect_error(lmb_player_play(player, "stand", NAN, &error), &error, LMB_ERROR_ARGUMENT, "fps");
-    expect_error(lmb_player_play_as_three(player, "stand", 1e9, &error), &error, LMB_ERROR_ARGUMENT, "time scale");
-    expect_error(lmb_player_update(player, INFINITY, &error), &error, LMB_ERROR_ARGUMENT, "seconds");
-    expect(lmb_player_update(player, 1, NULL));
+    expect_error(lmb_flipbook_player_play(player, NULL, 6, &error), &error, LMB_ERROR_ARGUMENT, "name is NULL");
+    expect_error(lmb_flipbook_player_play(player, "stand", NAN, &error), &error, LMB_ERROR_ARGUMENT, "fps");
+    expect_error(lmb_flipbook_player_play_as_three(player, "stand", 1e9, &error), &error, LMB_ERROR_ARGUMENT,
+                 "time scale");
+    expect_error(lmb_flipbook_player_update(player, INFINITY, &error), &error, LMB_ERROR_ARGUMENT, "seconds");
+    expect(lmb_flipbook_player_update(player, 1, NULL));
     expect_weights(weights, 11, [6] = 1);
-    lmb_player_destroy(player);
-    expect_error(lmb_player_create(&(lmb_player_desc){0}, &error), &error, LMB_ERROR_ARGUMENT, "neither");
+    lmb_flipbook_player_destroy(player);
+    expect_error(lmb_flipbook_player_create(&(lmb_flipbook_player_desc){0}, &error), &error, LMB_ERROR_ARGUMENT,
+                 "neither");
 }
 
 TEST(only_creating_a_player_allocates) {
     watch watched;
     watch_start(&watched, NULL);
     float weights[11] = {0};
-    lmb_player *player = stand_and_run((lmb_player_desc){.context = watched.context, .output.weights = {weights, 11}},
-                                       (lmb_flipbook_desc){0});
+    lmb_flipbook_player *player =
+        stand_and_run((lmb_flipbook_player_desc){.context = watched.context, .output.weights = {weights, 11}},
+                      (lmb_flipbook_desc){0});
     size_t before = watched.allocations;
     for (int frame = 0; frame < 20; frame++) play_for(player, frame % 3 ? "run" : "stand", 6, 0.4);
     assert_int_equal(watched.allocations, before);
-    lmb_player_destroy(player);
+    lmb_flipbook_player_destroy(player);
     watch_finish(&watched);
 }
 
 static bool make_clips_and_player(const lmb_context *context, void *mesh, lmb_error *failure) {
     lmb_clip *clips[10];
     float weights[10] = {0};
-    lmb_player_desc desc = {context, .output.weights = {weights, 10}, .clips = (const lmb_clip *const *)clips};
+    lmb_flipbook_player_desc desc = {context, .output.weights = {weights, 10}, .clips = (const lmb_clip *const *)clips};
     if (!lmb_flipbook_create_clips(&(lmb_flipbook_desc){.context = context}, mesh, clips, &desc.clip_count, failure))
         return false;
-    lmb_player *player = lmb_player_create(&desc, failure);
+    lmb_flipbook_player *player = lmb_flipbook_player_create(&desc, failure);
     for (uint32_t c = 0; c < desc.clip_count; c++) lmb_clip_unref(clips[c]);
-    lmb_player_destroy(player);
+    lmb_flipbook_player_destroy(player);
     return player != NULL;
 }
 

@@ -14,8 +14,8 @@ typedef struct book {
     lmb_model *model;
     const lmb_model_desc *data;
     lmb_flipbook_output output;
-    lmb_player *player;
-    lmb_blender *blender;
+    lmb_flipbook_player *player;
+    lmb_flipbook_blender *blender;
 } book;
 
 static book open_book(const char *names, const lmb_flipbook_desc *desc) {
@@ -28,8 +28,8 @@ static book open_book(const char *names, const lmb_flipbook_desc *desc) {
 }
 
 static void close_book(book *open) {
-    lmb_player_destroy(open->player);
-    lmb_blender_destroy(open->blender);
+    lmb_flipbook_player_destroy(open->player);
+    lmb_flipbook_blender_destroy(open->blender);
     lmb_graph_destroy(open->output.graph);
     lmb_model_unref(open->model);
 }
@@ -62,9 +62,9 @@ static void compare_clips(lmb_clip *const *clips, uint32_t clip_count) {
 static book start_player(const char *names, lmb_flipbook_desc desc, unsigned seed) {
     book open = open_book(names, &desc);
     lmb_clip *clips[MOST_FRAMES];
-    lmb_player_desc player = {.output = open.output, .clips = (const lmb_clip *const *)clips};
+    lmb_flipbook_player_desc player = {.output = open.output, .clips = (const lmb_clip *const *)clips};
     expect(lmb_flipbook_create_clips(&desc, mesh_of(&open), clips, &player.clip_count, NULL));
-    open.player = lmb_player_create(&player, NULL);
+    open.player = lmb_flipbook_player_create(&player, NULL);
     expect(open.player);
     transcript_start("player", seed);
     transcript_call("create", "%s,%.17g,%d", target_names_json(mesh_of(&open)), desc.fps, desc.no_loop);
@@ -74,22 +74,22 @@ static book start_player(const char *names, lmb_flipbook_desc desc, unsigned see
 }
 
 static void play_clip(book *open, const char *name, double fps) {
-    expect(lmb_player_play_as_three(open->player, name, fps, NULL));
+    expect(lmb_flipbook_player_play_as_three(open->player, name, fps, NULL));
     transcript_call("call", "\"playAnimation\",\"%s\",%.17g", name, fps);
     compare_weights(open);
 }
 
 static void turn_player(book *open, bool backward) {
-    lmb_player_set_backward(open->player, backward);
+    lmb_flipbook_player_set_backward(open->player, backward);
     transcript_call("call", "\"setDirection%s\"", backward ? "Backward" : "Forward");
 }
 
 static void update_player(book *open, double seconds, int times) {
     while (times--) {
-        expect(lmb_player_update(open->player, seconds, NULL));
+        expect(lmb_flipbook_player_update(open->player, seconds, NULL));
         transcript_call("call", "\"updateAnimation\",%.17g", seconds);
         compare_weights(open);
-        lmb_action_settings action = lmb_player_data(open->player).settings;
+        lmb_action_settings action = lmb_flipbook_player_data(open->player).settings;
         transcript_expect("action", (double[]){action.time, action.time_scale}, 2);
     }
 }
@@ -102,7 +102,7 @@ static void script_player(bool no_loop) {
     update_player(&open, 0.0125, 5);
     turn_player(&open, true);
     update_player(&open, 0.0007, 30);
-    expect(!lmb_player_play_as_three(open.player, "fly", 1, NULL));
+    expect(!lmb_flipbook_player_play_as_three(open.player, "fly", 1, NULL));
     transcript_call("refuse", "\"fly\"");
     const char *const names[] = {"stand", "two", "three", no_loop ? "two" : "lone"};
     for (int n = 0; n < 4; n++) {
@@ -140,29 +140,30 @@ TEST(clips_and_the_player_agree_with_three_js) {
 
 static book start_blender(const char *names, unsigned seed) {
     book open = open_book(names, NULL);
-    open.blender = lmb_blender_create(&(lmb_blender_desc){.output = open.output}, NULL);
+    open.blender = lmb_flipbook_blender_create(&(lmb_flipbook_blender_desc){.output = open.output}, NULL);
     expect(open.blender);
     transcript_start("blender", seed);
     transcript_call("create", "%s", target_names_json(mesh_of(&open)));
     return open;
 }
 
-static bool name_came_before(const lmb_blender *blender, uint32_t index) {
+static bool name_came_before(const lmb_flipbook_blender *blender, uint32_t index) {
     for (uint32_t a = 0; a < index; a++)
-        if (!strcmp(lmb_blender_name(blender, a), lmb_blender_name(blender, index))) return true;
+        if (!strcmp(lmb_flipbook_blender_name(blender, a), lmb_flipbook_blender_name(blender, index))) return true;
     return false;
 }
 
 static void update_blender(book *open, double seconds, int times) {
     while (times--) {
-        expect(lmb_blender_update(open->blender, seconds, NULL));
+        expect(lmb_flipbook_blender_update(open->blender, seconds, NULL));
         transcript_call("call", "\"update\",%.17g", seconds);
         compare_weights(open);
         double values[MOST_VALUES];
         size_t count = 0;
-        for (uint32_t a = 0; lmb_blender_name(open->blender, a); a++) {
+        for (uint32_t a = 0; lmb_flipbook_blender_name(open->blender, a); a++) {
             if (name_came_before(open->blender, a)) continue;
-            lmb_animation_view view = lmb_blender_data(open->blender, lmb_blender_name(open->blender, a));
+            lmb_flipbook_blender_view view =
+                lmb_flipbook_blender_data(open->blender, lmb_flipbook_blender_name(open->blender, a));
             const double seen[] = {
                 view.start,           view.end,     view.settings.fps,     view.settings.duration, view.settings.time,
                 view.settings.weight, view.playing, view.backward ? -1 : 1};
@@ -190,18 +191,18 @@ static void call_blender(book *open, blender_call call, const char *name, double
     static const char *const methods[] = {
         "playAnimation",   "stopAnimation",        "setAnimationDirectionForward", "setAnimationDirectionBackward",
         "setAnimationFPS", "setAnimationDuration", "setAnimationWeight",           "setAnimationTime"};
-    lmb_animation_settings settings = lmb_blender_data(open->blender, name).settings;
+    lmb_flipbook_blender_settings settings = lmb_flipbook_blender_data(open->blender, name).settings;
     if (call == FPS) settings.fps = value;
     if (call == DURATION) settings.duration = value;
     if (call == WEIGHT) settings.weight = value;
     if (call == TIME) settings.time = value;
     if (call == MIRROR) settings.mirrored = value > 0;
-    expect(lmb_blender_set_settings(open->blender, name, &settings, NULL));
-    if (call == PLAY) lmb_blender_play(open->blender, name);
-    if (call == STOP) lmb_blender_stop(open->blender, name);
-    if (call == FORWARD || call == BACKWARD) lmb_blender_set_backward(open->blender, name, call == BACKWARD);
+    expect(lmb_flipbook_blender_set_settings(open->blender, name, &settings, NULL));
+    if (call == PLAY) lmb_flipbook_blender_play(open->blender, name);
+    if (call == STOP) lmb_flipbook_blender_stop(open->blender, name);
+    if (call == FORWARD || call == BACKWARD) lmb_flipbook_blender_set_backward(open->blender, name, call == BACKWARD);
     if (call == AUTO_CREATE) {
-        expect(lmb_blender_add_by_names(open->blender, NULL, 0, value, NULL));
+        expect(lmb_flipbook_blender_add_by_names(open->blender, NULL, 0, value, NULL));
         transcript_call("call", "\"autoCreateAnimations\",%.17g", value);
     } else if (call == MIRROR) {
         transcript_call("mirror", "\"%s\",%d", name, settings.mirrored);
@@ -211,7 +212,7 @@ static void call_blender(book *open, blender_call call, const char *name, double
 }
 
 static void add_range(book *open, const char *name, uint32_t start, uint32_t end, double fps) {
-    expect(lmb_blender_add(open->blender, name, start, end, fps, NULL));
+    expect(lmb_flipbook_blender_add(open->blender, name, start, end, fps, NULL));
     transcript_call("call", "\"createAnimation\",\"%s\",%u,%u,%.17g", name, start, end, fps);
 }
 
@@ -241,8 +242,8 @@ static void wander_blender(unsigned run) {
     if (run % 4) call_blender(&open, AUTO_CREATE, "", random_between(&seed, 1, 20));
     for (int step = 0; step < CALLS; step++) {
         uint32_t count = 0;
-        while (lmb_blender_name(open.blender, count)) count++;
-        const char *name = lmb_blender_name(open.blender, random_below(&seed, count + 1));
+        while (lmb_flipbook_blender_name(open.blender, count)) count++;
+        const char *name = lmb_flipbook_blender_name(open.blender, random_below(&seed, count + 1));
         blender_call call = step < 3 ? PLAY : (blender_call)random_below(&seed, AUTO_CREATE);
         double value = random_between(&seed, call == FPS || call == DURATION ? 0.1f : -1, call == FPS ? 30 : 2);
         call_blender(&open, call, name ? name : "unknown", value);

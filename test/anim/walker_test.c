@@ -7,7 +7,7 @@ static lmb_error error;
 static cast parts;
 static lmb_graph *graph;
 static lmb_walker *walker;
-static lmb_character_view view;
+static lmb_md2_character_view view;
 
 static void remake(lmb_walker_animations animations) {
     lmb_walker_destroy(walker);
@@ -33,7 +33,8 @@ static int tear_down(void **state) {
     return 0;
 }
 
-#define PRESS(seconds, ...) expect_ok(lmb_walker_update(walker, &(lmb_controls){__VA_ARGS__}, seconds, &error), &error)
+#define PRESS(seconds, ...)                                                                                            \
+    expect_ok(lmb_walker_update(walker, &(lmb_walker_controls){__VA_ARGS__}, seconds, &error), &error)
 
 static double speed(void) { return lmb_walker_settings(walker).speed; }
 static lmb_transform root(void) { return lmb_node_transform(graph, view.root); }
@@ -147,7 +148,7 @@ TEST(it_walks_on_from_where_its_root_is_put_in_steps_too_small_for_a_float) {
 
 TEST(the_controls_choose_the_animation) {
     static const struct {
-        lmb_controls controls;
+        lmb_walker_controls controls;
         const char *name;
     } choices[] = {{{0}, "stand"},
                    {{.left = true}, "run"},
@@ -214,7 +215,7 @@ TEST(a_bad_number_is_refused_by_name_and_changes_nothing) {
                  LMB_ERROR_ARGUMENT, "lmb_walk_settings.orientation");
     expect_error(lmb_walker_set_settings(walker, &(lmb_walk_settings){.walk_speed = -1}, &error), &error,
                  LMB_ERROR_ARGUMENT, "walk_speed");
-    lmb_controls forward = {.forward = true};
+    lmb_walker_controls forward = {.forward = true};
     expect_error(lmb_walker_update(walker, &forward, INFINITY, &error), &error, LMB_ERROR_ARGUMENT, "seconds");
     expect_error(lmb_walker_update(walker, &forward, 1e38, &error), &error, LMB_ERROR_ARGUMENT, "position");
     expect(speed() == 0 && root().position.z == 0 && !animation());

@@ -94,7 +94,8 @@ TEST(clip_picks_what_is_simulated_and_loop_lists_those_that_stay_open) {
     write_grower();
     expect(strstr(bake("grower.gltf --soft poke --loop").out, "not looped, as its own ends differ: Grow"));
     expect(!strstr(bake("slider.gltf --soft poke --loop").out, "not looped")); /* Its clips only travel. */
-    expect(!strstr(bake(PUP " --spring tail_1 --loop").out, "not looped"));
+    outcome hop = bake(PUP " --spring tail_1 --loop"); /* It repeats by itself, and lands at the join. */
+    expect(!strstr(hop.out, "not looped") && !strstr(hop.out, "over the tolerance"));
     expect(strstr(bake(PUP " --spring tail_1 --loop --seconds 0.17").out, "as --seconds does not fit its cycle"));
     expect(strstr(bake("lump.obj --soft fluid --loop --seconds 0.05").out, "as a flip-book cannot be closed"));
 }

@@ -36,13 +36,13 @@ TEST(a_bake_past_a_limit_is_refused_before_it_takes_the_memory) {
     const struct {
         lmb_bake_desc desc;
         const char *text;
-    } cases[] = {{{.seconds = 1e9}, "(frames)"},
-                 {{.pre_roll = 1e6}, "(frames)"},
-                 {{.seconds = 1e5, .fps = 1}, "(frames)"},
-                 {{.limits.frames = 100}, "(frames) is 100"},
+    } cases[] = {{{.seconds = 1e9}, "(baked_frames)"},
+                 {{.pre_roll = 1e6}, "(baked_frames)"},
+                 {{.seconds = 1e5, .fps = 1}, "(baked_frames)"},
+                 {{.limits.baked_frames = 100}, "(baked_frames) is 100"},
                  {{.bone_count = 257}, "(bones) is 256"},
-                 {{.seconds = 3000}, "(bytes)"},
-                 {{.limits.bytes = 1000}, "(bytes) is 1000"}};
+                 {{.seconds = 3000}, "(baked_bytes)"},
+                 {{.limits.baked_bytes = 1000}, "(baked_bytes) is 1000"}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         lmb_bake_desc desc = cases[i].desc;
         desc.stage.context = watched.context;

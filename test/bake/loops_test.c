@@ -11,7 +11,7 @@ static pose pose_at(const lmb_model *model, const char *clip, double time) {
     lmb_stage *stage = playing_stage(model, clip);
     lmb_actor_id id = lmb_stage_next_actor(stage, (lmb_actor_id){0});
     lmb_action_id action;
-    expect_ok(lmb_actor_action(stage, id, clip, &action, &error), &error);
+    expect_ok(lmb_actor_ensure_action(stage, id, clip, &action, &error), &error);
     lmb_action_settings settings = lmb_action_data(lmb_actor_mixer(stage, id), action).settings;
     settings.time = time;
     settings.paused = true;

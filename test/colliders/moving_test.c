@@ -109,7 +109,7 @@ TEST(under_a_stage_a_followed_collider_moves_evenly_at_any_frame_rate) {
             expect_ok(lmb_stage_update(stage, frame, &error), &error);
             if (time < 0.15) continue;
             expect_near(lmb_collider_data(holder.world, id)->velocity.x, 3, 0.01);
-            expect_near(lmb_collider_place(holder.world, id, lmb_stage_blend(stage)).position.x, 3 * time, 1e-3);
+            expect_near(lmb_collider_place(holder.world, id, lmb_stage_fraction(stage)).position.x, 3 * time, 1e-3);
         }
         lmb_stage_destroy(stage);
     }

@@ -119,7 +119,7 @@ TEST(strips_and_interleaved_positions_are_hit_and_lines_are_not) {
                                                           .topology = lines ? LMB_LINE_STRIP : LMB_TRIANGLE_STRIP},
                                          &error);
         expect_ok(mesh, &error);
-        lmb_ray_target target = {mesh, vertices[0], sizeof *vertices, NULL, &bounds};
+        lmb_ray_target target = {mesh, vertices[0], sizeof *vertices, .bounds = &bounds};
         lmb_ray_hit hit = cast(target, (lmb_ray){{0.75f, 1, 3}, {0, 0, -1}, INFINITY});
         expect(hit.found == !lines && hit.face == !lines);
         expect_near_vec3(hit.normal, lmb_v3(0, 0, !lines), 0);
@@ -143,8 +143,8 @@ TEST(a_bad_ray_or_target_is_refused_by_its_field) {
         {good, {.direction.x = 1, .max_distance = -1}, "max_distance"},
         {{.positions = good.positions}, {.direction.x = 1}, "mesh is NULL"},
         {{.mesh = good.mesh}, {.direction.x = 1}, "positions is NULL"},
-        {{good.mesh, good.positions, 14, NULL, NULL}, {.direction.x = 1}, "stride"},
-        {{good.mesh, good.positions, 0, &(lmb_mat4){{NAN}}, NULL}, {.direction.x = 1}, "transform"},
+        {{good.mesh, good.positions, .position_stride = 14}, {.direction.x = 1}, "stride"},
+        {{good.mesh, good.positions, .transform = &(lmb_mat4){{NAN}}}, {.direction.x = 1}, "transform"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         lmb_ray_hit hit = {.found = true};
@@ -155,6 +155,17 @@ TEST(a_bad_ray_or_target_is_refused_by_its_field) {
     finish(&box, good);
 }
 
+TEST(plain_triangles_are_hit_without_a_mesh) {
+    const float positions[] = {0, 0, 2, 1, 0, 2, 0, 1, 2, 1, 1, 2};
+    const uint32_t triangles[] = {0, 1, 2, 2, 1, 3};
+    lmb_ray_target square = {.positions = positions, .triangles = triangles, .triangle_count = 2, .vertex_count = 4};
+    lmb_ray ray = {.origin = {0.75f, 0.75f, 0}, .direction.z = 1};
+    lmb_ray_hit hit = cast(square, ray);
+    expect(hit.found && hit.face == 1 && hit.distance == 2);
+    square.vertex_count = 3;
+    expect_error(lmb_ray_cast(&square, &ray, &hit, &error), &error, LMB_ERROR_ARGUMENT, "has vertex 3");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rays_meet_a_sphere_where_its_equation_says),
@@ -162,6 +173,7 @@ int main(void) {
         cmocka_unit_test(no_ray_escapes_through_an_edge_or_corner_of_a_closed_mesh),
         cmocka_unit_test(strips_and_interleaved_positions_are_hit_and_lines_are_not),
         cmocka_unit_test(a_bad_ray_or_target_is_refused_by_its_field),
+        cmocka_unit_test(plain_triangles_are_hit_without_a_mesh),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -106,11 +106,11 @@ static uint64_t hash_waves(const lmb_context *context) {
     lmb_waves sea = lmb_waves_sea(10);
     lmb_wave_job job = {context, VERTICES, streams_of(water, 3), streams_of(water, 3)};
     expect_ok(lmb_waves_add_ripple(&sea, &(lmb_ripple){0, 5, 5, 0.1f, 1, 0}, &error) &&
-                  lmb_waves_pose(&sea, 3, &pose, &error) && lmb_waves_apply(&pose, &job, &error),
+                  lmb_waves_pose(&sea, 3, &pose, &error) && lmb_wave_pose_apply(&pose, &job, &error),
               &error);
     lmb_vec3 last = water[VERTICES - 1].position;
     expect(last.y != 0);
-    expect_near(lmb_waves_height(&pose, last.x, last.z, NULL), last.y, 1e-5);
+    expect_near(lmb_wave_pose_height(&pose, last.x, last.z, NULL), last.y, 1e-5);
     return hash_bytes(0, water, sizeof water);
 }
 

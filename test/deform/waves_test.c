@@ -22,7 +22,7 @@ static lmb_vertex_streams streams_in(point *points) {
 /* In place. */
 static point moved(const lmb_wave_pose *pose, point still) {
     lmb_wave_job job = {.vertex_count = 1, .source = streams_in(&still), .out = streams_in(&still)};
-    expect_ok(lmb_waves_apply(pose, &job, &error), &error);
+    expect_ok(lmb_wave_pose_apply(pose, &job, &error), &error);
     return still;
 }
 
@@ -58,7 +58,7 @@ TEST(the_simplest_water_is_a_grid_with_y_the_sine_of_x_plus_t) {
         double t = 0.7 * frame;
         lmb_wave_pose pose = posed(&waves, t);
         lmb_wave_job job = {.vertex_count = COUNT, .source.positions = &still->x, .out = streams_in(out)};
-        expect_ok(lmb_waves_apply(&pose, &job, &error), &error);
+        expect_ok(lmb_wave_pose_apply(&pose, &job, &error), &error);
         for (uint32_t v = 0; v < COUNT; v++) {
             float slope = (float)cos(still[v].x + t);
             lmb_vec4 tangent = out[v].tangent;
@@ -75,7 +75,7 @@ TEST(waves_add_up_and_each_runs_along_its_heading_as_deep_water_does) {
     lmb_waves waves = {.waves = {{0.5f, 10, (float)(LMB_PI / 2), 0, 0}, {0.2f, 3, 0, LMB_ZERO, 1}}, .wave_count = 2};
     double k = 2 * LMB_PI / 10, omega = sqrt(9.81 * k);
     lmb_wave_pose pose = posed(&waves, 1.3);
-    expect_near(lmb_waves_height(&pose, 2, 4, NULL), 0.5 * sin(4 * k - 1.3 * omega) + 0.2 * sin(4 * LMB_PI / 3 + 1),
+    expect_near(lmb_wave_pose_height(&pose, 2, 4, NULL), 0.5 * sin(4 * k - 1.3 * omega) + 0.2 * sin(4 * LMB_PI / 3 + 1),
                 2e-6);
 }
 
@@ -117,7 +117,7 @@ TEST(the_height_query_lands_on_the_surface_which_never_folds) {
         lmb_wave_pose pose = posed(&waves, 0.5);
         lmb_vec3 at = random_vec3(&seed, -3, 3), normal;
         point now = moved(&pose, (point){{at.x, 0, at.z}, .normal.y = 1});
-        expect_near(lmb_waves_height(&pose, now.position.x, now.position.z, &normal), now.position.y, 1e-4);
+        expect_near(lmb_wave_pose_height(&pose, now.position.x, now.position.z, &normal), now.position.y, 1e-4);
         expect_near_vec3(normal, now.normal, 1e-3);
         expect(normal.y > 0);
     }
@@ -127,7 +127,7 @@ TEST(a_month_in_the_motion_is_as_exact_as_at_the_start) {
     lmb_waves waves = {.waves = {{.amplitude = 1, .wavelength = 4, .speed = 3}}, .wave_count = 1};
     for (int frame = 0; frame < 60; frame++) {
         lmb_wave_pose pose = posed(&waves, 30 * 86400.0 + frame / 60.0);
-        expect_near(lmb_waves_height(&pose, 0, 0, NULL), -sin(2 * LMB_PI * 0.75 * frame / 60), 2e-6);
+        expect_near(lmb_wave_pose_height(&pose, 0, 0, NULL), -sin(2 * LMB_PI * 0.75 * frame / 60), 2e-6);
     }
 }
 
@@ -136,13 +136,13 @@ TEST(a_ripple_dips_spreads_as_a_ring_and_dies_away) {
     expect_ok(lmb_waves_add_ripple(&waves, &(lmb_ripple){100, 1, 2, 0.1f, 0.5f, 2}, &error), &error);
     lmb_wave_pose before = posed(&waves, 99), dip = posed(&waves, 100.07), ring = posed(&waves, 101.5);
     lmb_wave_pose after = posed(&waves, 103);
-    expect(lmb_waves_height(&dip, 1, 2, NULL) < -0.005f);
+    expect(lmb_wave_pose_height(&dip, 1, 2, NULL) < -0.005f);
     float highest = 0;
     for (int step = 0; step < 400; step++) {
-        float r = 0.02f * (float)step, height = lmb_waves_height(&ring, 1 + r, 2, NULL);
-        expect_near(lmb_waves_height(&ring, 1 - 0.6f * r, 2 + 0.8f * r, NULL), height, 1e-6);
+        float r = 0.02f * (float)step, height = lmb_wave_pose_height(&ring, 1 + r, 2, NULL);
+        expect_near(lmb_wave_pose_height(&ring, 1 - 0.6f * r, 2 + 0.8f * r, NULL), height, 1e-6);
         expect(height == 0 || (r > 1.5f && r < 3.15f));
-        expect(lmb_waves_height(&before, r, 2, NULL) == 0 && lmb_waves_height(&after, r, 2, NULL) == 0);
+        expect(lmb_wave_pose_height(&before, r, 2, NULL) == 0 && lmb_wave_pose_height(&after, r, 2, NULL) == 0);
         highest = lmb_max(highest, height);
     }
     expect_between(highest, 0.02, 0.025);
@@ -160,7 +160,8 @@ TEST(the_default_sea_has_one_shape_at_every_size) {
     lmb_waves pond = lmb_waves_sea(2), ocean = lmb_waves_sea(200);
     lmb_wave_pose small = posed(&pond, 1), large = posed(&ocean, 10); /* Periods go as the root of the size. */
     expect_between(small.rise, 0.02, 0.2);
-    expect_near(lmb_waves_height(&large, 30, -70, NULL), 100 * lmb_waves_height(&small, 0.3f, -0.7f, NULL), 1e-3);
+    expect_near(lmb_wave_pose_height(&large, 30, -70, NULL), 100 * lmb_wave_pose_height(&small, 0.3f, -0.7f, NULL),
+                1e-3);
 }
 
 TEST(bad_water_is_refused_by_name) {
@@ -176,7 +177,7 @@ TEST(bad_water_is_refused_by_name) {
     expect_error(lmb_waves_pose(&waves, 0, &pose, &error), &error, LMB_ERROR_ARGUMENT, "sharpness");
     waves.wave_count = LMB_MAX_WAVES + 1;
     expect_error(lmb_waves_pose(&waves, 0, &pose, &error), &error, LMB_ERROR_ARGUMENT, "wave_count");
-    expect_error(lmb_waves_apply(&pose, &(lmb_wave_job){.vertex_count = 1}, &error), &error, LMB_ERROR_ARGUMENT,
+    expect_error(lmb_wave_pose_apply(&pose, &(lmb_wave_job){.vertex_count = 1}, &error), &error, LMB_ERROR_ARGUMENT,
                  "source.positions");
 }
 

@@ -146,7 +146,7 @@ static bool read_scene(const lmb_context *context, input given, lmb_error *failu
         return LMB_FAIL(failure, LMB_ERROR_ARGUMENT, "it may name another folder");
     lmb_scene_file *scene =
         lmb_scene_file_load(rewrite(&file, &given, 1), &(lmb_load_desc){.context = context}, failure);
-    lmb_stage *stage = scene ? lmb_scene_file_stage(scene, failure) : NULL;
+    lmb_stage *stage = scene ? lmb_stage_from_scene_file(scene, failure) : NULL;
     bool used = stage && play(stage, failure) && lmb_scene_file_save(scene, path_of(&saved), failure);
     if (used) remove(saved.path);
     lmb_stage_destroy(stage);

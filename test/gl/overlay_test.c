@@ -233,7 +233,7 @@ TEST(a_jellys_cells_show_through_it_and_keep_up_with_it_between_steps) {
     expect_ok(lmb_body_set_particles(lmb_stage_world(stage), lmb_actor_body(stage, jelly, 0), NULL, velocities, &error),
               &error);
     expect_ok(lmb_stage_update(stage, 1.0 / 240, &error), &error);
-    expect_near(lmb_stage_blend(stage), 0.25, 1e-6);
+    expect_near(lmb_stage_fraction(stage), 0.25, 1e-6);
 
     lmb_vec3 half = lmb_v3_scale(lmb_v3_sub(body.bounds.max, body.bounds.min), 0.5f);
     lmb_mat4 box = lmb_mat4_from_transform(&(lmb_transform){{20.0f / 240, 0, 0}, {0, 0, 0, 1}, half});

@@ -223,7 +223,7 @@ double expect_gpu_matches_cpu(lmb_renderer *renderer, const lmb_stage *stage, lm
         expect(cpu);
         read_vertex *gpu = cpu + part->count;
         lmb_vertex_streams on_cpu = streams_into(cpu, part->mesh), on_gpu = streams_into(gpu, part->mesh);
-        expect_ok(lmb_actor_read_vertices(stage, actor, index, &on_cpu, &error), &error);
+        expect_ok(lmb_actor_read_vertices(stage, actor, index, &on_cpu, part->count, &error), &error);
         expect_ok(lmb_renderer_read_vertices(renderer, stage, actor, index, &on_gpu, &error), &error);
         for (uint32_t v = 0; v < part->count; v++) {
             lmb_vec3 gap = lmb_mat4_direction(&part->transform, lmb_v3_sub(gpu[v].position, cpu[v].position));

@@ -17,7 +17,7 @@ static bool open_and_show(const lmb_context *context, const char *path, lmb_erro
     lmb_scene_file *scene = strcmp(extension, ".json") == 0 ? lmb_scene_file_load(path, &desc, error) : NULL;
     lmb_actor_desc object = {.model = strcmp(extension, ".json") != 0 ? lmb_model_load(path, &desc, error) : NULL};
     lmb_scene_file alone = {.stage.context = context, .objects = &object, .object_count = 1, .path = path};
-    lmb_stage *stage = scene || object.model ? lmb_scene_file_stage(scene ? scene : &alone, error) : NULL;
+    lmb_stage *stage = scene || object.model ? lmb_stage_from_scene_file(scene ? scene : &alone, error) : NULL;
     bool shown = stage && lmb_stage_update(stage, 0.01, error);
     lmb_stage_destroy(stage);
     lmb_model_unref(object.model);

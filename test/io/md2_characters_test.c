@@ -64,10 +64,11 @@ TEST(sydney_is_raised_to_stand_on_the_ground) {
     lmb_model *sydney = load(assimp_model("MD2/sydney.md2"));
     lmb_graph *graph = lmb_graph_create(NULL, NULL);
     lmb_error error;
-    lmb_character *character = lmb_character_create(&(lmb_character_desc){.graph = graph, .body = sydney}, &error);
+    lmb_md2_character *character =
+        lmb_md2_character_create(&(lmb_md2_character_desc){.graph = graph, .body = sydney}, &error);
     expect_ok(character, &error);
-    expect_near(lmb_node_transform(graph, lmb_character_data(character).root).position.y, 24.0143, 5e-5);
-    lmb_character_destroy(character);
+    expect_near(lmb_node_transform(graph, lmb_md2_character_data(character).root).position.y, 24.0143, 5e-5);
+    lmb_md2_character_destroy(character);
     lmb_graph_destroy(graph);
     lmb_model_unref(sydney);
 }
@@ -82,7 +83,7 @@ TEST(karrot_walks_by_quake_2s_table) {
     lmb_walker *walker = lmb_walker_create(&(lmb_walker_desc){.character = {.graph = graph, .body = karrot}}, &error);
     expect_ok(walker, &error);
     for (int i = 0; i < 30; i++)
-        expect_ok(lmb_walker_update(walker, &(lmb_controls){.forward = true}, 0.1, &error), &error);
+        expect_ok(lmb_walker_update(walker, &(lmb_walker_controls){.forward = true}, 0.1, &error), &error);
     uint32_t count;
     const float *weights = lmb_node_weights(graph, lmb_walker_data(walker).body, &count);
     double running = 0;

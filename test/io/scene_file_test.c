@@ -187,10 +187,10 @@ TEST(a_newer_version_is_refused_before_its_keys_are) {
 TEST(the_stage_outlives_the_file_and_its_errors_name_the_object) {
     lmb_error error;
     lmb_scene_file *file = load(FULL_SCENE);
-    lmb_stage *stage = lmb_scene_file_stage(file, &error);
+    lmb_stage *stage = lmb_stage_from_scene_file(file, &error);
     expect_ok(stage, &error);
     file->objects[1].soft.parts = (const char *[]){"middle"};
-    expect_error(lmb_scene_file_stage(file, &error), &error, LMB_ERROR_NOT_FOUND, "scene.json: objects[1]: ");
+    expect_error(lmb_stage_from_scene_file(file, &error), &error, LMB_ERROR_NOT_FOUND, "scene.json: objects[1]: ");
     lmb_scene_file_destroy(file);
     expect_ok(lmb_stage_update(stage, 1.0 / 60, &error), &error);
     assert_string_equal(lmb_actor_name(stage, lmb_stage_next_actor(stage, (lmb_actor_id){0})), "first");

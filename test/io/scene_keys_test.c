@@ -69,7 +69,11 @@ static void fill_pups(uint64_t *seed, random_scene *scene) {
     scene->bones[0] = (lmb_soft_bone){"spine_2", random_between(seed, 0.5f, 2)};
     scene->bones[1] = (lmb_soft_bone){"head", random_between(seed, 0.5f, 2)};
     scene->objects[RIGGED].soft = (lmb_soft_desc){.kind = LMB_SOFT_RIG, .bones = scene->bones, .bone_count = 2};
-    scene->objects[RIGGED].soft.material.angular_drag = sometimes_zero(seed, 9);
+    scene->objects[RIGGED].soft.material.frequency = sometimes(seed, 2, 5);
+    if (random_below(seed, 2))
+        scene->objects[RIGGED].soft.kind = LMB_SOFT_FLESH;
+    else
+        scene->objects[RIGGED].soft.material.angular_drag = sometimes_zero(seed, 9);
     for (int i = 0; i < 2; i++) {
         lmb_spring_settings *settings = &scene->chains[i].settings;
         float *zeroable[] = {&settings->damping_ratio, &settings->gravity_scale, &settings->air_drag,
@@ -149,7 +153,7 @@ TEST(any_scene_of_them_loads_as_the_descs_that_were_saved_and_plays) {
         expect_same_bodies(&scene, loaded);
         expect_same_springs(&scene, &loaded->objects[SPRUNG].springs);
         expect_bits(scene.waves, *loaded->objects[WATER].waves);
-        lmb_stage *stage = lmb_scene_file_stage(loaded, &error);
+        lmb_stage *stage = lmb_stage_from_scene_file(loaded, &error);
         expect_ok(stage && lmb_stage_update(stage, 0.06, &error), &error);
         lmb_stage_destroy(stage);
         lmb_scene_file_destroy(loaded);
@@ -175,7 +179,7 @@ TEST(a_shape_has_its_size_turn_and_colour_even_black) {
         scratch_text("wall.json", "{\"version\": 1, \"objects\": [{\"shape\": {\"kind\": \"grid\", \"size\": [2, 0, "
                                   "6], \"rotation\": [1, 0, 0, 1], \"color\": [0, 0, 0]}}]}");
     lmb_scene_file *file = lmb_scene_file_load(path, NULL, &error);
-    lmb_stage *stage = file ? lmb_scene_file_stage(file, &error) : NULL;
+    lmb_stage *stage = file ? lmb_stage_from_scene_file(file, &error) : NULL;
     expect_ok(stage, &error);
     lmb_actor_id wall = lmb_stage_next_actor(stage, (lmb_actor_id){0});
     assert_string_equal(lmb_actor_name(stage, wall), "grid");

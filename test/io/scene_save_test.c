@@ -175,7 +175,7 @@ static void expect_same_descs(const lmb_scene_file *a, const lmb_scene_file *b) 
 }
 
 static uint64_t hash_after(const lmb_scene_file *file, int steps) {
-    lmb_stage *stage = lmb_scene_file_stage(file, &error);
+    lmb_stage *stage = lmb_stage_from_scene_file(file, &error);
     expect_ok(stage, &error);
     for (int step = 0; step < steps; step++) expect_ok(lmb_stage_update(stage, 1.0 / 60, &error), &error);
     uint64_t hash = lmb_world_hash(lmb_stage_world(stage));

@@ -136,8 +136,9 @@ lmb_vec3 *heap_vertices(const heap *h, uint32_t body) {
     lmb_body_view view = lmb_body_data(h->world, h->bodies[body]);
     uint32_t count = lmb_rest_shape_data(view.shape)->vertex_count;
     lmb_vec3 *at = calloc(count, sizeof *at);
-    expect_ok(lmb_body_vertices(h->world, h->bodies[body], 1, &(lmb_vertex_streams){.positions = &at->x}, &error),
-              &error);
+    expect_ok(
+        lmb_body_vertices(h->world, h->bodies[body], 1, &(lmb_vertex_streams){.positions = &at->x}, count, &error),
+        &error);
     for (uint32_t v = 0; v < count; v++) at[v] = lmb_v3_add(at[v], view.origin);
     return at;
 }

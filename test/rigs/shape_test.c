@@ -87,7 +87,7 @@ static void expect_settles(lmb_rig_desc desc, float size) {
     for (int step = 0; step < 300 * sqrtf(fmaxf(size, 1)); step++)
         expect_ok(lmb_world_step(world, STEP, &error), &error);
     lmb_vec3 probes[64];
-    expect_ok(lmb_body_vertices(world, id, 1, &(lmb_vertex_streams){.positions = &probes->x}, &error), &error);
+    expect_ok(lmb_body_vertices(world, id, 1, &(lmb_vertex_streams){.positions = &probes->x}, 64, &error), &error);
     lmb_bounds bounds = lmb_positions_bounds(&probes->x, 0, lmb_rest_shape_data(shape)->vertex_count);
     expect_near(bounds.min.y + lmb_body_data(world, id).origin.y, 0, 0.002 * size);
     expect_near(lmb_bounds_size(bounds), size, 0.02 * size);

@@ -33,7 +33,7 @@ static void play(scene *s, int frames, double seconds) {
 
 static void read_body(const scene *s, lmb_vec3 out[VERTICES]) {
     lmb_vertex_streams streams = {.positions = &out->x};
-    expect_ok(lmb_actor_read_vertices(s->stage, s->actor, BODY, &streams, &error), &error);
+    expect_ok(lmb_actor_read_vertices(s->stage, s->actor, BODY, &streams, VERTICES, &error), &error);
     for (int v = 0; v < VERTICES; v++)
         out[v] = lmb_mat4_point(&lmb_actor_vertices(s->stage, s->actor, BODY)->transform, out[v]);
 }

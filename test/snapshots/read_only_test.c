@@ -66,7 +66,7 @@ static void read_actor(const lmb_stage *stage, lmb_actor_id id) {
     for (int part = 0; part < lmb_actor_part_count(stage, id); part++) {
         expect(lmb_actor_vertices(stage, id, part)->count <= MOST_VERTICES);
         lmb_vertex_streams out = {.positions = &positions->x};
-        expect_ok(lmb_actor_read_vertices(stage, id, part, &out, &error), &error);
+        expect_ok(lmb_actor_read_vertices(stage, id, part, &out, MOST_VERTICES, &error), &error);
     }
     const lmb_springs *springs = lmb_actor_springs(stage, id);
     if (!springs) return;

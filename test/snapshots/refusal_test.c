@@ -114,6 +114,7 @@ static void expect_strangers(lmb_actor_desc saved, lmb_actor_desc present, const
     lmb_stage *one = lmb_stage_create(NULL, &error), *other = lmb_stage_create(NULL, &error);
     if (saved.model) add_actor(one, saved);
     if (present.model) add_actor(other, present);
+    expect_ok(lmb_stage_update(one, 0.02, &error), &error);
     snapshot bytes = save(one);
     uint64_t before = hash_snapshot(other);
     expect(!lmb_stage_restore(other, bytes.bytes, bytes.size, &error));

@@ -56,6 +56,36 @@ TEST(what_was_added_since_is_removed_and_gets_the_same_ids_in_a_rerun) {
     assert_int_equal(spawn_and_run(), after);
 }
 
+TEST(a_rollback_reaches_the_first_frame) {
+    drop(PROP_CUBE, 0);
+    saved = save(stage);
+    uint64_t first = spawn_and_run();
+    restore(stage, saved);
+    assert_int_equal(spawn_and_run(), first);
+}
+
+TEST(a_saved_game_removes_what_was_gone_from_a_level_built_afresh) {
+    lmb_stage *played = stage;
+    lmb_actor_id crate = drop(PROP_CUBE, 0);
+    drop(PROP_BALL, 3);
+    run(stage, 5);
+    lmb_stage_remove(stage, crate);
+    run(stage, 5);
+    saved = save(stage);
+
+    stage = lmb_stage_create(NULL, &error);
+    expect_ok(lmb_world_add_collider(lmb_stage_world(stage), &(lmb_collider_desc){0}, NULL, &error), &error);
+    drop(PROP_CUBE, 0);
+    drop(PROP_BALL, 3);
+    run(stage, 1);
+    drop(PROP_CUBE, 6); /* One too many. */
+    restore(stage, saved);
+    run(stage, 5);
+    run(played, 5);
+    assert_int_equal(hash_shown(stage), hash_shown(played));
+    lmb_stage_destroy(played);
+}
+
 TEST(what_was_removed_is_asked_for_and_gets_its_old_id_in_any_order) {
     lmb_actor_id cube = drop(PROP_CUBE, 0), ball = drop(PROP_BALL, 1), puppet = add_puppet();
     lmb_world *world = lmb_stage_world(stage);
@@ -239,7 +269,7 @@ TEST(spring_bones_alone_carry_on_in_a_twin_and_are_refused_by_another_rig) {
     lmb_transform pose[2] = {lmb_transform_identity(), lmb_transform_identity()};
     pose[1].position.z = 1;
     lmb_springs *whip = new_whip(pose, 1), *twin = new_whip(pose, 1), *other = new_whip(pose, 2);
-    expect_ok(lmb_springs_set_settings(whip, 1, &(lmb_spring_settings){.frequency = 4}, &error), &error);
+    expect_ok(lmb_springs_set_joint_settings(whip, 1, &(lmb_spring_settings){.frequency = 4}, &error), &error);
     uint64_t before = shake(whip, pose, 0);
     uint8_t bytes[2048];
     expect_ok(lmb_springs_save(whip, bytes, sizeof bytes, NULL, &error), &error);
@@ -257,6 +287,8 @@ TEST(spring_bones_alone_carry_on_in_a_twin_and_are_refused_by_another_rig) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_A_STAGE(what_was_added_since_is_removed_and_gets_the_same_ids_in_a_rerun),
+        ON_A_STAGE(a_rollback_reaches_the_first_frame),
+        ON_A_STAGE(a_saved_game_removes_what_was_gone_from_a_level_built_afresh),
         ON_A_STAGE(what_was_removed_is_asked_for_and_gets_its_old_id_in_any_order),
         ON_A_STAGE(a_sleeping_stack_comes_back_asleep_with_its_events_and_wakes_as_it_did),
         ON_A_STAGE(nodes_get_back_their_parents_places_and_visibility),

@@ -58,7 +58,7 @@ TEST(a_snapshot_of_the_first_version_opens_and_carries_on) {
     lmb_world *world = lmb_stage_world(stage);
     lmb_actor_id puppet = find_actor(stage, "puppet");
     lmb_action_id bow;
-    expect_ok(lmb_actor_action(stage, puppet, "bow", &bow, &error), &error);
+    expect_ok(lmb_actor_ensure_action(stage, puppet, "bow", &bow, &error), &error);
     expect_near(lmb_stage_time(stage), 1, 1e-9);
     expect_near(lmb_action_data(lmb_actor_mixer(stage, puppet), bow).effective_weight, 0.5, 1e-6);
     expect_near(lmb_actor_waves(stage, puppet)->waves[0].wavelength, 0.7f, 0);

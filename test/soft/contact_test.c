@@ -21,13 +21,13 @@ TEST(every_kind_of_body_is_stopped_at_the_surface_of_every_collider) {
     soup ball = sphere_soup(0.25f, 12);
     for (uint64_t n = 0; n < 12; n++) {
         uint64_t seed = n;
-        lmb_collider_desc collider = {.shape = (lmb_collider_shape)(n % 4),
-                                      .position = random_vec3(&seed, -5, 5),
-                                      .half_height = 0.3f,
-                                      .half_extents = {0.5f, 0.4f, 0.6f}};
+        lmb_collider_desc collider = {.shape = (lmb_collider_shape)(n % 4), .position = random_vec3(&seed, -5, 5)};
         collider.rotation =
             lmb_quat_from_axis_angle(random_vec3(&seed, -1, 1), n % 4 == LMB_COLLIDER_PLANE ? 0.3f : 1.5f);
-        collider.radius = collider.shape == LMB_COLLIDER_BOX ? 0 : 0.4f;
+        if (collider.shape == LMB_COLLIDER_BOX)
+            collider.half_extents = lmb_v3(0.5f, 0.4f, 0.6f);
+        else if (collider.shape != LMB_COLLIDER_PLANE)
+            collider.radius = 0.4f, collider.half_height = 0.3f;
         rig r = rig_start(&(rig_desc){.surface = &ball,
                                       .kind = KINDS[n / 4],
                                       .body = {.position = lmb_v3_add(collider.position, lmb_v3(0, 1.3f, 0)),

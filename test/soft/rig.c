@@ -47,8 +47,9 @@ lmb_rest_shape *make_shape(const rig_desc *desc, lmb_error *error) {
 static void read_vertices(rig *r) {
     lmb_error error;
     lmb_vertex_streams out = {.positions = &r->local->x, .normals = &r->normals->x, .tangents = &r->tangents->x};
-    expect_ok(lmb_body_vertices(r->world, r->body, 0, &(lmb_vertex_streams){.positions = &r->at->x}, &error), &error);
-    expect_ok(lmb_body_vertices(r->world, r->body, 1, &out, &error), &error);
+    expect_ok(lmb_body_vertices(r->world, r->body, 0, &(lmb_vertex_streams){.positions = &r->at->x}, r->count, &error),
+              &error);
+    expect_ok(lmb_body_vertices(r->world, r->body, 1, &out, r->count, &error), &error);
     lmb_vec3 origin = lmb_body_data(r->world, r->body).origin;
     r->last_move = 0;
     for (uint32_t v = 0; v < r->count; v++) {

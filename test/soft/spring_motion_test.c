@@ -260,7 +260,7 @@ TEST(writing_settings_every_frame_changes_no_bit) {
     host_start(&left), host_start(&written);
     for (int frame = 0; frame < 100; frame++) {
         for (uint32_t j = 0; j < 5; j++)
-            expect(lmb_springs_set_settings(written.springs, j, &left.joints[j].settings, NULL));
+            expect(lmb_springs_set_joint_settings(written.springs, j, &left.joints[j].settings, NULL));
         expect(lmb_springs_set_forces(written.springs, left.desc.gravity, left.desc.wind, NULL));
         expect(lmb_springs_set_collider(written.springs, 0, &left.colliders[0], NULL));
         dance_frame(&left, 0.011, 1), dance_frame(&written, 0.011, 1);

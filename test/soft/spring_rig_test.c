@@ -18,7 +18,7 @@ static host forked_host(void) {
     h.animated[4].rotation = lmb_quat_from_axis_angle(lmb_v3(1, 1, 0), 1);
     h.animated[4].scale = lmb_v3(2, 2, 2);
     lmb_spring_skeleton skeleton = host_skeleton(&h);
-    expect(lmb_spring_chain(NULL, &skeleton, 1, NULL, h.joints, &h.desc.rig.joint_count, NULL));
+    expect(lmb_spring_fill_chain(NULL, &skeleton, 1, NULL, h.joints, &h.desc.rig.joint_count, NULL));
     return h;
 }
 
@@ -111,7 +111,8 @@ TEST(a_bad_frame_is_refused_and_changes_nothing) {
     expect_error(lmb_springs_step(springs, NAN, &far, calm.animated, &error), &error, LMB_ERROR_ARGUMENT, "seconds");
     expect_error(lmb_springs_update(springs, 1, &far, bad, bad, &error), &error, LMB_ERROR_ARGUMENT,
                  "node 4: rotation");
-    expect_error(lmb_springs_set_settings(springs, 4, &defaults, &error), &error, LMB_ERROR_ARGUMENT, "no joint 4");
+    expect_error(lmb_springs_set_joint_settings(springs, 4, &defaults, &error), &error, LMB_ERROR_ARGUMENT,
+                 "no joint 4");
     host_wait(&calm, 0.2), host_wait(&pestered, 0.2);
     assert_memory_equal(calm.posed, pestered.posed, calm.count * sizeof *calm.posed);
     host_finish(&calm), host_finish(&pestered);
@@ -139,11 +140,11 @@ TEST(wild_frames_poses_and_settings_leave_it_finite_and_it_recovers) {
             wild.root.position = random_vec3(&seed, -1000, 1000);
             lmb_spring_settings settings = {frame % 2 ? 1000 : LMB_ZERO, frame % 3 ? 100 : LMB_ZERO,
                                             .gravity_scale = 9};
-            expect(lmb_springs_set_settings(h.springs, random_below(&seed, 32), &settings, NULL));
+            expect(lmb_springs_set_joint_settings(h.springs, random_below(&seed, 32), &settings, NULL));
             host_frame(&wild, frames[random_below(&seed, 7)]);
             for (uint32_t n = 0; n < h.count; n++) host_angle(&wild, n);
         }
-        for (uint32_t j = 0; j < 32; j++) expect(lmb_springs_set_settings(h.springs, j, &defaults, NULL));
+        for (uint32_t j = 0; j < 32; j++) expect(lmb_springs_set_joint_settings(h.springs, j, &defaults, NULL));
         expect(lmb_springs_set_collider(h.springs, 0, &(lmb_spring_collider){.node = h.colliders[0].node}, NULL));
         host_wait(&h, 10);
         for (uint32_t n = 0; n < h.count; n++) expect_between(host_angle(&h, n), 0, DEGREES);
@@ -156,7 +157,7 @@ static bool attempt_skirt(const lmb_context *context, void *data, lmb_error *err
     h.desc.context = context;
     lmb_spring_skeleton skeleton = host_skeleton(&h);
     uint32_t count;
-    if (!lmb_spring_chain(context, &skeleton, 1, NULL, h.joints, &count, error)) return false;
+    if (!lmb_spring_fill_chain(context, &skeleton, 1, NULL, h.joints, &count, error)) return false;
     lmb_springs *springs = lmb_springs_create(host_desc(&h), error);
     lmb_springs_destroy(springs);
     return springs != NULL;

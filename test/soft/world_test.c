@@ -82,8 +82,12 @@ TEST(bad_numbers_are_refused_by_name_and_change_nothing) {
                  LMB_ERROR_ARGUMENT, "no volume");
     expect_error(lmb_body_set_particles(r.world, r.body, &(lmb_vec3){0, 0, 0}, &(lmb_vec3){NAN, 0, 0}, &e), &e,
                  LMB_ERROR_ARGUMENT, "velocity");
+    lmb_vertex_streams short_of_one = {.positions = &r.at->x};
+    expect_error(lmb_body_vertices(r.world, r.body, 1, &short_of_one, r.count - 1, &e), &e, LMB_ERROR_LIMIT,
+                 "capacity");
     expect_error(lmb_body_vertices(r.world, r.body, 1,
-                                   &(lmb_vertex_streams){.positions = (float[3]){0}, .position_stride = 8}, &e),
+                                   &(lmb_vertex_streams){.positions = (float[3]){0}, .position_stride = 8}, r.count,
+                                   &e),
                  &e, LMB_ERROR_ARGUMENT, "stride of out.positions");
     expect_error(lmb_world_add_collider(r.world, &(lmb_collider_desc){.shape = LMB_COLLIDER_SPHERE}, NULL, &e), &e,
                  LMB_ERROR_ARGUMENT, "radius");
@@ -229,6 +233,17 @@ TEST(a_net_hangs_the_same_however_its_particles_are_numbered) {
     }
 }
 
+TEST(a_collider_whose_shape_was_forgotten_is_refused) {
+    lmb_error error;
+    lmb_world *world = lmb_world_create(NULL, &error);
+    const lmb_collider_desc descs[] = {
+        {.radius = 1}, {.half_height = 1}, {.half_extents.x = 1}, {.vertices = &(lmb_vec3){0}}};
+    const char *const fields[] = {"radius is set", "half_height is set", "half_extents is set", "vertices is set"};
+    for (int i = 0; i < 4; i++)
+        expect_error(lmb_world_add_collider(world, &descs[i], NULL, &error), &error, LMB_ERROR_ARGUMENT, fields[i]);
+    lmb_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(running_out_of_memory_anywhere_leaks_nothing),
@@ -241,6 +256,7 @@ int main(void) {
         cmocka_unit_test(a_thin_pin_through_jelly_holds_it_and_an_empty_one_is_a_warning),
         cmocka_unit_test(a_hub_with_hundreds_of_edges_holds_them_all),
         cmocka_unit_test(a_net_hangs_the_same_however_its_particles_are_numbered),
+        cmocka_unit_test(a_collider_whose_shape_was_forgotten_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

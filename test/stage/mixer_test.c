@@ -54,8 +54,8 @@ TEST(an_actors_clip_is_an_action_that_can_be_steered_and_raises_events) {
     lmb_actor_id actor = add_actor(stage, (lmb_actor_desc){.model = rig});
     lmb_mixer *mixer = lmb_actor_mixer(stage, actor);
     lmb_action_id bend, kneel;
-    expect_ok(lmb_actor_action(stage, actor, "kneel", &kneel, &error) &&
-                  lmb_actor_action(stage, actor, "bend", &bend, &error),
+    expect_ok(lmb_actor_ensure_action(stage, actor, "kneel", &kneel, &error) &&
+                  lmb_actor_ensure_action(stage, actor, "bend", &bend, &error),
               &error);
     lmb_action_view view = lmb_action_data(mixer, bend);
     expect(view.playing && !lmb_action_data(mixer, kneel).playing);
@@ -77,7 +77,7 @@ TEST(an_actors_clip_is_an_action_that_can_be_steered_and_raises_events) {
     expect(!lmb_actor_node(stage, actor, lmb_model_data(rig)->node_count).generation);
     lmb_stage_remove(stage, actor);
     expect(!lmb_actor_mixer(stage, actor) && !lmb_actor_node(stage, actor, 0).generation);
-    expect_error(lmb_actor_action(stage, actor, "bend", &bend, &error), &error, LMB_ERROR_ARGUMENT,
+    expect_error(lmb_actor_ensure_action(stage, actor, "bend", &bend, &error), &error, LMB_ERROR_ARGUMENT,
                  "not on this stage");
     lmb_stage_destroy(stage);
 }
@@ -115,7 +115,7 @@ TEST(fading_and_travelling_allocate_nothing_and_a_refused_update_moves_nothing) 
     watch_start(&watched, NULL);
     lmb_stage *stage = new_stage(watched.context);
     lmb_actor_id actor = add_actor(stage, (lmb_actor_desc){.model = rig});
-    expect_ok(lmb_actor_action(stage, actor, "kneel", NULL, &error) &&
+    expect_ok(lmb_actor_ensure_action(stage, actor, "kneel", NULL, &error) &&
                   lmb_actor_set_root_motion(stage, actor, "hip", LMB_ROOT_TRAVEL, &error),
               &error);
     add_corner(stage, actor);

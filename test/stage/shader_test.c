@@ -19,7 +19,7 @@ static void expect_reads_as(const lmb_stage *stage, lmb_actor_id actor, int part
     } read[MOST_VERTICES];
     lmb_vertex_streams out = {&read->position.x, &read->normal.x, &read->tangent.x,
                               sizeof *read,      sizeof *read,    sizeof *read};
-    expect_ok(lmb_actor_read_vertices(stage, actor, part, &out, &error), &error);
+    expect_ok(lmb_actor_read_vertices(stage, actor, part, &out, MOST_VERTICES, &error), &error);
     for (uint32_t v = 0; v < expected->count; v++) {
         expect_near_vec3(read[v].position, expected->positions[v], 0);
         expect_near_vec3(read[v].normal, expected->normals[v], 0);
@@ -132,8 +132,8 @@ TEST(a_released_mesh_still_takes_shader_actors_and_refuses_what_would_read_it) {
     lmb_bounds bounds = lmb_actor_bounds(stage, actor);
     lmb_vec3 corner = rig_reference(RIG_BODY, lmb_v3(10, 100, 10), 1);
     expect_between(-corner.z, bounds.min.z, bounds.max.z);
-    expect_error(lmb_actor_read_vertices(stage, actor, 0, &(lmb_vertex_streams){0}, &error), &error, LMB_ERROR_RELEASED,
-                 "actor \"rig\"");
+    expect_error(lmb_actor_read_vertices(stage, actor, 0, &(lmb_vertex_streams){0}, MOST_VERTICES, &error), &error,
+                 LMB_ERROR_RELEASED, "actor \"rig\"");
     lmb_stage_hit hit;
     lmb_ray ray = {.origin = {corner.x, 50, -corner.z}, .direction.y = -1};
     expect_error(lmb_stage_ray_cast(stage, &ray, &hit, &error), &error, LMB_ERROR_RELEASED, "released");
@@ -188,8 +188,12 @@ TEST(a_release_takes_the_stages_copy_of_a_part_that_nothing_deforms) {
     }
     expect_near(cast_at(stage, lmb_actor_bounds(stage, actors[1])).surface.point.x, 3 - 0.05, 0.01);
     lmb_vertex_streams normals = {.normals = (float[3]){0}};
-    expect_error(lmb_actor_read_vertices(stage, actors[0], 0, &normals, &error), &error, LMB_ERROR_RELEASED, "normals");
-    expect_error(lmb_actor_read_vertices(stage, actors[0], 1, &normals, &error), &error, LMB_ERROR_ARGUMENT, "part 1");
+    expect_error(lmb_actor_read_vertices(stage, actors[0], 0, &normals, MOST_VERTICES, &error), &error,
+                 LMB_ERROR_RELEASED, "normals");
+    expect_error(lmb_actor_read_vertices(stage, actors[0], 0, &normals, 1, &error), &error, LMB_ERROR_LIMIT,
+                 "capacity is 1");
+    expect_error(lmb_actor_read_vertices(stage, actors[0], 1, &normals, MOST_VERTICES, &error), &error,
+                 LMB_ERROR_ARGUMENT, "part 1");
     lmb_stage_destroy(stage);
     lmb_model_unref(model);
     lmb_mesh_unref(ball);
@@ -225,7 +229,8 @@ static bool add_and_read(const lmb_context *context, void *rig, lmb_error *failu
     lmb_actor_desc desc = soft_finned(rig, true);
     lmb_actor_id actor;
     bool read = stage && lmb_stage_add(stage, &desc, &actor, failure) && lmb_stage_update(stage, 0.02, failure) &&
-                lmb_actor_read_vertices(stage, actor, 0, &(lmb_vertex_streams){.positions = &positions->x}, failure);
+                lmb_actor_read_vertices(stage, actor, 0, &(lmb_vertex_streams){.positions = &positions->x},
+                                        MOST_VERTICES, failure);
     lmb_stage_destroy(stage);
     return read;
 }

@@ -228,7 +228,8 @@ TEST(rays_bounds_and_reading_follow_a_fluid_whether_it_is_meshed_or_not) {
         expect(part->remeshed && (part->count == 0) == raymarch);
         expect_ok(lmb_actor_remesh(stage, id, 0, &error), &error);
         lmb_vec3 *positions = malloc(part->count * sizeof *positions);
-        expect_ok(lmb_actor_read_vertices(stage, id, 0, &(lmb_vertex_streams){.positions = (float *)positions}, &error),
+        expect_ok(lmb_actor_read_vertices(stage, id, 0, &(lmb_vertex_streams){.positions = (float *)positions},
+                                          part->count, &error),
                   &error);
         double volume = 0;
         for (uint32_t face = 0, v[3]; lmb_vertices_face(part, face, v); face++)

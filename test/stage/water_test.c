@@ -38,7 +38,8 @@ TEST(water_follows_its_waves_on_the_cpu_and_for_a_shader) {
         const lmb_vertices *part = lmb_actor_vertices(stage, id, 0);
         expect(part->waves && part->deformed && (part->positions == NULL) == in_shader);
         lmb_vec3 *positions = malloc(part->count * sizeof *positions), normal;
-        expect_ok(lmb_actor_read_vertices(stage, id, 0, &(lmb_vertex_streams){.positions = (float *)positions}, &error),
+        expect_ok(lmb_actor_read_vertices(stage, id, 0, &(lmb_vertex_streams){.positions = (float *)positions},
+                                          part->count, &error),
                   &error);
         for (uint32_t v = 0; v < part->count; v++) {
             expect_near(positions[v].y, 0.2 * sin(positions[v].x + 0.7), 1e-4);

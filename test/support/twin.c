@@ -14,7 +14,7 @@ static double skin_number(const twin *pair, const lmb_image *image) {
     return -1;
 }
 
-static void compare_parts(const twin *pair, const lmb_character_view *view) {
+static void compare_parts(const twin *pair, const lmb_md2_character_view *view) {
     float weights[MOST_WEIGHTS];
     lmb_transform transforms[1 + TWIN_MOST_PARTS] = {lmb_node_transform(pair->graph, view->root)};
     double looks[TWIN_MOST_PARTS][LOOK_VALUES];
@@ -42,7 +42,8 @@ static void compare_parts(const twin *pair, const lmb_character_view *view) {
 }
 
 static void compare(const twin *pair) {
-    lmb_character_view view = pair->walker ? lmb_walker_data(pair->walker) : lmb_character_data(pair->character);
+    lmb_md2_character_view view =
+        pair->walker ? lmb_walker_data(pair->walker) : lmb_md2_character_data(pair->character);
     compare_parts(pair, &view);
     transcript_expect("activeWeapon", &(double){(int32_t)view.weapon}, 1);
     transcript_expect("time", &view.time, 1);
@@ -59,10 +60,10 @@ static void describe_part(const lmb_model *model, const char *path) {
         transcript_call("addPart", "%s,%.17g", target_names_json(mesh), lmb_mesh_bounds(mesh).min.y);
 }
 
-static void create(twin *pair, const lmb_character_desc *desc, const lmb_walker_animations *names) {
+static void create(twin *pair, const lmb_md2_character_desc *desc, const lmb_walker_animations *names) {
     lmb_error error;
     if (!names) {
-        pair->character = lmb_character_create(desc, &error);
+        pair->character = lmb_md2_character_create(desc, &error);
         expect_ok(pair->character, &error);
         transcript_call("load", "%.17g,%d", desc->scale, TWIN_SKINS);
         return;
@@ -80,16 +81,18 @@ twin twin_start(const twin_desc *desc) {
     transcript_start(desc->animations ? "walker" : "character", desc->seed);
     twin pair = {.graph = lmb_graph_create(NULL, NULL)};
     for (int s = 0; s < TWIN_SKINS + TWIN_MOST_PARTS; s++) pair.skins[s] = one_pixel_image();
-    lmb_weapon_desc weapons[TWIN_MOST_PARTS];
-    lmb_character_desc parts = {.graph = pair.graph,
-                                .body = desc->models[0],
-                                .skins = (const lmb_image *const *)pair.skins,
-                                .skin_count = TWIN_SKINS,
-                                .weapons = weapons,
-                                .scale = desc->scale};
+    lmb_md2_weapon_desc weapons[TWIN_MOST_PARTS];
+    lmb_md2_character_desc parts = {.graph = pair.graph,
+                                    .body = desc->models[0],
+                                    .skins = (const lmb_image *const *)pair.skins,
+                                    .skin_count = TWIN_SKINS,
+                                    .weapons = weapons,
+                                    .scale = desc->scale};
     for (int p = 0; p < TWIN_MOST_PARTS && desc->models[p]; p++) {
         describe_part(desc->models[p], desc->paths[p]);
-        if (p) weapons[parts.weapon_count++] = (lmb_weapon_desc){NULL, desc->models[p], pair.skins[TWIN_SKINS + p - 1]};
+        if (p)
+            weapons[parts.weapon_count++] =
+                (lmb_md2_weapon_desc){NULL, desc->models[p], pair.skins[TWIN_SKINS + p - 1]};
     }
     create(&pair, &parts, desc->animations);
     for (int p = 0; p < TWIN_MOST_PARTS; p++) lmb_model_unref(desc->models[p]);
@@ -98,7 +101,7 @@ twin twin_start(const twin_desc *desc) {
 }
 
 void twin_finish(twin *pair) {
-    lmb_character_destroy(pair->character);
+    lmb_md2_character_destroy(pair->character);
     lmb_walker_destroy(pair->walker);
     lmb_graph_destroy(pair->graph);
     for (int s = 0; s < TWIN_SKINS + TWIN_MOST_PARTS; s++) lmb_image_unref(pair->skins[s]);
@@ -106,14 +109,14 @@ void twin_finish(twin *pair) {
 
 void twin_set_weapon(twin *pair, uint32_t weapon) {
     expect(pair->walker ? lmb_walker_set_weapon(pair->walker, weapon, NULL)
-                        : lmb_character_set_weapon(pair->character, weapon, NULL));
+                        : lmb_md2_character_set_weapon(pair->character, weapon, NULL));
     transcript_call("call", "\"setWeapon\",%d", (int32_t)weapon);
     compare(pair);
 }
 
 void twin_set_skin(twin *pair, uint32_t skin) {
     expect(pair->walker ? lmb_walker_set_skin(pair->walker, skin, NULL)
-                        : lmb_character_set_skin(pair->character, skin, NULL));
+                        : lmb_md2_character_set_skin(pair->character, skin, NULL));
     transcript_call("call", "\"setSkin\",%u", skin);
     compare(pair);
 }
@@ -122,7 +125,7 @@ void twin_set_wireframe(twin *pair, bool wireframe) {
     if (pair->walker)
         lmb_walker_set_wireframe(pair->walker, wireframe);
     else
-        lmb_character_set_wireframe(pair->character, wireframe);
+        lmb_md2_character_set_wireframe(pair->character, wireframe);
     transcript_call("call", "\"setWireframe\",%d", wireframe);
     compare(pair);
 }
@@ -132,25 +135,25 @@ void twin_set_animation(twin *pair, const char *name) {
     if (pair->walker)
         expect_ok(lmb_walker_set_animation(pair->walker, name, &error), &error);
     else
-        lmb_character_set_animation(pair->character, name);
+        lmb_md2_character_set_animation(pair->character, name);
     transcript_call("call", "\"setAnimation\",\"%s\"", name);
     compare(pair);
 }
 
-void twin_update(twin *pair, lmb_controls controls, double seconds, int times) {
+void twin_update(twin *pair, lmb_walker_controls controls, double seconds, int times) {
     if (pair->walker)
         transcript_call("steer", "%d,%d,%d,%d,%d,%d,%d", controls.forward, controls.backward, controls.left,
                         controls.right, controls.crouch, controls.jump, controls.attack);
     while (times--) {
         expect(pair->walker ? lmb_walker_update(pair->walker, &controls, seconds, NULL)
-                            : lmb_character_update(pair->character, seconds, NULL));
+                            : lmb_md2_character_update(pair->character, seconds, NULL));
         transcript_call("call", "\"update\",%.17g", seconds);
         compare(pair);
     }
 }
 
 void twin_set_playback_rate(twin *pair, double rate) {
-    expect(lmb_character_set_playback_rate(pair->character, rate, NULL));
+    expect(lmb_md2_character_set_playback_rate(pair->character, rate, NULL));
     transcript_call("call", "\"setPlaybackRate\",%.17g", rate);
 }
 
@@ -182,28 +185,29 @@ void twin_place(twin *pair, lmb_vec3 position) {
 }
 
 void twin_show_off(twin *pair, const char *const *animations) {
-    lmb_character_view view = pair->walker ? lmb_walker_data(pair->walker) : lmb_character_data(pair->character);
+    lmb_md2_character_view view =
+        pair->walker ? lmb_walker_data(pair->walker) : lmb_md2_character_data(pair->character);
     for (uint32_t a = 0; animations[a]; a++) {
         twin_set_animation(pair, animations[a]);
-        twin_update(pair, (lmb_controls){0}, 0.07, 4);
+        twin_update(pair, (lmb_walker_controls){0}, 0.07, 4);
         twin_set_weapon(pair, a % 4 == 3 ? LMB_NONE : a % view.weapon_count);
         twin_set_wireframe(pair, a % 3 == 1);
         twin_set_skin(pair, (a + 1) % TWIN_SKINS);
         if (pair->character) twin_set_playback_rate(pair, a % 5 == 4 ? 0 : 0.5 + a % 3);
-        twin_update(pair, (lmb_controls){.forward = a % 2}, 0.13, 6);
+        twin_update(pair, (lmb_walker_controls){.forward = a % 2}, 0.13, 6);
     }
 }
 
 void twin_walk_about(twin *pair) {
-    static const lmb_controls route[] = {{0},
-                                         {.forward = true},
-                                         {.forward = true, .left = true},
-                                         {.forward = true, .jump = true},
-                                         {.crouch = true},
-                                         {.crouch = true, .right = true},
-                                         {.crouch = true, .attack = true},
-                                         {.backward = true},
-                                         {.attack = true, .jump = true},
-                                         {0}};
+    static const lmb_walker_controls route[] = {{0},
+                                                {.forward = true},
+                                                {.forward = true, .left = true},
+                                                {.forward = true, .jump = true},
+                                                {.crouch = true},
+                                                {.crouch = true, .right = true},
+                                                {.crouch = true, .attack = true},
+                                                {.backward = true},
+                                                {.attack = true, .jump = true},
+                                                {0}};
     for (size_t leg = 0; leg < sizeof route / sizeof *route; leg++) twin_update(pair, route[leg], 0.04, 18);
 }

@@ -3,7 +3,7 @@
 #ifndef TEST_SUPPORT_TWIN_H
 #define TEST_SUPPORT_TWIN_H
 
-#include <limber/character.h>
+#include <limber/md2_character.h>
 
 enum { TWIN_SKINS = 3, TWIN_MOST_PARTS = 6 };
 
@@ -17,7 +17,7 @@ typedef struct twin_desc {
 
 typedef struct twin {
     lmb_graph *graph;
-    lmb_character *character;
+    lmb_md2_character *character;
     lmb_walker *walker;
     lmb_image *skins[TWIN_SKINS + TWIN_MOST_PARTS];
 } twin;
@@ -29,7 +29,7 @@ void twin_set_weapon(twin *pair, uint32_t weapon);
 void twin_set_skin(twin *pair, uint32_t skin);
 void twin_set_wireframe(twin *pair, bool wireframe);
 void twin_set_animation(twin *pair, const char *name);
-void twin_update(twin *pair, lmb_controls controls, double seconds, int times);
+void twin_update(twin *pair, lmb_walker_controls controls, double seconds, int times);
 /* For a character. */
 void twin_set_playback_rate(twin *pair, double rate);
 /* For a walker. */

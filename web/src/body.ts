@@ -161,7 +161,7 @@ export class Body extends Member {
     if (out.normals && !this.#contents.normals) refuse("the body's shape was made without normals");
     if (out.tangents && !this.#contents.tangents) refuse("the body's shape was made without tangents");
     placeStreams(streams, stage(measureStreams(out, this.vertexCount)), out, false);
-    check(core.lmb_body_vertices(world, this.id(), fraction, streams, failure));
+    check(core.lmb_body_vertices(world, this.id(), fraction, streams, this.vertexCount, failure));
     readStreams(streams, out);
     if (out.positions) addOrigin(viewOf(world, this.id()), out.positions);
   }

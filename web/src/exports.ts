@@ -41,7 +41,7 @@ export interface Exports {
 
   lmb_body_data(view: Pointer, world: Pointer, id: Pointer): void;
   lmb_body_motion(motion: Pointer, world: Pointer, id: Pointer): void;
-  lmb_body_vertices(world: Pointer, id: Pointer, fraction: number, out: Pointer, error: Pointer): Bool;
+  lmb_body_vertices(world: Pointer, id: Pointer, fraction: number, out: Pointer, capacity: number, error: Pointer): Bool;
   lmb_body_set_material(world: Pointer, id: Pointer, material: Pointer, error: Pointer): Bool;
   lmb_body_set_particles(world: Pointer, id: Pointer, positions: Pointer, velocities: Pointer, error: Pointer): Bool;
   lmb_body_move_pins(world: Pointer, id: Pointer, position: Pointer, rotation: Pointer, error: Pointer): Bool;
@@ -58,7 +58,7 @@ export interface Exports {
   lmb_skinner_destroy(skinner: Pointer): void;
   lmb_skinner_apply(skinner: Pointer, job: Pointer, error: Pointer): Bool;
 
-  lmb_spring_chain(
+  lmb_spring_fill_chain(
     context: Pointer, skeleton: Pointer, bone: number, settings: Pointer, joints: Pointer, count: Pointer, error: Pointer,
   ): Bool;
   lmb_springs_create(desc: Pointer, error: Pointer): Pointer;
@@ -67,7 +67,7 @@ export interface Exports {
   lmb_springs_teleport(springs: Pointer, root: Pointer, error: Pointer): Bool;
   lmb_springs_reset(springs: Pointer, root: Pointer, pose: Pointer, error: Pointer): Bool;
   lmb_springs_set_forces(springs: Pointer, gravity: Pointer, wind: Pointer, error: Pointer): Bool;
-  lmb_springs_set_settings(springs: Pointer, joint: number, settings: Pointer, error: Pointer): Bool;
+  lmb_springs_set_joint_settings(springs: Pointer, joint: number, settings: Pointer, error: Pointer): Bool;
   lmb_springs_save(springs: Pointer, bytes: Pointer, capacity: number, size: Pointer, error: Pointer): Bool;
   lmb_springs_restore(springs: Pointer, bytes: Pointer, size: number, error: Pointer): Bool;
 }

@@ -102,7 +102,7 @@ function create(options: SpringsOptions, firstJoints: number[]): Pointer {
   for (const { node, ...settings } of chains) {
     const tuning = fill('lmb_spring_settings', temporary(layoutOf('lmb_spring_settings')), settingsFields(settings));
     const room = joints + count * jointSize;
-    check(core.lmb_spring_chain(context, skeleton, checkWhole('node', node), tuning, room, written, failure));
+    check(core.lmb_spring_fill_chain(context, skeleton, checkWhole('node', node), tuning, room, written, failure));
     firstJoints.push(count);
     count += words()[written / 4];
   }
@@ -154,7 +154,7 @@ export class Springs extends Owned {
       refuse(`there is no chain ${index} among ${first.length - 1}`);
     const tuning = desc('lmb_spring_settings', settingsFields(settings));
     for (let joint = first[index]; joint < first[index + 1]; joint++)
-      check(core.lmb_springs_set_settings(springs, joint, tuning, failure));
+      check(core.lmb_springs_set_joint_settings(springs, joint, tuning, failure));
   }
 
   setForces(gravity: Vec3, wind: Vec3): void {

@@ -1,6 +1,9 @@
 #include "anim/track.h"
 #include "bake/keys/keys.h"
 
+/* Of the largest change from one frame to the next. */
+#define NEGLIGIBLE_GAP 0.01f
+
 typedef struct cycle {
     float *samples;
     size_t width;
@@ -9,6 +12,17 @@ typedef struct cycle {
 } cycle;
 
 static float *at(const cycle *c, uint32_t frame, size_t column) { return c->samples + frame * c->width + column; }
+
+/* Then a kink at the join is the motion's own, such as a landing, and is kept. */
+static bool repeats_already(const cycle *c) {
+    float gap = 0, longest_step = 0;
+    for (size_t i = 0; i < c->width; i++) {
+        gap = lmb_max(gap, fabsf(*at(c, c->period, i) - (float)c->side * *at(c, 0, i)));
+        for (uint32_t frame = 0; frame < c->period; frame++)
+            longest_step = lmb_max(longest_step, fabsf(*at(c, frame + 1, i) - *at(c, frame, i)));
+    }
+    return gap <= NEGLIGIBLE_GAP * longest_step;
+}
 
 static void spread_gap(const cycle *c) {
     for (uint32_t frame = 1; frame < c->period; frame++)
@@ -63,8 +77,9 @@ void lmb_loop_close(float *samples, uint32_t frame_count, size_t width) {
     if (frame_count < 2) return;
     cycle c = {.width = width, .period = frame_count - 1, .side = 1};
     c.samples = samples;
+    bool repeats = repeats_already(&c);
     spread_gap(&c);
-    round_join(&c);
+    if (!repeats) round_join(&c);
 }
 
 static float dot(lmb_quat a, lmb_quat b) { return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w; }
@@ -80,8 +95,10 @@ void lmb_loop_close_rotations(lmb_quat *samples, uint32_t frame_count) {
         if (dot(samples[i - 1], q) < 0) samples[i] = (lmb_quat){-q.x, -q.y, -q.z, -q.w};
     }
     cycle c = {(float *)samples, 4, frame_count - 1, dot(samples[0], samples[frame_count - 1]) < 0 ? -1 : 1};
+    bool repeats = repeats_already(&c);
     spread_gap(&c);
     make_unit(samples, frame_count);
+    if (repeats) return;
     round_join(&c);
     make_unit(samples, frame_count);
 }

@@ -91,7 +91,7 @@ static const vertex *work_out(lmb_compute *compute, lmb_world *world, lmb_body_i
     lmb_vertex_streams streams = {
         .positions = all->streams[0], .normals = all->streams[1], .tangents = all->streams[2]};
     streams.position_stride = streams.normal_stride = streams.tangent_stride = sizeof *all;
-    return lmb_body_vertices(world, id, job->fraction, &streams, error) ? all : NULL;
+    return lmb_body_vertices(world, id, job->fraction, &streams, job->body_count, error) ? all : NULL;
 }
 
 static bool check_request(const lmb_world *world, lmb_body_id id, request *job, lmb_error *error) {

@@ -75,7 +75,7 @@ static bool write_vertices(obj_writer *writer, lmb_actor_id actor, int index, ui
     if (part->positions) return write_positions(writer, part, part->positions, numbers, error);
     lmb_vec3 *positions = lmb_allocate(writer->desc.context, part->count, sizeof *positions, error);
     lmb_vertex_streams out = {.positions = (float *)positions};
-    bool written = positions && lmb_actor_read_vertices(writer->stage, actor, index, &out, error) &&
+    bool written = positions && lmb_actor_read_vertices(writer->stage, actor, index, &out, part->count, error) &&
                    write_positions(writer, part, positions, numbers, error);
     lmb_free(writer->desc.context, positions);
     return written;

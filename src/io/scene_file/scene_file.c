@@ -215,9 +215,9 @@ static bool fill_stage(const lmb_scene_file *file, lmb_stage *stage, lmb_error *
     return true;
 }
 
-lmb_stage *lmb_scene_file_stage(const lmb_scene_file *file, lmb_error *error) {
+lmb_stage *lmb_stage_from_scene_file(const lmb_scene_file *file, lmb_error *error) {
     if (!file) {
-        lmb_error_set(error, LMB_ERROR_ARGUMENT, "lmb_scene_file_stage needs a scene");
+        lmb_error_set(error, LMB_ERROR_ARGUMENT, "lmb_stage_from_scene_file needs a scene");
         return NULL;
     }
     lmb_stage *stage = lmb_stage_create(&file->stage, error);

@@ -168,7 +168,7 @@ static const struct key_use {
     {"yield_strain", CAGE, "jelly in a cage"},
     {"angular_drag", RIG, "a rig"},
     {"impact", POKE, "a poke body"},
-    {"frequency", ON_SPRINGS, "poke, fluid, rig, and jelly whose structure is pairs or edges"},
+    {"frequency", ON_SPRINGS | FLESH, "flesh, poke, fluid, rig, and jelly whose structure is pairs or edges"},
     {"young_modulus", ELASTIC},
     {"poisson_ratio", ELASTIC},
     {"bend_stiffness", ELASTIC},

@@ -116,6 +116,12 @@ static bool is_alike(const lmb_solid *a, const lmb_solid *b) {
            x->filter.group == y->filter.group;
 }
 
+/* During a move its velocities are the steering's, and would carry it on for ever without the goal. */
+static bool keeps_course(const lmb_collider_desc *now, const lmb_collider_desc *next) {
+    return lmb_same_vec3(now->position, next->position) && lmb_same_rotation(now->rotation, next->rotation) &&
+           lmb_same_vec3(now->velocity, next->velocity) && lmb_same_vec3(now->angular_velocity, next->angular_velocity);
+}
+
 bool lmb_collider_set_settings(lmb_world *world, lmb_collider_id id, const lmb_collider_desc *desc, lmb_error *error) {
     lmb_solid *solid = find(world, id, error), next;
     if (!solid || !lmb_solid_init(&next, desc, error)) return false;
@@ -128,6 +134,7 @@ bool lmb_collider_set_settings(lmb_world *world, lmb_collider_id id, const lmb_c
     lmb_solid_put(&next, lmb_same_vec3(desc->position, solid->desc.position) ? solid->place : next.place,
                   lmb_same_rotation(desc->rotation, solid->desc.rotation) ? desc->rotation : next.desc.rotation);
     next.jumped = solid->jumped || !is_alike(solid, &next);
+    if (keeps_course(&solid->desc, desc)) next.goal = solid->goal;
     next.birth = solid->birth;
     next.bounds = solid->bounds, next.was_astir = solid->was_astir;
     next.received = solid->received;

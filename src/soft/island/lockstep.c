@@ -44,15 +44,14 @@ static void follow_if_looked_at(const lmb_moment *now, lmb_body *body, lmb_team 
 static void fit_if_near(const lmb_moment *now, lmb_body *body, lmb_team *team) {
     (void)team;
     if (body->member->looked_at &&
-        (now->world->islands->overcrowded || lmb_sees_any(body, lmb_v3_length(now->world->settings.gravity))))
+        (now->world->islands->overcrowded || lmb_sees_any(body, lmb_v3_length(now->world->gravity))))
         lmb_hull_fit(body->member);
     body->member->looked_at = false;
 }
 
 static void look_if_due(const lmb_moment *now, lmb_body *body, lmb_team *team) {
     (void)team;
-    if (body->member->next_look == now->substep)
-        lmb_look_round(body, now->substep, lmb_v3_length(now->world->settings.gravity));
+    if (body->member->next_look == now->substep) lmb_look_round(body, now->substep, lmb_v3_length(now->world->gravity));
 }
 
 static bool any_looks(const lmb_moment *now) {

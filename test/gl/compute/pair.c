@@ -136,7 +136,7 @@ gap pair_gap(const pair *both, float blend) {
     lmb_vertex_streams streams = {
         .positions = &cpu->position.x, .normals = &cpu->normal.x, .tangents = &cpu->tangent.x};
     streams.position_stride = streams.normal_stride = streams.tangent_stride = stride;
-    expect_ok(lmb_body_vertices(both->worlds[CPU], both->id, blend, &streams, &error), &error);
+    expect_ok(lmb_body_vertices(both->worlds[CPU], both->id, blend, &streams, count, &error), &error);
     lmb_vertex_buffer_desc out = {new_buffer(count * sizeof *gpu, NULL),
                                   {offsetof(vertex, position), stride},
                                   {offsetof(vertex, normal), stride},

@@ -190,7 +190,8 @@ TEST(vertices_go_only_where_they_are_told) {
         read_buffer(out.buffer, floats, sizeof floats);
         expect_error(lmb_compute_vertices(compute, world, both.id, 1, &out, &error), &error, LMB_ERROR_ARGUMENT,
                      "names no buffer");
-        expect_ok(lmb_body_vertices(world, both.id, 1, &(lmb_vertex_streams){.positions = &expected->x}, &error),
+        expect_ok(lmb_body_vertices(world, both.id, 1, &(lmb_vertex_streams){.positions = &expected->x},
+                                    both.vertex_count, &error),
                   &error);
         for (int i = 0; i < FLOATS; i++)
             expect(floats[i] == (i < 101 || (i - 101) % 5 > 2
@@ -258,8 +259,9 @@ static lmb_vec3 vertex_in_world(const lmb_stage *stage, lmb_actor_id actor, uint
     lmb_vec3 positions[13 * 9];
     const lmb_vertices *part = lmb_actor_vertices(stage, actor, 0);
     expect(part->count <= 13 * 9);
-    expect_ok(lmb_actor_read_vertices(stage, actor, 0, &(lmb_vertex_streams){.positions = &positions->x}, &error),
-              &error);
+    expect_ok(
+        lmb_actor_read_vertices(stage, actor, 0, &(lmb_vertex_streams){.positions = &positions->x}, 13 * 9, &error),
+        &error);
     return lmb_mat4_point(&part->transform, positions[v]);
 }
 

@@ -102,7 +102,9 @@ TEST(a_released_fox_gives_its_memory_back_and_still_moves_the_same) {
     expect_between(held - watched.live_bytes, 0.95 * content, content + 256);
 
     expect_ok(lmb_stage_update(stage, 1.3, &error), &error);
-    expect_ok(lmb_actor_read_vertices(stage, whole, 0, &(lmb_vertex_streams){.positions = expected}, &error), &error);
+    expect_ok(lmb_actor_read_vertices(stage, whole, 0, &(lmb_vertex_streams){.positions = expected},
+                                      lmb_actor_vertices(stage, whole, 0)->count, &error),
+              &error);
     expect_ok(lmb_renderer_read_vertices(renderer, stage, fox, 0, &(lmb_vertex_streams){.positions = actual}, &error),
               &error);
     float size = lmb_bounds_size(lmb_mesh_bounds(mesh));

@@ -160,7 +160,9 @@ cp samples/scenes/*.{json,glb} samples/gallery/*.json build/gallery
 cd build/gallery
 "$bin/limber-gallery" >/dev/null
 
-for picture in ${*:-$(compgen -A function picture_ | sed 's/^picture_//')}; do
+pictures=("$@")
+(($#)) || mapfile -t pictures < <(compgen -A function picture_ | sed 's/^picture_//')
+for picture in "${pictures[@]}"; do
     echo "$picture"
     "picture_$picture"
 done

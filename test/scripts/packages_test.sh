@@ -13,7 +13,7 @@ stand_in id 'echo 0'
 export OS_RELEASE_FILE="$PWD/os-release"
 
 printf 'ID=debian\nVERSION_ID="12"\n' >os-release
-lacking='libclang-rt-14-dev llvm-14'
+lacking='lld libclang-rt-14-dev llvm-14'
 expect 0 "Installing: $lacking?apt-get * update?apt-get * install --no-install-recommends $lacking" \
     install-packages.sh sanitize
 expect 2 'unknown package group: nothing' install-packages.sh nothing

@@ -65,8 +65,8 @@ windows:
 
 sanitize: judges
 	@scripts/install-packages.sh build view test sanitize
-	scripts/run-sanitized.sh asan $(JOBS)
-	scripts/run-sanitized.sh tsan $(JOBS) limber-thread-tests
+	scripts/build-sanitized.sh
+	scripts/run-sanitized.sh $(JOBS)
 
 fuzz:
 	@scripts/install-packages.sh build test sanitize

@@ -64,6 +64,10 @@ function(limber_add_kernels target)
     target_compile_definitions(${objects} PRIVATE LMB_WIDE_${set})
     target_compile_options(${objects} PRIVATE ${flag_${set}})
     target_sources(${target} PRIVATE $<TARGET_OBJECTS:${objects}>)
+    # Reading this header takes longer than compiling most kernels.
+    if(set MATCHES "^AVX" AND PROJECT_IS_TOP_LEVEL AND NOT target MATCHES "^test-")
+      target_precompile_headers(${objects} PRIVATE <immintrin.h>)
+    endif()
     # clang-tidy checks a file once for each command that compiles it. The wide layer's test keeps them all, which
     # covers each instruction set's header.
     if(NOT set STREQUAL "SCALAR" AND NOT target MATCHES "^test-")

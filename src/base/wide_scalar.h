@@ -15,10 +15,15 @@ typedef struct lmb_mask {
     bool lane[4];
 } lmb_mask;
 
+/* Written out: thousands of inlined loops are slow to compile, most of all under the sanitizers. */
+#define LMB_LANE(index, expression)                                                                                    \
+    {                                                                                                                  \
+        enum { i = (index) };                                                                                          \
+        result.lane[i] = (expression);                                                                                 \
+    }
 #define LMB_EACH_LANE(type, expression)                                                                                \
     type result;                                                                                                       \
-    for (int i = 0; i < 4; i++) result.lane[i] = (expression);                                                         \
-    return result
+    LMB_LANE(0, expression) LMB_LANE(1, expression) LMB_LANE(2, expression) LMB_LANE(3, expression) return result
 
 static inline lmb_wide lmb_w_set(float value) { LMB_EACH_LANE(lmb_wide, value); }
 static inline lmb_wide lmb_w_load(const float *from) { LMB_EACH_LANE(lmb_wide, from[i]); }

@@ -42,7 +42,7 @@ static inline lmb_wide lmb_w_select(lmb_mask mask, lmb_wide yes, lmb_wide no) {
 }
 /* Bit i is lane i. */
 static inline uint32_t lmb_mask_bits(lmb_mask mask) {
-    return (uint32_t)(mask.lane[0] | mask.lane[1] << 1 | mask.lane[2] << 2 | mask.lane[3] << 3);
+    return mask.lane[0] * 1u | mask.lane[1] * 2u | mask.lane[2] * 4u | mask.lane[3] * 8u;
 }
 
 /* Quad q is the four floats at `records[q * step]`. */

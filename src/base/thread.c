@@ -1,5 +1,5 @@
 #ifdef __linux__
-#define _GNU_SOURCE /* For sched_getaffinity. NOLINT(bugprone-reserved-identifier) */
+#define _GNU_SOURCE /* For sched_getaffinity. NOLINT(*-reserved-macro-identifier) */
 #endif
 #include "base/thread.h"
 

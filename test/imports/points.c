@@ -63,10 +63,10 @@ double points_apart(points actual, points expected) {
     return apart;
 }
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the sanitizer's names. */
+/* NOLINTBEGIN(*-reserved-identifier): the sanitizer's names. */
 void __lsan_disable(void) __attribute__((weak));
 void __lsan_enable(void) __attribute__((weak));
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+/* NOLINTEND(*-reserved-identifier) */
 
 void excuse_assimps_leak(bool on) {
     if (__lsan_disable) (on ? __lsan_disable : __lsan_enable)();

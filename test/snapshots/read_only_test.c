@@ -1,6 +1,6 @@
 /* Any number of threads may make calls that take a stage as `const`, because none of them writes to it. Here the
  * stage's memory is read-only meanwhile, so a write is a fault on every run, and not a race on some. */
-#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier): for MAP_ANONYMOUS. */
+#define _DEFAULT_SOURCE /* NOLINT(*-reserved-macro-identifier): for MAP_ANONYMOUS. */
 #include "props.h"
 
 #include <stdlib.h>

@@ -48,7 +48,10 @@ static char *joined(const char *folder, const char *name) {
     return path->text;
 }
 
-const char *shared_model(const char *name) { return joined(SHARED_MODELS, name); }
+const char *shared_model(const char *name) {
+    require_shared_models();
+    return joined(SHARED_MODELS, name);
+}
 
 const char *assimp_model(const char *name) { return joined(ASSIMP_MODELS, name); }
 

@@ -10,7 +10,7 @@ void require_shared_models(void);
 void require_assimp_models(void);
 void require_node_judges(void);
 
-/* Beneath ../shared/models. */
+/* Beneath ../shared/models, which it requires. */
 const char *shared_model(const char *name);
 /* Of Debian's assimp-testmodels. */
 const char *assimp_model(const char *name);

@@ -159,6 +159,7 @@ TEST(a_part_shows_its_own_nodes_material_at_once_and_keeps_it_when_the_node_goes
 }
 
 int main(void) {
+    require_shared_models();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_animated_instance_takes_at_most_256_bytes_a_joint_beyond_its_output),
         cmocka_unit_test(an_actor_takes_at_most_256_bytes_a_joint_and_700_for_each_part_after_the_first),

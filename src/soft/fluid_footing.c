@@ -39,7 +39,7 @@ static void press_on(const lmb_body *body, lmb_near *near, lmb_mean_droplet cent
 }
 
 lmb_vec3 lmb_fluid_lift(const lmb_world *world, const lmb_body *body) {
-    lmb_vec3 gravity = world->gravity;
+    lmb_vec3 gravity = lmb_acting_gravity(&world->settings);
     float strength = lmb_v3_length(gravity), step = body->step_seconds;
     if (!body->near_count || strength == 0) return lmb_v3(0, 0, 0);
     lmb_mean_droplet center = lmb_fluid_mean(body);

@@ -30,10 +30,6 @@ static bool resolve_settings(lmb_world_desc *settings, lmb_error *error) {
     return true;
 }
 
-static lmb_vec3 gravity_of(const lmb_world_desc *settings) {
-    return settings->disable_gravity ? lmb_v3(0, 0, 0) : settings->gravity;
-}
-
 static bool flushes_denormals(void) {
     volatile float smallest_normal = FLT_MIN, half = smallest_normal / 2;
     return half * 2 != smallest_normal;
@@ -45,7 +41,6 @@ lmb_world *lmb_world_create(const lmb_world_desc *desc, lmb_error *error) {
         resolve_settings(&settings, error) ? lmb_allocate(settings.context, 1, sizeof *world, error) : NULL;
     if (!world) return NULL;
     world->settings = settings;
-    world->gravity = gravity_of(&settings);
     world->bodies = (lmb_slots){.context = settings.context, .item_size = sizeof(lmb_body *)};
     world->solids = (lmb_slots){.context = settings.context, .item_size = sizeof(lmb_solid)};
     if (flushes_denormals())
@@ -73,7 +68,7 @@ bool lmb_world_set_settings(lmb_world *world, const lmb_world_desc *desc, lmb_er
     if (!resolve_settings(&settings, error)) return false;
     bool retune =
         settings.substeps != world->settings.substeps || settings.substep_budget != world->settings.substep_budget;
-    bool disturbs = retune || !lmb_same_vec3(gravity_of(&settings), world->gravity) ||
+    bool disturbs = retune || !lmb_same_vec3(lmb_acting_gravity(&settings), lmb_acting_gravity(&world->settings)) ||
                     !lmb_same_vec3(settings.wind, world->settings.wind);
     for (uint32_t i = 0; i < world->bodies.count && disturbs; i++) {
         lmb_body *body = lmb_world_body_at(world, i);
@@ -81,7 +76,6 @@ bool lmb_world_set_settings(lmb_world *world, const lmb_world_desc *desc, lmb_er
         if (body && retune) body->step_seconds = 0;
     }
     world->settings = settings;
-    world->gravity = gravity_of(&settings);
     return true;
 }
 

@@ -7,7 +7,6 @@
 
 struct lmb_world {
     lmb_world_desc settings; /* With the defaults filled in. */
-    lmb_vec3 gravity;        /* As it acts: zero while it is disabled. */
     lmb_slots bodies;        /* Of `lmb_body *`. */
     lmb_slots solids;
     struct lmb_islands *islands; /* NULL until there is a body. */
@@ -16,6 +15,10 @@ struct lmb_world {
     double time;
     uint32_t particle_count;
 };
+
+static inline lmb_vec3 lmb_acting_gravity(const lmb_world_desc *settings) {
+    return settings->disable_gravity ? lmb_v3(0, 0, 0) : settings->gravity;
+}
 
 /* NULL for a free slot. */
 static inline lmb_body *lmb_world_body_at(const lmb_world *world, uint32_t index) {

@@ -92,7 +92,7 @@ void lmb_colliders_begin_step(lmb_world *world, float seconds) {
     else if (stirred)
         refit_tree(world);
     wake_touchers(world);
-    lmb_vec3 down = lmb_v3_unit(world->gravity);
+    lmb_vec3 down = lmb_v3_unit(lmb_acting_gravity(&world->settings));
     for (uint32_t i = 0; i < world->bodies.count; i++) {
         lmb_body *body = lmb_world_body_at(world, i);
         if (!body) continue;

@@ -19,7 +19,7 @@
 #define BYSTANDER_CLAIM 0.05f
 
 float lmb_body_reach(const lmb_body *body, float speed, float seconds) {
-    speed = SPEED_ALLOWANCE * speed + lmb_v3_length(body->meeting->world->gravity) * seconds;
+    speed = SPEED_ALLOWANCE * speed + lmb_v3_length(lmb_acting_gravity(&body->meeting->world->settings)) * seconds;
     return speed * seconds + SPACING_ALLOWANCE * body->shape->spacing + body->material.collision_margin +
            body->shape->largest_radius;
 }

@@ -75,7 +75,7 @@ static lmb_bounds bounds_of(const lmb_body *body) {
 /* How far past those bounds it could touch anything in this step. A rig's skin stands outside them. */
 static float reach_of(const lmb_world *world, const lmb_body *body, float seconds) {
     const lmb_rest_shape *shape = body->shape;
-    float speed = LMB_ENCOUNTER_HASTE * body->top_speed + lmb_v3_length(world->gravity) * seconds;
+    float speed = LMB_ENCOUNTER_HASTE * body->top_speed + lmb_v3_length(lmb_acting_gravity(&world->settings)) * seconds;
     if (shape->rules->swept_bounds) speed = 0;
     return speed * seconds + LMB_ENCOUNTER_SLACK * lmb_shape_grain(shape) + body->material.collision_margin +
            shape->largest_radius + (shape->view.kind == LMB_SOFT_RIG ? shape->spacing : 0);

@@ -43,15 +43,16 @@ static void follow_if_looked_at(const lmb_moment *now, lmb_body *body, lmb_team 
 
 static void fit_if_near(const lmb_moment *now, lmb_body *body, lmb_team *team) {
     (void)team;
-    if (body->member->looked_at &&
-        (now->world->islands->overcrowded || lmb_sees_any(body, lmb_v3_length(now->world->gravity))))
+    if (body->member->looked_at && (now->world->islands->overcrowded ||
+                                    lmb_sees_any(body, lmb_v3_length(lmb_acting_gravity(&now->world->settings)))))
         lmb_hull_fit(body->member);
     body->member->looked_at = false;
 }
 
 static void look_if_due(const lmb_moment *now, lmb_body *body, lmb_team *team) {
     (void)team;
-    if (body->member->next_look == now->substep) lmb_look_round(body, now->substep, lmb_v3_length(now->world->gravity));
+    if (body->member->next_look == now->substep)
+        lmb_look_round(body, now->substep, lmb_v3_length(lmb_acting_gravity(&now->world->settings)));
 }
 
 static bool any_looks(const lmb_moment *now) {

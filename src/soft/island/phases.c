@@ -40,11 +40,11 @@ static void start_step(const lmb_world *world, lmb_body *body) {
     (rules->damp ? rules->damp : lmb_body_damp)(body);
     aim_pins(body);
     body->member->touched = false;
-    body->motion->start(body, world->gravity);
+    body->motion->start(body, lmb_acting_gravity(&world->settings));
     lmb_body_feel_air(body, world->settings.wind);
     if (body->hold) lmb_hold_start(body);
     if (rules->start) rules->start(world, body);
-    lmb_body_feel_drive(body, world->gravity);
+    lmb_body_feel_drive(body, lmb_acting_gravity(&world->settings));
     body->top_speed = lmb_max(body->top_speed, body->member->fastest_neighbor / 2);
     lmb_contacts_start(body);
 }

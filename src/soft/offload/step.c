@@ -172,7 +172,7 @@ static lmb_offload_step plan_step(const lmb_world *world, const lmb_body *body) 
     lmb_offload_step step = {
         .seconds = body->step_seconds,
         .substeps = body->substeps,
-        .acceleration = lmb_v3_add(world->gravity, push),
+        .acceleration = lmb_v3_add(lmb_acting_gravity(&world->settings), push),
         .wind = lmb_v3_sub(world->settings.wind, body->travel),
         .air_drag = body->shape->view.particles.triangle_count ? body->material.air_drag : 0,
         .place = {lmb_body_from_origin(body, (double[]){pins.x, pins.y, pins.z}), body->pin_rotation},

@@ -54,7 +54,6 @@ test-ports:
 	scripts/test-ports.sh
 
 test-web: web
-	@scripts/install-packages.sh browser
 	npm --prefix web test
 
 test-install:

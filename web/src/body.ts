@@ -6,7 +6,7 @@ import type { Owned } from './owned.js';
 import { RestShape, type ShapeContents } from './rest-shape.js';
 import {
   bytes, check, copyWords, core, failure, floats, lastErrorCode, layoutOf, putFloats, quat, stage, take, temporary, vec3,
-  withTemporaries, words,
+  withTemporaries, wordAt,
 } from './runtime.js';
 import { measureStreams, placeStreams, readStreams } from './streams.js';
 import { desc, fill, filterFields } from './structs.js';
@@ -40,10 +40,6 @@ function viewOf(world: Pointer, id: Pointer): Pointer {
   const view = take(layoutOf('lmb_body_view'));
   core.lmb_body_data(view, world, id);
   return view;
-}
-
-function wordAt(struct: Pointer, field: string): number {
-  return words()[(struct + layoutOf(field)) >> 2];
 }
 
 const KIND: MemberKind = {

@@ -1,7 +1,7 @@
 import { LimberError } from './error.js';
 import type { Pointer } from './exports.js';
 import type { Owned } from './owned.js';
-import { layoutOf, take, words } from './runtime.js';
+import { layoutOf, setWordAt, take, wordAt } from './runtime.js';
 
 /** @internal */
 export interface MemberKind {
@@ -24,8 +24,8 @@ export abstract class Member {
   protected constructor(kind: MemberKind, world: Owned, id: Pointer) {
     this.#kind = kind;
     this.#world = world;
-    this.#index = words()[(id + layoutOf(kind.id.index)) / 4];
-    this.#generation = words()[(id + layoutOf(kind.id.generation)) / 4];
+    this.#index = wordAt(id, kind.id.index);
+    this.#generation = wordAt(id, kind.id.generation);
   }
 
   get disposed(): boolean {
@@ -52,8 +52,8 @@ export abstract class Member {
   /** @internal */
   id(): Pointer {
     const { struct, index, generation } = this.#kind.id, id = take(layoutOf(struct));
-    words()[(id + layoutOf(index)) >> 2] = this.#index;
-    words()[(id + layoutOf(generation)) >> 2] = this.#generation;
+    setWordAt(id, index, this.#index);
+    setWordAt(id, generation, this.#generation);
     return id;
   }
 

@@ -2,7 +2,7 @@ import { checkChoice, checkOptions, countOf, refuse, refuseUnknown } from './che
 import type { Pointer } from './exports.js';
 import { Owned } from './owned.js';
 import {
-  check, context, copyFloats, copyWords, core, enumerator, failure, getFloats, layoutOf, temporary, withTemporaries, words,
+  check, context, copyFloats, copyWords, core, enumerator, failure, getFloats, layoutOf, temporary, withTemporaries, wordAt,
 } from './runtime.js';
 import { influenceFields } from './skinner.js';
 import { desc, type Fields, fill, trueZero } from './structs.js';
@@ -197,6 +197,6 @@ export class RestShape extends Owned {
   }
 
   #read(field: string): number {
-    return words()[(core.lmb_rest_shape_data(this.pointer) + layoutOf(field)) / 4];
+    return wordAt(core.lmb_rest_shape_data(this.pointer), field);
   }
 }

@@ -66,6 +66,14 @@ export function layoutOf(name: string): number {
   return layoutRow(name).value;
 }
 
+export function wordAt(struct: Pointer, field: string): number {
+  return words()[(struct + layoutOf(field)) >> 2];
+}
+
+export function setWordAt(struct: Pointer, field: string, value: number): void {
+  words()[(struct + layoutOf(field)) >> 2] = value;
+}
+
 /** The enumerator for one of the package's names: "not-found" after "LMB_ERROR" is `LMB_ERROR_NOT_FOUND`. */
 export function enumerator(prefix: string, name: string): number {
   return layoutOf(`${prefix}_${name.toUpperCase().replace('-', '_')}`);
@@ -82,7 +90,7 @@ export function attach(exports: Exports): void {
 }
 
 export function lastErrorCode(): ErrorCode {
-  const code = words()[(failure + layoutOf('lmb_error.code')) / 4];
+  const code = wordAt(failure, 'lmb_error.code');
   return CORE_ERRORS.find((name) => enumerator('LMB_ERROR', name) === code) ?? 'unsupported';
 }
 

@@ -1,7 +1,7 @@
 import { checkOptions, countOf, refuse, refuseUnknown } from './checks.js';
 import { Owned } from './owned.js';
 import {
-  bytes, check, context, copyFloats, copyWords, core, failure, layoutOf, putFloats, stage, take, withTemporaries, words,
+  bytes, check, context, copyFloats, copyWords, core, failure, layoutOf, putFloats, setWordAt, stage, take, withTemporaries,
 } from './runtime.js';
 import { measureStreams, placeStreams, readStreams } from './streams.js';
 import { desc, type Fields } from './structs.js';
@@ -66,8 +66,8 @@ export class Skinner extends Owned {
     const streams = job + layoutOf('lmb_skin_job.out');
     const end = placeStreams(streams, palette + 4 * joints.length, out, false);
     if (source) placeStreams(job + layoutOf('lmb_skin_job.source'), end, source, true);
-    words()[(job + layoutOf('lmb_skin_job.joints')) >> 2] = palette;
-    words()[(job + layoutOf('lmb_skin_job.joint_count')) >> 2] = count;
+    setWordAt(job, 'lmb_skin_job.joints', palette);
+    setWordAt(job, 'lmb_skin_job.joint_count', count);
     bytes()[job + layoutOf('lmb_skin_job.unit_normals')] = 1;
     check(core.lmb_skinner_apply(skinner, job, failure));
     readStreams(streams, out);

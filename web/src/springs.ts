@@ -60,7 +60,8 @@ export interface SpringsOptions {
   wind?: Vec3;
 }
 
-const TRANSFORM_LENGTH = 10;
+/** @internal */
+export const TRANSFORM_LENGTH = 10;
 const SETTINGS: (keyof SpringSettings)[] = [
   'softness', 'dampingRatio', 'frequency', 'gravityScale', 'airDrag', 'maxAngle', 'radius',
 ];

@@ -1,7 +1,7 @@
 // Carries a user's vertex arrays in and out of the module, through an `lmb_vertex_streams`.
 import { checkOutput, refuse } from './checks.js';
 import type { Pointer } from './exports.js';
-import { getFloats, layoutOf, putFloats, words } from './runtime.js';
+import { getFloats, putFloats, setWordAt, wordAt } from './runtime.js';
 import type { FloatArray, Vertices } from './types.js';
 
 const STREAMS = [
@@ -28,7 +28,7 @@ export function placeStreams(struct: Pointer, data: Pointer, vertices: Vertices,
   for (let s = 0; s < STREAMS.length; s++) {
     const array = vertices[STREAMS[s].name];
     if (!array) continue;
-    words()[(struct + layoutOf(STREAMS[s].field)) >> 2] = data;
+    setWordAt(struct, STREAMS[s].field, data);
     if (withContent) putFloats(data, array);
     data += 4 * array.length;
   }
@@ -38,6 +38,6 @@ export function placeStreams(struct: Pointer, data: Pointer, vertices: Vertices,
 export function readStreams(struct: Pointer, out: Vertices): void {
   for (let s = 0; s < STREAMS.length; s++) {
     const array: FloatArray | undefined = out[STREAMS[s].name];
-    if (array) getFloats(words()[(struct + layoutOf(STREAMS[s].field)) >> 2], array);
+    if (array) getFloats(wordAt(struct, STREAMS[s].field), array);
   }
 }

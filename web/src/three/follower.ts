@@ -11,10 +11,10 @@ import type { Tuning } from './options.js';
 import { Palette } from './palette.js';
 import type { Part } from './part.js';
 import { Poser } from './poser.js';
-import { inBodySpace, longestSide, Simulation } from './simulation.js';
+import { inBodySpace, longestSide, POKE_RADIUS, Simulation } from './simulation.js';
 
-/** Of the body's size, and in its sizes a second. */
-const POKE_RADIUS = 0.35, POKE_SPEED = 5;
+/** In the body's sizes a second. */
+const POKE_SPEED = 5;
 
 const toWorld = new Matrix4(), point = new Vector3();
 

@@ -5,6 +5,9 @@ import { World } from '../world.js';
 import type { Subject } from './driver.js';
 import type { Tuning } from './options.js';
 
+/** Of the body's size. */
+export const POKE_RADIUS = 0.35;
+
 const STEP = 1 / 60;
 /** In a longer frame, the simulation skips the rest. */
 const MOST_STEPS = 8;

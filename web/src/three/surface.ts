@@ -8,11 +8,9 @@ import type { Tuning } from './options.js';
 import { Palette } from './palette.js';
 import type { Part } from './part.js';
 import { Poser } from './poser.js';
-import { longestSide, Place, Simulation } from './simulation.js';
+import { longestSide, Place, POKE_RADIUS, Simulation } from './simulation.js';
 import type { VertexArrays } from './vertices.js';
 
-/** Of the body's size. */
-const POKE_RADIUS = 0.35;
 /** m/s for a body 1 m across. They grow with the root of its size, which keeps the look the same. */
 const POKE_SPEED = 10, FASTEST_SHOVE = 0.25;
 

@@ -1,13 +1,12 @@
 import { Matrix4, type Object3D, Quaternion, Vector3 } from 'three';
 import { refuse } from '../checks.js';
-import { Springs } from '../springs.js';
+import { Springs, TRANSFORM_LENGTH } from '../springs.js';
 import type { Driver, Subject } from './driver.js';
 import { isBone, isWithin, nodesUnder, resolve, rootsOf } from './find.js';
 import type { Tuning } from './options.js';
 
 const LOOSE_WORDS = /^(tail|ears?|hair|ponytail|braid|skirt|cape|cloak|scarf|ribbon|antenna|tentacle)$/i;
 const LIMB_END_BONES = 2;
-const TRANSFORM_LENGTH = 10;
 const GRAVITY = [0, -9.81, 0], STILL_AIR = [0, 0, 0];
 
 /** The nodes that swing now. */
